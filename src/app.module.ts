@@ -1,0 +1,29 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { APP_FILTER } from '@nestjs/core';
+import { AuthModule } from './auth/auth.module.js';
+import { type Core, CoreModule } from './core.module.js';
+import { ExecutionModule } from './execution/execution.module.js';
+import { ProblemFilter } from './http/problem.filter.js';
+import { IdempotencyModule } from './idempotency/idempotency.module.js';
+import { LedgerModule } from './ledger/ledger.module.js';
+import { OperationsModule } from './operations/operations.module.js';
+import { PlansModule } from './plans/plans.module.js';
+import { RatesModule } from './rates/rates.module.js';
+
+@Module({
+  imports: [
+    AuthModule,
+    PlansModule,
+    ExecutionModule,
+    LedgerModule,
+    RatesModule,
+    IdempotencyModule,
+    OperationsModule,
+  ],
+  providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
+})
+export class AppModule {
+  static of(core: Core): DynamicModule {
+    return { module: AppModule, imports: [CoreModule.of(core)] };
+  }
+}

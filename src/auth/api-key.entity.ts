@@ -1,0 +1,16 @@
+import { Column, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
+import type { Scope } from './caller.js';
+import { Tenant } from './tenant.entity.js';
+
+@Entity('api_keys')
+@Unique('api_keys_hash_unique', ['keyHash'])
+export class ApiKey {
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'api_keys_pkey' }) id!: string;
+  @Column('uuid') @ForeignKey(() => Tenant, { name: 'api_keys_tenant' }) tenantId!: string;
+  @Column('text') keyHash!: string;
+  /** Enough of the key for a person to recognise it. */
+  @Column('text') lastCharacters!: string;
+  @Column('text', { array: true }) scopes!: Scope[];
+  @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;
+  @Column('timestamptz', { nullable: true }) revokedAt!: Date | null;
+}

@@ -1,0 +1,12 @@
+import { Check, Column, Entity, PrimaryColumn, Unique } from 'typeorm';
+
+@Entity('tenants')
+@Unique('tenants_name_unique', ['name'])
+@Check('tenants_max_ltv_is_ratio', 'max_ltv BETWEEN 0 AND 1')
+export class Tenant {
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'tenants_pkey' }) id!: string;
+  @Column('text') name!: string;
+  @Column('boolean', { default: false }) fourEyes!: boolean;
+  @Column('numeric', { default: 0.6 }) maxLtv!: string;
+  @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;
+}

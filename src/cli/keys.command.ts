@@ -1,0 +1,57 @@
+import { Command } from 'commander';
+import { createApiKey, listApiKeys, revokeApiKey } from '../auth/api-keys.js';
+import { SCOPES, type Scope } from '../auth/caller.js';
+import { OperatorError } from '../config/operator-error.js';
+import { provisionTenant } from '../operations/provision-tenant.js';
+import { keyId, scopeList, tenantName } from './arguments.js';
+import { withDatabase } from './installation.js';
+
+export function keysCommand(): Command {
+  const keys = new Command('keys').description('manage API keys');
+  keys
+    .command('create')
+    .description('make a key, and its tenant if that is new; the key is shown only once')
+    .requiredOption('--tenant <name>', 'whose key it is', tenantName)
+    .option('--scopes <list>', `some of ${SCOPES.join(',')} (default: all)`, scopeList)
+    .action(create);
+  keys
+    .command('list')
+    .description('list keys, without their secrets')
+    .option('--tenant <name>', "only this tenant's", tenantName)
+    .action(list);
+  keys
+    .command('revoke')
+    .description('stop a key from working')
+    .argument('<id>', 'as "keys list" shows it', keyId)
+    .action(revoke);
+  return keys;
+}
+
+function create({ tenant, scopes }: { tenant: string; scopes?: Scope[] }): Promise<void> {
+  return withDatabase(async (database) => {
+    const key = await database.transaction(async (tx) =>
+      createApiKey(tx, await provisionTenant(tx, tenant), scopes ?? SCOPES),
+    );
+    console.log(key);
+  });
+}
+
+function list({ tenant }: { tenant?: string }): Promise<void> {
+  return withDatabase(async (database) => {
+    console.log(['ID', 'TENANT', 'KEY', 'SCOPES', 'CREATED', 'STATE'].join('\t'));
+    for (const key of await listApiKeys(database, tenant)) {
+      const which = [key.id, key.tenantName, `...${key.lastCharacters}`, key.scopes.join(',')];
+      console.log(
+        [...which, key.createdAt.toISOString(), key.revokedAt ? 'revoked' : 'active'].join('\t'),
+      );
+    }
+  });
+}
+
+function revoke(id: string): Promise<void> {
+  return withDatabase(async (database) => {
+    const isFound = await database.transaction((tx) => revokeApiKey(tx, id));
+    if (!isFound) throw new OperatorError(`There is no key with the id ${id}.`);
+    console.log(`Revoked ${id}. It stops working everywhere within 5 seconds.`);
+  });
+}

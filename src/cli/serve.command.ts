@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { requestDataSource } from '../database/data-source.js';
+import { Database } from '../database/database.js';
+import { createLogger } from '../observability/logger.js';
+import { seedSandbox } from '../sandbox/sample-data.js';
+import { welcomeText } from '../sandbox/welcome.js';
+import { ROLES, type Role, startService } from '../service.js';
+import { choiceOf } from './arguments.js';
+import {
+  type Installation,
+  ensureSchema,
+  withConnection,
+  withInstallation,
+} from './installation.js';
+
+export function serveCommand(): Command {
+  return new Command('serve')
+    .description('run the API and the worker; with no DATABASE_URL, as a sandbox')
+    .option('--role <role>', ROLES.join(', '), choiceOf(ROLES), 'all')
+    .action(({ role }: { role: Role }) => {
+      // From the start, so that a signal during start-up still stops the sandbox's database.
+      const stopSignal = new Promise<void>((resolve) => {
+        for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => resolve());
+      });
+      return withInstallation((installation) => serve(installation, role, stopSignal));
+    });
+}
+
+async function serve(
+  installation: Installation,
+  role: Role,
+  stopSignal: Promise<void>,
+): Promise<void> {
+  const { settings, sandbox } = installation;
+  const logger = createLogger(settings.logLevel);
+  const keyFile = join(settings.dataDir, 'api-key');
+  await ensureSchema(installation);
+  await withConnection(await requestDataSource(settings), async (dataSource) => {
+    if (sandbox) await seedSandbox(new Database(dataSource), keyFile);
+    const service = await startService({ settings, logger, dataSource }, role);
+    logger.info({ role, url: service.url }, 'Started');
+    if (sandbox && service.url) process.stdout.write(welcomeText(service.url, keyFile));
+    await stopSignal;
+    logger.info('Finishing requests and jobs');
+    await service.stop();
+  });
+}

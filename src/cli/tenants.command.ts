@@ -1,0 +1,29 @@
+import { Command } from 'commander';
+import { type TenantControls, setControls } from '../auth/tenants.js';
+import { OperatorError } from '../config/operator-error.js';
+import { onOrOff, share, tenantName } from './arguments.js';
+import { withDatabase } from './installation.js';
+
+export function tenantsCommand(): Command {
+  const tenants = new Command('tenants').description('manage tenants');
+  tenants
+    .command('set')
+    .description('set the controls that no API key can loosen, and show them')
+    .argument('<name>', 'the tenant', tenantName)
+    .option('--four-eyes <on|off>', 'refuse execution by the key that created the plan', onOrOff)
+    .option('--max-ltv <share>', 'the most an account may owe, as a share of its collateral', share)
+    .action(set);
+  return tenants;
+}
+
+function set(name: string, changes: Partial<TenantControls>): Promise<void> {
+  return withDatabase(async (database) => {
+    const tenant = await database.transaction((tx) => setControls(tx, name, changes));
+    if (!tenant) {
+      throw new OperatorError(
+        `There is no tenant "${name}". "currencicombo keys create --tenant ${name}" makes it.`,
+      );
+    }
+    console.log(`${name}: four-eyes ${tenant.fourEyes ? 'on' : 'off'}, max LTV ${tenant.maxLtv}`);
+  });
+}

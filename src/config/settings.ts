@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import { Environment } from './environment.js';
+
+const TEN_YEARS_SECONDS = 10 * 365 * 86_400;
+const POSTGRES_SCHEMES = ['postgres', 'postgresql'];
+const LOG_LEVELS = ['info', 'trace', 'debug', 'warn', 'error', 'fatal', 'silent'] as const;
+
+/** Every setting, checked once at start-up. A class, so that Nest can inject it by type. */
+export abstract class Settings {
+  abstract readonly host: string;
+  abstract readonly port: number;
+  abstract readonly logLevel: (typeof LOG_LEVELS)[number];
+  abstract readonly dataDir: string;
+  abstract readonly databaseUrl: string;
+  abstract readonly databasePoolSize: number;
+  abstract readonly idempotencyTtlSeconds: number;
+  abstract readonly idempotencyWaitMs: number;
+  abstract readonly idempotencyOnStoreError: 'open' | 'closed';
+  abstract readonly rateMaxAgeSeconds: number;
+}
+
+/** Without a database URL, the sandbox supplies one. */
+export type GivenSettings = Omit<Settings, 'databaseUrl'> & { databaseUrl: string | undefined };
+
+export function readSettings(variables: NodeJS.ProcessEnv): GivenSettings {
+  const env = new Environment(variables);
+  return {
+    host: env.text('HOST') ?? '127.0.0.1',
+    port: env.integer('PORT', 8080, 0, 65_535),
+    logLevel: env.choice('LOG_LEVEL', LOG_LEVELS),
+    dataDir: resolve(env.text('DATA_DIR') ?? '.data'),
+    databaseUrl: env.url('DATABASE_URL', POSTGRES_SCHEMES),
+    databasePoolSize: env.integer('DATABASE_POOL_SIZE', 10, 2, 1000),
+    idempotencyTtlSeconds: env.integer('IDEMPOTENCY_TTL_SECONDS', 86_400, 1, TEN_YEARS_SECONDS),
+    idempotencyWaitMs: env.integer('IDEMPOTENCY_WAIT_MS', 2000, 0, 600_000),
+    idempotencyOnStoreError: env.choice('IDEMPOTENCY_ON_STORE_ERROR', ['open', 'closed']),
+    // Five days span the ECB's longest gap, from Maundy Thursday to the Tuesday after Easter.
+    rateMaxAgeSeconds: env.integer('RATE_MAX_AGE_SECONDS', 432_000, 1, 10 * TEN_YEARS_SECONDS),
+  };
+}

@@ -1,0 +1,31 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { Settings } from './config/settings.js';
+import { Database } from './database/database.js';
+import { LOGGER, type Logger } from './observability/logger.js';
+import { Metrics } from './observability/metrics.js';
+
+export interface Core {
+  settings: Settings;
+  logger: Logger;
+  dataSource: DataSource;
+}
+
+/** What every module may inject. The caller opens the data source and closes it last. */
+@Module({})
+export class CoreModule {
+  static of({ settings, logger, dataSource }: Core): DynamicModule {
+    return {
+      module: CoreModule,
+      global: true,
+      providers: [
+        { provide: Settings, useValue: settings },
+        { provide: LOGGER, useValue: logger },
+        { provide: DataSource, useValue: dataSource },
+        Database,
+        Metrics,
+      ],
+      exports: [Settings, LOGGER, Database, Metrics],
+    };
+  }
+}

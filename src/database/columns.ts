@@ -1,0 +1,13 @@
+import { Column, type ColumnOptions, DefaultNamingStrategy } from 'typeorm';
+import { snakeCase } from 'typeorm/util/StringUtils.js';
+
+export class SnakeCaseColumns extends DefaultNamingStrategy {
+  override columnName(propertyName: string, customName: string | undefined): string {
+    return customName ?? snakeCase(propertyName);
+  }
+}
+
+/** An amount in minor units. pg hands NUMERIC over as a string, so it is never a float. */
+export function UnitsColumn(options: ColumnOptions = {}): PropertyDecorator {
+  return Column({ type: 'numeric', precision: 60, scale: 0, ...options });
+}

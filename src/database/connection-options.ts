@@ -1,0 +1,35 @@
+import type { ClientBase, PoolConfig } from 'pg';
+
+/** A database that has gone silent is given up on in time to answer 503 within 10 s. */
+export const CONNECT_TIMEOUT_MS = 7000;
+export const QUERY_TIMEOUT_MS = 8000;
+
+const SESSION_SETTINGS = {
+  // Together these free a frozen instance's locks: the first stops its queued transactions from
+  // each taking a turn, and the second ends the one that holds the lock.
+  lock_timeout: '5s',
+  idle_in_transaction_session_timeout: '10s',
+  // Ends a session whose frozen client has stopped reading its results.
+  tcp_user_timeout: '20s',
+  // Under QUERY_TIMEOUT_MS, so that the server drops a slow statement before we drop the socket.
+  statement_timeout: '7500ms',
+  // A plan prepared while a table is tiny would go on scanning it whole as it grows.
+  enable_seqscan: 'off',
+  jit: 'off',
+};
+
+const SET_SESSION = Object.entries(SESSION_SETTINGS)
+  .map(([name, value]) => `SET ${name} = '${value}'`)
+  .join('; ');
+
+/** pg's options for the pool that serves requests and jobs. */
+export const REQUEST_POOL_OPTIONS: PoolConfig = {
+  pipeline: true,
+  keepAlive: true,
+  min: 1,
+  connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+  query_timeout: QUERY_TIMEOUT_MS,
+  // pg waits for this promise, though its types do not say so.
+  // eslint-disable-next-line @typescript-eslint/no-misused-promises
+  onConnect: (client: ClientBase) => client.query(SET_SESSION),
+};

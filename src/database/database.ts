@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { Client, Pool } from 'pg';
+import { DataSource, type EntityManager } from 'typeorm';
+import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
+import { Refusal } from '../http/refusal.js';
+import { forCaller, isConflict, unavailable, unwrapped } from './database-errors.js';
+import type { Queryable, SqlValue, Statement } from './statement.js';
+import { Transaction } from './transaction.js';
+
+const MAX_ATTEMPTS = 4;
+const MAX_CONFLICT_PAUSE_MS = 20;
+// A longer queue could not drain within the connection timeout, so joining it only adds load.
+const MAX_WAITING = 2000;
+
+// The level is spelled out because the locking here relies on a new snapshot for each statement.
+const BEGIN_WRITE = { name: '', text: 'BEGIN ISOLATION LEVEL READ COMMITTED' };
+const BEGIN_SNAPSHOT = { name: '', text: 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY' };
+
+type Work<Result> = (tx: Transaction) => Result | Promise<Result>;
+
+/** The only opener of transactions. It turns an outage into a 503 refusal. */
+@Injectable()
+export class Database implements Queryable {
+  readonly pool: Pool;
+
+  constructor(private readonly dataSource: DataSource) {
+    this.pool = (dataSource.driver as PostgresDriver).master as Pool;
+  }
+
+  /**
+   * Commits the work, or rolls it back if it throws. It is run again only after a deadlock or a
+   * serialisation failure: never when the outcome of the commit is unknown.
+   */
+  async transaction<Result>(work: Work<Result>): Promise<Result> {
+    for (let attempt = 1; ; attempt += 1) {
+      try {
+        return await this.attempt(BEGIN_WRITE, work);
+      } catch (error) {
+        if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw forCaller(error);
+        await sleep(Math.random() * MAX_CONFLICT_PAUSE_MS * attempt);
+      }
+    }
+  }
+
+  /** For reads that must agree with each other. PostgreSQL refuses any write here. */
+  async snapshot<Result>(work: Work<Result>): Promise<Result> {
+    try {
+      return await this.attempt(BEGIN_SNAPSHOT, work);
+    } catch (error) {
+      throw forCaller(error);
+    }
+  }
+
+  /** A read through entities. */
+  read<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
+    return this.snapshot((tx) => work(tx.manager));
+  }
+
+  /** One statement in a transaction of its own, in one round trip. */
+  async query<Row>(sql: Statement<Row>, values?: SqlValue[]): Promise<Row[]> {
+    let rows: Row[] = [];
+    await this.transaction((tx) => {
+      // Not awaited, so that COMMIT goes with it. A failure surfaces there.
+      tx.query(sql, values).then(
+        (result) => (rows = result),
+        () => undefined,
+      );
+    });
+    return rows;
+  }
+
+  private async attempt<Result>(begin: Statement, work: Work<Result>): Promise<Result> {
+    if (this.pool.waitingCount >= MAX_WAITING) {
+      throw new Refusal('unavailable', 'The service is overloaded. Retry shortly.');
+    }
+    const runner = this.dataSource.createQueryRunner();
+    const client = (await runner.connect().catch((error) => {
+      throw unavailable(error);
+    })) as Client;
+    const tx = new Transaction(client, runner.manager);
+    try {
+      tx.send(begin);
+      const result = await work(tx);
+      await tx.commit();
+      return result;
+    } catch (error) {
+      const firstFailure = await tx.rollBack();
+      throw firstFailure ?? unwrapped(error);
+    } finally {
+      await runner.release();
+    }
+  }
+}

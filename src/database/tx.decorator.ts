@@ -1,0 +1,16 @@
+import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
+import { requestOf } from '../http/parameters.js';
+import type { Transaction } from './transaction.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    transaction?: Transaction;
+  }
+}
+
+/** The transaction that was opened for this write request. The handler never ends it. */
+export const Tx = createParamDecorator((_data: unknown, context: ExecutionContext): Transaction => {
+  const { transaction } = requestOf(context);
+  if (!transaction) throw new Error('@Tx() needs a write route that does not skip idempotency');
+  return transaction;
+});

@@ -1,0 +1,93 @@
+import { Controller, Get, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Access, type Caller, CurrentCaller, TenantId } from '../auth/caller.js';
+import { Database } from '../database/database.js';
+import type { Transaction } from '../database/transaction.js';
+import { Tx } from '../database/tx.decorator.js';
+import type { ErrorCode } from '../http/error-codes.js';
+import { Operation } from '../http/operation.js';
+import { PathParameter, ValidBody } from '../http/parameters.js';
+import { SkipIdempotency } from '../idempotency/skip-idempotency.js';
+import { ExecuteDto } from './execute.dto.js';
+import { ExecutionService } from './execution.service.js';
+import { ExecutionView, PlanStateView, SimulationView, StatusView } from './execution.views.js';
+import { PlanProgress } from './plan-progress.js';
+
+const RUN_REFUSALS: ErrorCode[] = [
+  'plan_already_executed',
+  'plan_aborted',
+  'insufficient_funds',
+  'unknown_account',
+  'rate_unavailable',
+  'rate_stale',
+  'slippage_exceeded',
+  'amount_too_small',
+  'amount_too_large',
+  'ltv_exceeded',
+  'repay_exceeds_debt',
+  'bank_account_missing',
+];
+
+const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
+
+@ApiTags('Execution')
+@Controller('api/plans/:planId')
+export class ExecutionController {
+  constructor(
+    private readonly execution: ExecutionService,
+    private readonly progress: PlanProgress,
+    private readonly database: Database,
+  ) {}
+
+  @Post('execute')
+  @Access('execute')
+  @Operation({
+    summary: 'Execute a plan',
+    description: 'Books every step or none. A refusal writes nothing and leaves the plan a draft.',
+    answer: ExecutionView,
+    errors: [...RUN_REFUSALS, 'plan_hash_mismatch', 'four_eyes_required'],
+  })
+  execute(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PlanId() planId: string,
+    @ValidBody(ExecuteDto, { required: false, examples: { 'No body': { value: {} } } })
+    { planHash }: ExecuteDto,
+  ): Promise<ExecutionView> {
+    return this.execution.execute(tx, caller, planId, planHash);
+  }
+
+  @Post('simulate')
+  @Access('plans')
+  @SkipIdempotency()
+  @Operation({
+    summary: 'See what executing a plan would do now',
+    answer: SimulationView,
+    errors: RUN_REFUSALS,
+  })
+  simulate(@TenantId() tenantId: string, @PlanId() id: string): Promise<SimulationView> {
+    return this.database.snapshot((tx) => this.execution.simulate(tx, { tenantId, id }));
+  }
+
+  @Post('abort')
+  @Access('plans')
+  @Operation({
+    summary: 'Abort a plan',
+    description: "Works on a draft, and while the plan's bank file is still queued.",
+    answer: PlanStateView,
+    errors: ['too_late_to_abort'],
+  })
+  abort(
+    @Tx() tx: Transaction,
+    @TenantId() tenantId: string,
+    @PlanId() id: string,
+  ): Promise<PlanStateView> {
+    return this.progress.abort(tx, { tenantId, id });
+  }
+
+  @Get('status')
+  @Operation({ summary: "Read a plan's execution as it is now", answer: StatusView })
+  status(@TenantId() tenantId: string, @PlanId() id: string): Promise<StatusView> {
+    return this.progress.read({ tenantId, id });
+  }
+}

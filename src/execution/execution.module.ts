@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { PlansModule } from '../plans/plans.module.js';
+import { ExecutionController } from './execution.controller.js';
+import { ExecutionService } from './execution.service.js';
+import { PlanProgress } from './plan-progress.js';
+
+@Module({
+  imports: [PlansModule],
+  controllers: [ExecutionController],
+  providers: [ExecutionService, PlanProgress],
+})
+export class ExecutionModule {}

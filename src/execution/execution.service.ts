@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import type { Caller } from '../auth/caller.js';
+import { type TenantControls, readControls } from '../auth/tenants.js';
+import { Settings } from '../config/settings.js';
+import type { Transaction } from '../database/transaction.js';
+import { Refusal } from '../http/refusal.js';
+import { lockBook, readBook } from '../ledger/open-book.js';
+import { postBook } from '../ledger/post-book.js';
+import { Fraction, plainDecimal } from '../money/fraction.js';
+import { counterpartyOf } from '../plans/dto/step-links.js';
+import type { StepType } from '../plans/dto/steps.dto.js';
+import { type PlanKey, PlansService, type StoredPlan } from '../plans/plans.service.js';
+import { Market } from '../rates/market.js';
+import { currentRates } from '../rates/rate-tables.js';
+import type { ExecutionView, SimulationView } from './execution.views.js';
+import { findExecution, insertExecution } from './executions.js';
+import { runSteps } from './steps/run-steps.js';
+import type { Run } from './steps/run.js';
+
+/** Reads all that a plan needs, runs its steps in memory, and then writes all or nothing. */
+@Injectable()
+export class ExecutionService {
+  constructor(
+    private readonly plans: PlansService,
+    private readonly settings: Settings,
+  ) {}
+
+  async execute(
+    tx: Transaction,
+    caller: Caller,
+    planId: string,
+    approvedHash?: string,
+  ): Promise<ExecutionView> {
+    const { tenantId, apiKeyId } = caller;
+    const [plan, controls] = await Promise.all([
+      this.plans.lock(tx, { tenantId, id: planId }),
+      readControls(tx, tenantId),
+    ]);
+    await requireDraft(tx, plan);
+    if (controls.fourEyes && plan.createdByKeyId === apiKeyId) {
+      throw new Refusal(
+        'four_eyes_required',
+        'The API key that created a plan may not execute it.',
+      );
+    }
+    if (approvedHash !== undefined && approvedHash !== plan.hash) {
+      throw new Refusal('plan_hash_mismatch', 'The planHash sent is not the hash of this plan.');
+    }
+
+    const run = await this.prepare(tx, plan, controls, lockBook);
+    const steps = runSteps(run, plan.terms.steps);
+    postBook(tx, run.book);
+
+    const [executionId, startedAt, status] = [newId(), run.book.time, 'completed' as const];
+    const history = [{ status, at: startedAt.toISOString() }];
+    insertExecution(tx, {
+      tenantId,
+      planId,
+      id: executionId,
+      steps,
+      history,
+      executedByKeyId: apiKeyId,
+      startedAt,
+    });
+    this.plans.setStatus(tx, plan, status);
+    return { executionId, planId, status, startedAt: startedAt.toISOString(), steps, payments: [] };
+  }
+
+  async simulate(tx: Transaction, key: PlanKey): Promise<SimulationView> {
+    const [plan, controls] = await Promise.all([
+      this.plans.find(tx, key),
+      readControls(tx, key.tenantId),
+    ]);
+    await requireDraft(tx, plan);
+    const run = await this.prepare(tx, plan, controls, readBook);
+    return { steps: runSteps(run, plan.terms.steps) };
+  }
+
+  /** One round trip, however many steps the plan has. */
+  private async prepare(
+    tx: Transaction,
+    { tenantId, id: planId, terms }: StoredPlan,
+    controls: TenantControls,
+    openBook: typeof lockBook,
+  ): Promise<Run> {
+    const { account, steps } = terms;
+    const has = (...types: StepType[]): boolean => steps.some(({ type }) => types.includes(type));
+    const accounts = new Set(steps.map((step) => counterpartyOf(step)?.account ?? account)).add(
+      account,
+    );
+    const [rates, book] = await Promise.all([
+      has('swap', 'borrow', 'repay') ? currentRates(tx, tenantId) : undefined,
+      openBook(tx, { tenantId, accounts, borrower: has('borrow', 'repay') ? account : undefined }),
+    ]);
+    const market = new Market(rates, this.settings.rateMaxAgeSeconds);
+    const maxLtv = lowerLtv(controls.maxLtv, terms.maxLTV);
+    return { planId, account, book, market, maxLtv, bankCurrencies: new Set(), effects: [] };
+  }
+}
+
+async function requireDraft(tx: Transaction, plan: StoredPlan): Promise<void> {
+  if (plan.status === 'draft') return;
+  const execution = await findExecution(tx, plan);
+  if (!execution) throw new Refusal('plan_aborted', 'The plan was aborted. Create a new one.');
+  const detail = 'The plan has already been executed; its status route shows the result.';
+  throw new Refusal('plan_already_executed', detail, { executionId: execution.id });
+}
+
+function lowerLtv(tenantLimit: string, planLimit: number = 1): Fraction {
+  const [ofTenant, ofPlan] = [Fraction.of(tenantLimit), Fraction.of(plainDecimal(planLimit))];
+  return ofTenant.exceeds(ofPlan) ? ofPlan : ofTenant;
+}

@@ -1,0 +1,47 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { TIME } from '../http/operation.js';
+import { STEP_TYPES, type StepType } from '../plans/dto/steps.dto.js';
+import { PLAN_STATUS_SCHEMA, type PlanStatus } from '../plans/plan-status.js';
+
+export class MoneyView {
+  @ApiProperty() asset!: string;
+  @ApiProperty() amount!: string;
+}
+
+export class StepView {
+  @ApiProperty({ type: String, enum: STEP_TYPES }) type!: StepType;
+  @ApiPropertyOptional({ description: 'What a swap spent.' }) input?: MoneyView;
+  @ApiProperty() output!: MoneyView;
+  @ApiPropertyOptional({ description: "A swap's rate after the spread, rounded for display." })
+  rate?: string;
+}
+
+export class StatusChange {
+  @ApiProperty(PLAN_STATUS_SCHEMA) status!: PlanStatus;
+  @ApiProperty(TIME) at!: string;
+}
+
+export class SimulationView {
+  @ApiProperty({ type: [StepView] }) steps!: StepView[];
+}
+
+export class PlanStateView {
+  @ApiProperty() planId!: string;
+  @ApiProperty(PLAN_STATUS_SCHEMA) status!: PlanStatus;
+}
+
+export class ExecutionView extends PlanStateView {
+  @ApiProperty() executionId!: string;
+  @ApiProperty(TIME) startedAt!: string;
+  @ApiProperty({ type: [StepView] }) steps!: StepView[];
+  @ApiProperty({ type: [Object] }) payments!: never[];
+}
+
+/** Only `planId` and `status` are there before the plan is executed. */
+export class StatusView extends PlanStateView {
+  @ApiPropertyOptional() executionId?: string;
+  @ApiPropertyOptional(TIME) startedAt?: string;
+  @ApiPropertyOptional({ type: [StepView] }) steps?: StepView[];
+  @ApiPropertyOptional({ type: [Object] }) payments?: never[];
+  @ApiPropertyOptional({ type: [StatusChange] }) history?: StatusChange[];
+}

@@ -1,0 +1,60 @@
+import { Refusal } from '../../http/refusal.js';
+import { type Money, formatUnits } from '../../money/amounts.js';
+import { counterpartyOf } from '../../plans/dto/step-links.js';
+import type { Step } from '../../plans/dto/steps.dto.js';
+import type { MoneyView, StepView } from '../execution.views.js';
+import { borrow } from './borrow.js';
+import { pay } from './pay.js';
+import { repay } from './repay.js';
+import type { Run, StepEffect } from './run.js';
+import { swap } from './swap.js';
+import { transfer } from './transfer.js';
+
+const SHOWN_RATE_DIGITS = 12;
+
+/** Applies the steps to the run's book, in order. A refusal names the step that caused it. */
+export function runSteps(run: Run, steps: Step[]): StepView[] {
+  return steps.map((step, index) => {
+    try {
+      const effect = runStep(run, step);
+      run.effects.push(effect);
+      return viewStep(step, effect);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal(error.code, `Step ${index} (${step.type}): ${error.message}`, {
+        step: index,
+      });
+    }
+  });
+}
+
+function runStep(run: Run, step: Step): StepEffect {
+  run.book.requireAccount(run.account);
+  run.book.requireAccount(counterpartyOf(step)?.account ?? run.account);
+  switch (step.type) {
+    case 'transfer':
+      return transfer(run, step);
+    case 'swap':
+      return swap(run, step);
+    case 'borrow':
+      return borrow(run, step);
+    case 'repay':
+      return repay(run, step);
+    case 'pay':
+      return pay(run, step);
+  }
+}
+
+function viewStep({ type }: Step, { input, output, rate }: StepEffect): StepView {
+  if (!input || !rate) return { type, output: viewMoney(output) };
+  return {
+    type,
+    input: viewMoney(input),
+    output: viewMoney(output),
+    rate: rate.toDecimal(SHOWN_RATE_DIGITS),
+  };
+}
+
+function viewMoney({ asset, units }: Money): MoneyView {
+  return { asset, amount: formatUnits(units, asset) };
+}

@@ -1,0 +1,37 @@
+import type { Book, Cause } from '../../ledger/book.js';
+import type { EntryKind } from '../../ledger/pockets.js';
+import { type Money, toUnits } from '../../money/amounts.js';
+import type { Fraction } from '../../money/fraction.js';
+import type { StepAmount } from '../../plans/dto/step-amount.js';
+import type { Market } from '../../rates/market.js';
+
+export interface StepEffect {
+  /** What a later step gets by referring to this one. */
+  output: Money;
+  input?: Money;
+  rate?: Fraction;
+}
+
+/** All that steps can see and change. It is in memory, so steps are pure and cost no queries. */
+export interface Run {
+  planId: string;
+  account: string;
+  book: Book;
+  market: Market;
+  maxLtv: Fraction;
+  /** The currencies for which the tenant has a bank account to pay from. */
+  bankCurrencies: ReadonlySet<string>;
+  /** Of the steps so far. */
+  effects: StepEffect[];
+}
+
+export function moneyOf(run: Run, { asset, amount }: { asset: string; amount: StepAmount }): Money {
+  if (typeof amount === 'string') return { asset, units: toUnits(amount, asset) };
+  const output = run.effects[amount.step]?.output;
+  if (output?.asset !== asset) throw new Error('A stored plan refers to an output that it lacks');
+  return output;
+}
+
+export function causeOf(run: Run, kind: EntryKind): Cause {
+  return { kind, planId: run.planId };
+}

@@ -1,0 +1,47 @@
+interface ErrorKind {
+  status: number;
+  title: string;
+  /** Whether the same request may succeed if it is sent again shortly. */
+  retryable?: true;
+}
+
+const CODES = {
+  validation_failed: { status: 400, title: 'The request is not valid' },
+  idempotency_key_invalid: { status: 400, title: 'The Idempotency-Key is malformed' },
+  unauthorized: { status: 401, title: 'A valid API key is required' },
+  forbidden: { status: 403, title: 'The API key lacks the scope' },
+  four_eyes_required: { status: 403, title: 'Another API key must execute this plan' },
+  not_found: { status: 404, title: 'Not found' },
+  request_timeout: { status: 408, title: 'The request did not arrive in time' },
+  idempotency_key_in_use: { status: 409, title: 'The key is in use', retryable: true },
+  account_exists: { status: 409, title: 'The account already exists' },
+  duplicate_reference: { status: 409, title: 'The reference is already used' },
+  plan_already_executed: { status: 409, title: 'The plan has already been executed' },
+  plan_aborted: { status: 409, title: 'The plan was aborted' },
+  too_late_to_abort: { status: 409, title: 'It is too late to abort the plan' },
+  payload_too_large: { status: 413, title: 'The body is too large' },
+  unsupported_media_type: { status: 415, title: 'The Content-Type is not supported' },
+  idempotency_key_reused: { status: 422, title: 'The key was used with another body' },
+  plan_hash_mismatch: { status: 422, title: 'The plan has another hash' },
+  insufficient_funds: { status: 422, title: 'Insufficient funds' },
+  unknown_account: { status: 422, title: 'Unknown account' },
+  rate_unavailable: { status: 422, title: 'No rate is loaded for the asset' },
+  rate_stale: { status: 422, title: 'The rates are too old' },
+  slippage_exceeded: { status: 422, title: 'The swap is outside its limit' },
+  amount_too_small: { status: 422, title: 'The amount is too small' },
+  amount_too_large: { status: 422, title: 'The amount is too large' },
+  ltv_exceeded: { status: 422, title: 'The loan-to-value limit would be exceeded' },
+  repay_exceeds_debt: { status: 422, title: 'The repayment is more than the debt' },
+  bank_account_missing: { status: 422, title: 'No bank account is set for the currency' },
+  headers_too_large: { status: 431, title: 'The headers are too large' },
+  internal_error: { status: 500, title: 'Internal error' },
+  unavailable: { status: 503, title: 'The service is unavailable', retryable: true },
+  idempotency_store_unavailable: {
+    status: 503,
+    title: 'Idempotency keys cannot be recorded',
+    retryable: true,
+  },
+} satisfies Record<string, ErrorKind>;
+
+export type ErrorCode = keyof typeof CODES;
+export const ERROR_CODES: Record<ErrorCode, ErrorKind> = CODES;

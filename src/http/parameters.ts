@@ -1,0 +1,61 @@
+import {
+  type ExecutionContext,
+  Param,
+  type PipeTransform,
+  Query,
+  createParamDecorator,
+} from '@nestjs/common';
+import { ApiBody } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import type { DtoClass } from './field.js';
+import { readDto } from './read-dto.js';
+import { notFound } from './refusal.js';
+import { type RequestBody, bodyOf } from './request-body.js';
+import { compacted, isUuid, lowerCased } from './rules.js';
+
+export function requestOf(context: ExecutionContext): FastifyRequest {
+  return context.switchToHttp().getRequest<FastifyRequest>();
+}
+
+export const UnparsedBody = createParamDecorator(
+  (_data: unknown, context: ExecutionContext): RequestBody => bodyOf(requestOf(context)),
+);
+
+interface BodyDocs {
+  required?: false;
+  examples?: Record<string, { value: object }>;
+}
+
+/** The JSON body, as a tidied and validated DTO. */
+export function ValidBody(dtoClass: DtoClass, docs: BodyDocs = {}): ParameterDecorator {
+  const pipe: PipeTransform<RequestBody> = { transform: (body) => readDto(dtoClass, body.json()) };
+  return (controller, method = '', index) => {
+    UnparsedBody(pipe)(controller, method, index);
+    const handler = Object.getOwnPropertyDescriptor(controller, method) ?? {};
+    ApiBody({ type: dtoClass, ...docs })(controller, method, handler);
+  };
+}
+
+export function ValidQuery(dtoClass: DtoClass): ParameterDecorator {
+  return Query({ transform: (query: unknown) => readDto(dtoClass, query) });
+}
+
+/** The one spelling of a path parameter, for handlers and for idempotency keys alike. */
+export function normalisedParameter(name: string, value: string): string {
+  return name === 'asset' ? compacted(value) : lowerCased(value);
+}
+
+/** A path parameter that names an object. A malformed one names nothing, so it is a 404. */
+export function PathParameter(
+  name: string,
+  what: string,
+  isWellFormed: (value: string) => boolean = isUuid,
+): ParameterDecorator {
+  return Param(name, {
+    transform(given: string): string {
+      const value = normalisedParameter(name, given);
+      if (!isWellFormed(value)) throw notFound(what);
+      return value;
+    },
+  });
+}

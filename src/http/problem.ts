@@ -1,0 +1,29 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { ERROR_CODES, type ErrorCode } from './error-codes.js';
+import type { Fault, Refusal } from './refusal.js';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+class FieldFault implements Fault {
+  @ApiProperty({ example: 'steps[1].amount' }) path!: string;
+  @ApiProperty() message!: string;
+}
+
+/** The body of every error (RFC 9457). */
+export class Problem {
+  @ApiProperty() title!: string;
+  @ApiProperty() status!: number;
+  @ApiProperty() detail!: string;
+  @ApiProperty({ type: String, enum: Object.keys(ERROR_CODES) }) error!: ErrorCode;
+  @ApiProperty() requestId!: string;
+  @ApiPropertyOptional({ type: [FieldFault] }) errors?: FieldFault[];
+  @ApiPropertyOptional({ description: 'The index of the refused step.' }) step?: number;
+  @ApiPropertyOptional({ description: 'The plan that holds the reference.' }) planId?: string;
+  @ApiPropertyOptional({ description: 'The execution already made.' }) executionId?: string;
+}
+
+export function problemOf(refusal: Refusal, requestId: string): Problem {
+  const { status, title } = ERROR_CODES[refusal.code];
+  const detail = refusal.message;
+  return { title, status, detail, error: refusal.code, requestId, ...refusal.fields };
+}

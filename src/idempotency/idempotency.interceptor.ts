@@ -1,0 +1,89 @@
+import {
+  type CallHandler,
+  type ExecutionContext,
+  Injectable,
+  type NestInterceptor,
+} from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { type Observable, defer, lastValueFrom } from 'rxjs';
+import { isRead } from '../auth/caller.js';
+import { Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import type { Transaction } from '../database/transaction.js';
+import { Refusal } from '../http/refusal.js';
+import { captureAnswer, presentAnswer } from './answer.js';
+import { fingerprintOf } from './fingerprint.js';
+import { parseKeyHeader } from './key-header.js';
+import { StoreFailure } from './key-store.js';
+import { KeyedWriter } from './keyed-writer.js';
+import { IdempotencyOutcomes } from './outcomes.js';
+import { skipsIdempotency } from './skip-idempotency.js';
+
+/** Runs the route's pipes and handler in the given transaction. */
+type Handle = (tx: Transaction) => Promise<unknown>;
+
+/**
+ * Opens the transaction of every write route, and makes it idempotent when the request has an
+ * Idempotency-Key. The answer is emitted only after the commit.
+ */
+@Injectable()
+export class IdempotencyInterceptor implements NestInterceptor {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: KeyedWriter,
+    private readonly outcomes: IdempotencyOutcomes,
+    private readonly settings: Settings,
+  ) {}
+
+  intercept(context: ExecutionContext, next: CallHandler<unknown>): Observable<unknown> {
+    const reply = context.switchToHttp().getResponse<FastifyReply>();
+    const { request } = reply;
+    if (isRead(request.method) || skipsIdempotency(context.getHandler())) return next.handle();
+
+    const handle: Handle = (tx) => {
+      request.transaction = tx;
+      return lastValueFrom(next.handle());
+    };
+    const header = request.headers['idempotency-key'];
+    // Unlike an rxjs chain, a promise runs on to commit or rollback if the client hangs up.
+    return defer(() =>
+      header === undefined ? this.database.transaction(handle) : this.keyed(reply, header, handle),
+    );
+  }
+
+  private async keyed(
+    reply: FastifyReply,
+    header: string | string[],
+    handle: Handle,
+  ): Promise<unknown> {
+    try {
+      const fingerprint = fingerprintOf(reply.request, parseKeyHeader(header));
+      const { answer, replayed } = await this.writer.writeOnce(fingerprint, async (tx) =>
+        captureAnswer(reply, await handle(tx)),
+      );
+      this.outcomes.count(replayed ? 'replayed' : 'recorded');
+      if (replayed) reply.header('idempotent-replayed', 'true');
+      return presentAnswer(reply, answer);
+    } catch (error) {
+      if (error instanceof StoreFailure && this.settings.idempotencyOnStoreError === 'open') {
+        return this.failOpen(reply, error, handle);
+      }
+      const refusal = error instanceof StoreFailure ? storeUnavailable(error) : error;
+      this.outcomes.countFailure(refusal);
+      throw refusal;
+    }
+  }
+
+  /** Whatever the keyed attempt wrote was rolled back, so this run is the only one to commit. */
+  private failOpen(reply: FastifyReply, failure: StoreFailure, handle: Handle): Promise<unknown> {
+    reply.log.warn({ err: failure }, 'The idempotency store failed; writing without a record');
+    this.outcomes.count('bypassed');
+    reply.header('idempotency-bypassed', 'true');
+    return this.database.transaction(handle);
+  }
+}
+
+function storeUnavailable(failure: StoreFailure): Refusal {
+  const detail = 'The Idempotency-Key could not be recorded, so nothing was done. Retry shortly.';
+  return new Refusal('idempotency_store_unavailable', detail, {}, failure);
+}

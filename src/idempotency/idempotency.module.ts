@@ -1,0 +1,22 @@
+import { Module } from '@nestjs/common';
+import { APP_INTERCEPTOR } from '@nestjs/core';
+import { JobsModule } from '../jobs/jobs.module.js';
+import { IdempotencyKeysController } from './idempotency-keys.controller.js';
+import { IdempotencyInterceptor } from './idempotency.interceptor.js';
+import { KeyPurge } from './key-purge.js';
+import { KeyStore } from './key-store.js';
+import { KeyedWriter } from './keyed-writer.js';
+import { IdempotencyOutcomes } from './outcomes.js';
+
+@Module({
+  imports: [JobsModule],
+  controllers: [IdempotencyKeysController],
+  providers: [
+    { provide: APP_INTERCEPTOR, useClass: IdempotencyInterceptor },
+    KeyedWriter,
+    KeyStore,
+    KeyPurge,
+    IdempotencyOutcomes,
+  ],
+})
+export class IdempotencyModule {}

@@ -1,0 +1,27 @@
+import { Injectable } from '@nestjs/common';
+
+/** No job may run longer, so a lock that is much older belongs to a dead or frozen worker. */
+export const JOB_TIME_LIMIT_MS = 20_000;
+
+/** Each lane has workers of its own, so that slow jobs in one cannot hold up another. */
+export const WORKERS_BY_LANE = { main: 6 };
+export type Lane = keyof typeof WORKERS_BY_LANE;
+
+export interface Task<Payload = never> {
+  name: string;
+  lane: Lane;
+  /** A crontab pattern, for a task that also runs on a schedule. */
+  schedule?: string;
+  /** The signal fires at the time limit. A task that throws is retried later. */
+  run(payload: Payload, timeLimit: AbortSignal): Promise<void>;
+}
+
+/** Where modules declare their background work. */
+@Injectable()
+export class TaskRegistry {
+  readonly tasks: Task[] = [];
+
+  register<Payload>(task: Task<Payload>): void {
+    this.tasks.push(task);
+  }
+}

@@ -1,0 +1,115 @@
+import { Controller, Get, Headers, Post, Res, StreamableFile } from '@nestjs/common';
+import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { TenantId } from '../auth/caller.js';
+import { Database } from '../database/database.js';
+import type { Transaction } from '../database/transaction.js';
+import { Tx } from '../database/tx.decorator.js';
+import { Operation } from '../http/operation.js';
+import { type Page, PageQuery } from '../http/paging.js';
+import { ValidBody, ValidQuery } from '../http/parameters.js';
+import { AccountInPath } from './account-name.js';
+import { createAccount, findAccount, listAccounts, viewAccount } from './accounts.js';
+import { bookFunding } from './fundings.js';
+import { AccountQuery, CreateAccountDto, EntriesQuery, FundingDto } from './ledger.dto.js';
+import { AccountView, EntryView, FundingView } from './ledger.views.js';
+import { entriesAsCsv, listEntries } from './statements.js';
+
+@ApiTags('Ledger')
+@Controller('api/accounts')
+export class AccountsController {
+  constructor(private readonly database: Database) {}
+
+  @Post()
+  @Operation({
+    summary: 'Create an account',
+    status: 201,
+    answer: AccountView,
+    errors: ['account_exists'],
+  })
+  async create(
+    @Tx() tx: Transaction,
+    @TenantId() tenantId: string,
+    @ValidBody(CreateAccountDto) { name }: CreateAccountDto,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<AccountView> {
+    const account = await createAccount(tx, tenantId, name);
+    reply.header('location', `/api/accounts/${name}`);
+    return account;
+  }
+
+  @Get()
+  @Operation({ summary: 'List accounts', answer: [AccountView] })
+  list(
+    @TenantId() tenantId: string,
+    @ValidQuery(PageQuery) query: PageQuery,
+  ): Promise<Page<AccountView>> {
+    return this.database.snapshot((tx) => listAccounts(tx, tenantId, query));
+  }
+
+  @Get(':name')
+  @Operation({ summary: "Read an account's balances", answer: AccountView })
+  read(
+    @TenantId() tenantId: string,
+    @AccountInPath() name: string,
+    @ValidQuery(AccountQuery) { asOf }: AccountQuery,
+  ): Promise<AccountView> {
+    return this.database.snapshot(async (tx) =>
+      viewAccount(tx, await findAccount(tx, tenantId, name), asOf),
+    );
+  }
+
+  @Post(':name/deposits')
+  @Operation({
+    summary: 'Book a deposit',
+    status: 201,
+    answer: FundingView,
+    errors: ['duplicate_reference'],
+  })
+  deposit(
+    @Tx() tx: Transaction,
+    @TenantId() tenantId: string,
+    @AccountInPath() account: string,
+    @ValidBody(FundingDto) funding: FundingDto,
+  ): Promise<FundingView> {
+    return bookFunding(tx, tenantId, { type: 'deposit', account, ...funding });
+  }
+
+  @Post(':name/withdrawals')
+  @Operation({
+    summary: 'Book a withdrawal',
+    status: 201,
+    answer: FundingView,
+    errors: ['duplicate_reference', 'insufficient_funds'],
+  })
+  withdraw(
+    @Tx() tx: Transaction,
+    @TenantId() tenantId: string,
+    @AccountInPath() account: string,
+    @ValidBody(FundingDto) funding: FundingDto,
+  ): Promise<FundingView> {
+    return bookFunding(tx, tenantId, { type: 'withdrawal', account, ...funding });
+  }
+
+  @Get(':name/entries')
+  @ApiHeader({ name: 'accept', required: false })
+  @Operation({
+    summary: "Read an account's statement",
+    description: 'With `Accept: text/csv`, every matching entry is streamed as one file.',
+    answer: [EntryView],
+    content: { 'text/csv': { schema: { type: 'string' } } },
+  })
+  async entries(
+    @TenantId() tenantId: string,
+    @AccountInPath() name: string,
+    @ValidQuery(EntriesQuery) query: EntriesQuery,
+    @Headers('accept') accept: string = '',
+  ): Promise<Page<EntryView> | StreamableFile> {
+    const account = await this.database.snapshot((tx) => findAccount(tx, tenantId, name));
+    if (!/text\/csv/i.test(accept)) return listEntries(this.database, account, query);
+    return new StreamableFile(entriesAsCsv(this.database, account, query), {
+      type: 'text/csv; charset=utf-8',
+      disposition: `attachment; filename="${name}.csv"`,
+    });
+  }
+}

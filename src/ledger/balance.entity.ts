@@ -1,0 +1,22 @@
+import { Check, Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
+import { UnitsColumn } from '../database/columns.js';
+import { Account } from './account.entity.js';
+
+const KEY = { primaryKeyConstraintName: 'balances_pkey' };
+
+/** The running totals of a user's entries. System accounts have none, so nothing queues on them. */
+@Entity('balances')
+@ForeignKey(() => Account, ['tenantId', 'account'], ['tenantId', 'name'], {
+  name: 'balances_account',
+})
+@Check('balances_not_negative', 'least(available, in_flight, pledged, owed) >= 0')
+export class Balance {
+  @PrimaryColumn('uuid', KEY) tenantId!: string;
+  @PrimaryColumn('text', KEY) account!: string;
+  @PrimaryColumn('text', KEY) asset!: string;
+  @UnitsColumn() available!: string;
+  @UnitsColumn() inFlight!: string;
+  @UnitsColumn() pledged!: string;
+  @UnitsColumn() owed!: string;
+  @Column('timestamptz') updatedAt!: Date;
+}

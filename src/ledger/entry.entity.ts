@@ -1,0 +1,32 @@
+import { Check, Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
+import { UnitsColumn } from '../database/columns.js';
+import type { EntryKind, Pocket } from './pockets.js';
+
+/** One side of a movement. A trigger refuses to change or delete it. */
+@Entity('entries')
+@Index('entries_by_pocket', ['tenantId', 'account', 'asset', 'bucket', 'createdAt', 'id'])
+@Index('entries_statement', ['tenantId', 'account', 'createdAt', 'id'], {
+  where: "bucket = 'available'",
+})
+@Check('entries_not_zero', 'amount <> 0')
+@Check('entries_never_overdraw', 'balance_after >= 0')
+@Check('entries_balance_unless_system', "(bucket = 'system') = (balance_after IS NULL)")
+export class Entry {
+  @PrimaryGeneratedColumn('identity', {
+    type: 'bigint',
+    generatedIdentity: 'ALWAYS',
+    primaryKeyConstraintName: 'entries_pkey',
+  })
+  id!: string;
+
+  @Column('uuid') tenantId!: string;
+  @Column('text') account!: string;
+  @Column('text') bucket!: Pocket['bucket'];
+  @Column('text') asset!: string;
+  @UnitsColumn() amount!: string;
+  @UnitsColumn({ nullable: true }) balanceAfter!: string | null;
+  @Column('text') kind!: EntryKind;
+  @Column('uuid', { nullable: true }) planId!: string | null;
+  @Column('text', { nullable: true }) reference!: string | null;
+  @Column('timestamptz') createdAt!: Date;
+}

@@ -1,0 +1,72 @@
+export interface Violation {
+  tenantId: string;
+  /** What is affected, such as an account's bucket. */
+  subject: string;
+  asset: string | null;
+  /** In minor units, or a count where there is no asset. */
+  expected: string;
+  found: string;
+}
+
+/** A rule of the books, and the SQL that selects its violations. */
+export interface Invariant {
+  rule: string;
+  sql: string;
+}
+
+/** Selects where two queries for (tenant_id, subject, asset, amount) disagree. A missing row is zero. */
+export function differences(expected: string, found: string): string {
+  return `
+    SELECT tenant_id AS "tenantId", subject, asset,
+           coalesce(expected.amount, 0) AS expected, coalesce(found.amount, 0) AS found
+    FROM (${expected}) AS expected (tenant_id, subject, asset, amount)
+    FULL JOIN (${found}) AS found (tenant_id, subject, asset, amount) USING (tenant_id, subject, asset)
+    WHERE coalesce(expected.amount, 0) <> coalesce(found.amount, 0)`;
+}
+
+export const LEDGER_INVARIANTS: Invariant[] = [
+  {
+    rule: 'The entries of each booking sum to zero in each asset',
+    sql: `
+      SELECT tenant_id AS "tenantId", 'entries at ' || created_at AS subject, asset,
+             0 AS expected, sum(amount) AS found
+      FROM entries GROUP BY tenant_id, created_at, asset HAVING sum(amount) <> 0`,
+  },
+  {
+    rule: 'Each balance is the sum of its entries',
+    sql: differences(
+      `SELECT tenant_id, account || ' ' || bucket, asset, sum(amount) FROM entries
+       WHERE bucket <> 'system' GROUP BY 1, 2, 3`,
+      `SELECT tenant_id, account || ' ' || bucket, asset, amount FROM balances, LATERAL (VALUES
+         ('available', available), ('inFlight', in_flight), ('pledged', pledged), ('owed', owed)
+       ) AS buckets (bucket, amount)`,
+    ),
+  },
+  {
+    rule: 'Each entry shows the running balance, which is never negative',
+    sql: `
+      SELECT * FROM (
+        SELECT tenant_id AS "tenantId", account || ' entry ' || id AS subject, asset,
+               sum(amount) OVER (PARTITION BY tenant_id, account, asset, bucket
+                                 ORDER BY created_at, id) AS expected,
+               balance_after AS found
+        FROM entries WHERE bucket <> 'system') AS running
+      WHERE expected <> found OR expected < 0`,
+  },
+  {
+    rule: 'What an account owes is the sum of its debts',
+    sql: differences(
+      'SELECT tenant_id, borrower, asset, sum(amount) FROM debts GROUP BY 1, 2, 3',
+      'SELECT tenant_id, account, asset, owed FROM balances',
+    ),
+  },
+  {
+    rule: 'Each deposit and withdrawal is booked once',
+    sql: differences(
+      `SELECT tenant_id, reference, asset, CASE type WHEN 'deposit' THEN amount ELSE -amount END
+       FROM fundings`,
+      `SELECT tenant_id, reference, asset, -sum(amount) FROM entries
+       WHERE account = 'system:funding' GROUP BY 1, 2, 3`,
+    ),
+  },
+];

@@ -1,0 +1,37 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { TenantId } from '../auth/caller.js';
+import { Database } from '../database/database.js';
+import { statement } from '../database/statement.js';
+import { Operation } from '../http/operation.js';
+import { type Page, onlyPage } from '../http/paging.js';
+import { formatUnits } from '../money/amounts.js';
+import { ASSETS } from '../money/assets.js';
+import { AssetView, TrialBalanceView } from './ledger.views.js';
+
+// From the entries themselves: totals that were kept on the side would prove nothing.
+const TOTALS = statement<{ asset: string; debits: string; credits: string }>(`
+  SELECT asset, sum(greatest(-amount, 0)) AS debits, sum(greatest(amount, 0)) AS credits
+  FROM entries WHERE tenant_id = $1 GROUP BY asset ORDER BY asset`);
+
+@ApiTags('Ledger')
+@Controller('api')
+export class LedgerController {
+  constructor(private readonly database: Database) {}
+
+  @Get('assets')
+  @Operation({ summary: 'List the assets', answer: [AssetView] })
+  assets(): Page<AssetView> {
+    return onlyPage([...ASSETS]);
+  }
+
+  @Get('trial-balance')
+  @Operation({ summary: 'Total all debits and credits', answer: TrialBalanceView })
+  async trialBalance(@TenantId() tenantId: string): Promise<TrialBalanceView> {
+    const assets: TrialBalanceView['assets'] = {};
+    for (const { asset, debits, credits } of await this.database.query(TOTALS, [tenantId])) {
+      assets[asset] = { debits: formatUnits(debits, asset), credits: formatUnits(credits, asset) };
+    }
+    return { assets };
+  }
+}

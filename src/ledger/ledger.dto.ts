@@ -1,0 +1,49 @@
+import { Field } from '../http/field.js';
+import { BAD_CURSOR, LimitQuery } from '../http/paging.js';
+import { instant, stringRule, text } from '../http/rules.js';
+import { amountOf, assetCode } from '../money/money-rules.js';
+import { newAccountName } from './account-name.js';
+
+// The time of the last entry shown, in milliseconds, and its id.
+const ENTRY_CURSOR = /^\d{1,13}_\d{1,18}$/;
+
+export class CreateAccountDto {
+  @Field(newAccountName, { example: 'payroll' })
+  name!: string;
+}
+
+export class FundingDto {
+  @Field(assetCode, { example: 'EUR' })
+  asset!: string;
+
+  @Field(amountOf('asset'))
+  amount!: string;
+
+  @Field(text(255), {
+    description: 'Each reference counts once, across deposits and withdrawals.',
+    example: 'statement-14/line-3',
+  })
+  reference!: string;
+}
+
+export class AccountQuery {
+  @Field(instant, { optional: true, description: 'Balances as they stood at this time.' })
+  asOf?: Date;
+}
+
+export class EntriesQuery extends LimitQuery {
+  @Field(stringRule(String, (cursor) => (ENTRY_CURSOR.test(cursor) ? undefined : BAD_CURSOR)), {
+    optional: true,
+    description: 'The `nextCursor` of the page before.',
+  })
+  cursor?: string;
+
+  @Field(assetCode, { optional: true })
+  asset?: string;
+
+  @Field(instant, { optional: true, description: 'Entries at or after this time.' })
+  from?: Date;
+
+  @Field(instant, { optional: true, description: 'Entries before this time.' })
+  to?: Date;
+}

@@ -1,0 +1,58 @@
+import { ApiExtraModels, ApiProperty, getSchemaPath } from '@nestjs/swagger';
+import { NULLABLE_TEXT, TIME } from '../http/operation.js';
+import type { Funding } from './funding.entity.js';
+import { ENTRY_KINDS, type EntryKind } from './pockets.js';
+
+export class AssetView {
+  @ApiProperty() code!: string;
+  @ApiProperty() decimals!: number;
+  @ApiProperty({ description: 'Whether a `pay` step can send it.' }) payable!: boolean;
+}
+
+export class BalanceView {
+  @ApiProperty() available!: string;
+  @ApiProperty({ description: 'Reserved for payments that are still open.' }) inFlight!: string;
+  @ApiProperty({ description: 'Held as collateral.' }) pledged!: string;
+  @ApiProperty({ description: 'Borrowed and not yet repaid.' }) owed!: string;
+}
+
+@ApiExtraModels(BalanceView)
+export class AccountView {
+  @ApiProperty() name!: string;
+
+  @ApiProperty({ type: 'object', additionalProperties: { $ref: getSchemaPath(BalanceView) } })
+  balances!: Record<string, BalanceView>;
+
+  @ApiProperty(TIME) createdAt!: Date;
+}
+
+export class FundingView {
+  @ApiProperty({ type: String, enum: ['deposit', 'withdrawal'] }) type!: Funding['type'];
+  @ApiProperty() account!: string;
+  @ApiProperty() asset!: string;
+  @ApiProperty() amount!: string;
+  @ApiProperty() reference!: string;
+  @ApiProperty(TIME) createdAt!: Date;
+}
+
+export class EntryView {
+  @ApiProperty() entryId!: string;
+  @ApiProperty(TIME) createdAt!: Date;
+  @ApiProperty({ type: String, enum: ENTRY_KINDS }) kind!: EntryKind;
+  @ApiProperty() asset!: string;
+  @ApiProperty({ description: 'Negative when money left.' }) amount!: string;
+  @ApiProperty() balanceAfter!: string;
+  @ApiProperty(NULLABLE_TEXT) planId!: string | null;
+  @ApiProperty(NULLABLE_TEXT) reference!: string | null;
+}
+
+class TotalsView {
+  @ApiProperty() debits!: string;
+  @ApiProperty() credits!: string;
+}
+
+@ApiExtraModels(TotalsView)
+export class TrialBalanceView {
+  @ApiProperty({ type: 'object', additionalProperties: { $ref: getSchemaPath(TotalsView) } })
+  assets!: Record<string, TotalsView>;
+}

@@ -1,0 +1,79 @@
+import type { Rule } from '../http/field.js';
+import { InexactNumber, MAX_NUMBER_DIGITS } from '../http/json.js';
+import { compacted, stringRule } from '../http/rules.js';
+import { MAX_AMOUNT_DIGITS, formatUnits, hasMoreDigitsThan, parseUnits } from './amounts.js';
+import { findAsset } from './assets.js';
+import { Fraction, plainDecimal } from './fraction.js';
+
+// Bounds the cost of exact arithmetic; the longest real amount takes 37 characters.
+const MAX_DECIMAL_LENGTH = 80;
+export const UNKNOWN_ASSET = 'must be an asset that GET /api/assets lists, such as EUR';
+
+export const DECIMAL_SCHEMA = [{ type: 'string' }, { type: 'number' }];
+
+export const assetCode = stringRule(compacted, (code) =>
+  findAsset(code) ? undefined : UNKNOWN_ASSET,
+);
+
+export const payableCurrency = stringRule(compacted, (code) => {
+  const asset = findAsset(code);
+  if (!asset) return UNKNOWN_ASSET;
+  return asset.payable ? undefined : 'must be an ISO 4217 currency, as only those can be paid out';
+});
+
+export function tidyDecimal(value: unknown): unknown {
+  if (typeof value === 'number') return plainDecimal(value);
+  return typeof value === 'string' ? value.trim() : value;
+}
+
+function faultInDecimal(value: unknown): string | undefined {
+  if (value instanceof InexactNumber) {
+    return `has more than ${MAX_NUMBER_DIGITS} significant digits or is out of range for a JSON number; send it as a string`;
+  }
+  if (typeof value !== 'string') return 'must be a decimal number, such as "1000.50"';
+  if (value.length > MAX_DECIMAL_LENGTH) return 'has too many digits';
+  if (value.includes(',')) {
+    return 'is ambiguous, as a comma may mark decimals or thousands; write it like "1000.50"';
+  }
+  if (Fraction.parse(value.replace(/^-/, ''))) return undefined;
+  return 'must be digits with an optional decimal point, such as "1000.50"';
+}
+
+export function faultInPositiveDecimal(value: unknown): string | undefined {
+  const isPositive = (): boolean => /^[0.]*[1-9]/.test(value as string);
+  return faultInDecimal(value) ?? (isPositive() ? undefined : 'must be more than zero');
+}
+
+/** An amount of the asset that an earlier field of the same object names. */
+export function amountOf(assetField: string, maxDigits: number = MAX_AMOUNT_DIGITS): Rule {
+  return {
+    tidy(given, _place, earlierFields) {
+      const value = tidyDecimal(given);
+      const asset = findAsset(earlierFields[assetField])?.code;
+      if (!asset || faultInPositiveDecimal(value)) return value;
+      const units = parseUnits(value as string, asset);
+      return units === undefined ? value : formatUnits(units, asset);
+    },
+    faultIn(value, dto) {
+      const fault = faultInPositiveDecimal(value);
+      const asset = findAsset((dto as Record<string, unknown>)[assetField]);
+      if (fault || !asset) return fault;
+      const units = parseUnits(value as string, asset.code);
+      if (units === undefined) return `has more decimals than ${asset.code}'s ${asset.decimals}`;
+      const isTooLarge = hasMoreDigitsThan(maxDigits, { asset: asset.code, units });
+      return isTooLarge ? `must be less than 10^${maxDigits}` : undefined;
+    },
+    schema: { oneOf: DECIMAL_SCHEMA, example: '100.00' },
+  };
+}
+
+/** A share from 0 to 1. It is kept as a number, which at 15 digits converts back exactly. */
+export const ratio: Rule = {
+  tidy: (value) =>
+    typeof value === 'string' && /^\d?\.?\d{1,14}$/.test(value.trim()) ? +value : value,
+  faultIn: (value) =>
+    typeof value === 'number' && value >= 0 && value <= 1
+      ? undefined
+      : `must be a number from 0 to 1 with at most ${MAX_NUMBER_DIGITS} digits, such as 0.6`,
+  schema: { type: Number, minimum: 0, maximum: 1 },
+};

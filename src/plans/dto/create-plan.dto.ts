@@ -1,0 +1,58 @@
+import { ApiExtraModels } from '@nestjs/swagger';
+import { type Dto, Field } from '../../http/field.js';
+import type { Fault } from '../../http/refusal.js';
+import { calendarDate, text, wholeNumber } from '../../http/rules.js';
+import { MAIN_ACCOUNT, accountName } from '../../ledger/account-name.js';
+import { ratio } from '../../money/money-rules.js';
+import { metadata } from './metadata.js';
+import { MAX_STEPS } from './step-amount.js';
+import { faultsInLinks } from './step-links.js';
+import { stepList } from './step-list.js';
+import { STEP_CLASSES, type Step } from './steps.dto.js';
+
+export const planLabel = text(255);
+
+/** What a plan says. Once tidied, this is what is hashed and stored, and it never changes. */
+@ApiExtraModels(...Object.values(STEP_CLASSES))
+export class PlanTerms {
+  @Field(planLabel, { example: 'ops@example.com' })
+  creator!: string;
+
+  @Field(accountName, { default: MAIN_ACCOUNT, description: 'Whose money the plan moves.' })
+  account!: string;
+
+  @Field(planLabel, {
+    optional: true,
+    description: 'Unique, until its plan is aborted as a draft.',
+  })
+  reference?: string;
+
+  @Field(metadata, { optional: true })
+  metadata?: Record<string, string>;
+
+  @Field(ratio, { optional: true, description: "The lower of this and the tenant's applies." })
+  maxLTV?: number;
+
+  @Field(wholeNumber(0, MAX_STEPS), { default: 3, description: 'The most `borrow` steps allowed.' })
+  maxRecursion!: number;
+
+  @Field(calendarDate, { optional: true, description: 'The date asked of the bank.' })
+  executionDate?: string;
+
+  @Field(stepList)
+  steps!: Step[];
+}
+
+export class CreatePlanDto extends PlanTerms implements Dto {
+  faultsBetweenFields(): Fault[] {
+    if (!Array.isArray(this.steps) || this.steps.length > MAX_STEPS) return [];
+    const steps: (Step | undefined)[] = this.steps;
+    const faults = steps.flatMap((_step, index) => faultsInLinks(steps, index, this.account));
+    const borrows = steps.filter((step) => step?.type === 'borrow').length;
+    if (Number.isInteger(this.maxRecursion) && borrows > this.maxRecursion) {
+      const message = `has ${borrows} borrow steps, more than maxRecursion allows (${this.maxRecursion})`;
+      faults.push({ path: 'steps', message });
+    }
+    return faults;
+  }
+}

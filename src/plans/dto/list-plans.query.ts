@@ -1,0 +1,11 @@
+import { Field } from '../../http/field.js';
+import { PageQuery } from '../../http/paging.js';
+import { oneOf } from '../../http/rules.js';
+import { PLAN_STATUSES, type PlanStatus } from '../plan-status.js';
+import { planLabel } from './create-plan.dto.js';
+
+export class ListPlansQuery extends PageQuery {
+  @Field(oneOf(PLAN_STATUSES), { optional: true }) status?: PlanStatus;
+  @Field(planLabel, { optional: true }) creator?: string;
+  @Field(planLabel, { optional: true }) reference?: string;
+}

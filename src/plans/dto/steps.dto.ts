@@ -1,0 +1,102 @@
+import { type Dto, Field } from '../../http/field.js';
+import { nested } from '../../http/read-dto.js';
+import type { Fault } from '../../http/refusal.js';
+import { compacted, matching, oneOf } from '../../http/rules.js';
+import { TREASURY_ACCOUNT, accountName } from '../../ledger/account-name.js';
+import { MAX_PAYOUT_DIGITS } from '../../money/amounts.js';
+import { amountOf, assetCode, payableCurrency } from '../../money/money-rules.js';
+import { BeneficiaryDto, bankText } from '../../payments/bank-details.dto.js';
+import { AssetAmountDto, type StepAmount, stepAmountOf } from './step-amount.js';
+
+export class TransferStep {
+  @Field(oneOf(['transfer'])) type!: 'transfer';
+  @Field(assetCode) asset!: string;
+  @Field(stepAmountOf('asset')) amount!: StepAmount;
+  @Field(accountName) to!: string;
+}
+
+export class SwapStep implements Dto {
+  @Field(oneOf(['swap'])) type!: 'swap';
+  @Field(assetCode) from!: string;
+  @Field(assetCode) to!: string;
+
+  @Field(assetCode, { optional: true, description: 'If given, it must equal `from`.' })
+  asset?: string;
+
+  @Field(stepAmountOf('from'), { optional: true, description: 'How much of `from` to sell.' })
+  amount?: StepAmount;
+
+  @Field(amountOf('to'), { optional: true, description: 'The least that `amount` must buy.' })
+  minRecv?: string;
+
+  @Field(stepAmountOf('to'), { optional: true, description: 'Exactly how much of `to` to buy.' })
+  buyAmount?: StepAmount;
+
+  @Field(amountOf('from'), { optional: true, description: 'The most that `buyAmount` may cost.' })
+  maxSpend?: string;
+
+  faultsBetweenFields(): Fault[] {
+    const sells = this.amount !== undefined;
+    const buys = this.buyAmount !== undefined;
+    const checks: [broken: boolean, path: string, message: string][] = [
+      [this.from !== undefined && this.from === this.to, 'to', 'must differ from "from"'],
+      [this.asset !== undefined && this.asset !== this.from, 'asset', 'must equal "from"'],
+      [!sells && !buys, 'amount', 'is required, unless there is a buyAmount'],
+      [sells && buys, 'buyAmount', 'must be left out when there is an amount'],
+      [
+        !sells && this.minRecv !== undefined,
+        'minRecv',
+        'goes with amount; limit a buyAmount with maxSpend',
+      ],
+      [
+        !buys && this.maxSpend !== undefined,
+        'maxSpend',
+        'goes with buyAmount; limit an amount with minRecv',
+      ],
+    ];
+    return checks.filter(([broken]) => broken).map(([, path, message]) => ({ path, message }));
+  }
+}
+
+export class BorrowStep {
+  @Field(oneOf(['borrow'])) type!: 'borrow';
+  @Field(assetCode) asset!: string;
+  @Field(stepAmountOf('asset')) amount!: StepAmount;
+  @Field(accountName, { default: TREASURY_ACCOUNT, description: 'The lender.' }) from!: string;
+  @Field(nested(AssetAmountDto), { optional: true }) collateral?: AssetAmountDto;
+}
+
+export class RepayStep {
+  @Field(oneOf(['repay'])) type!: 'repay';
+  @Field(assetCode) asset!: string;
+  @Field(stepAmountOf('asset')) amount!: StepAmount;
+  @Field(accountName, { default: TREASURY_ACCOUNT, description: 'The lender.' }) to!: string;
+  @Field(nested(AssetAmountDto), { optional: true }) release?: AssetAmountDto;
+}
+
+export class PayStep {
+  @Field(oneOf(['pay'])) type!: 'pay';
+  @Field(payableCurrency) asset!: string;
+  @Field(stepAmountOf('asset', MAX_PAYOUT_DIGITS)) amount!: StepAmount;
+  @Field(nested(BeneficiaryDto)) beneficiary!: BeneficiaryDto;
+
+  @Field(bankText(140), { optional: true, description: "Shown on the beneficiary's statement." })
+  remittance?: string;
+
+  @Field(matching(/^[A-Z]{4}$/, 'a purpose code of four letters, such as SALA', compacted), {
+    optional: true,
+  })
+  purpose?: string;
+}
+
+export const STEP_CLASSES = {
+  transfer: TransferStep,
+  swap: SwapStep,
+  borrow: BorrowStep,
+  repay: RepayStep,
+  pay: PayStep,
+};
+
+export type StepType = keyof typeof STEP_CLASSES;
+export type Step = InstanceType<(typeof STEP_CLASSES)[StepType]>;
+export const STEP_TYPES = Object.keys(STEP_CLASSES) as StepType[];

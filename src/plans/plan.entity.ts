@@ -1,0 +1,27 @@
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
+import type { PlanTerms } from './dto/create-plan.dto.js';
+import type { PlanStatus } from './plan-status.js';
+
+const KEY = { primaryKeyConstraintName: 'plans_pkey' };
+
+@Entity('plans')
+@Index('plans_by_status', ['tenantId', 'status', 'id'])
+@Index('plans_by_creator', ['tenantId', 'creator', 'id'])
+@Index('plans_by_reference', ['tenantId', 'reference', 'id'], { where: 'reference IS NOT NULL' })
+@Index('plans_reference_unique', ['tenantId', 'reference'], {
+  unique: true,
+  where: 'holds_reference',
+})
+export class Plan {
+  @PrimaryColumn('uuid', KEY) tenantId!: string;
+  @PrimaryColumn('uuid', KEY) id!: string;
+  @Column('text') status!: PlanStatus;
+  @Column('text') creator!: string;
+  @Column('text', { nullable: true }) reference!: string | null;
+  /** False with no reference, and once the plan is aborted as a draft. */
+  @Column('boolean') holdsReference!: boolean;
+  @Column('text') hash!: string;
+  @Column('json') terms!: PlanTerms;
+  @Column('uuid') createdByKeyId!: string;
+  @Column('timestamptz') createdAt!: Date;
+}

@@ -1,0 +1,31 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { TIME } from '../http/operation.js';
+import { PlanTerms } from './dto/create-plan.dto.js';
+import { PLAN_STATUS_SCHEMA, type PlanStatus } from './plan-status.js';
+import type { Plan } from './plan.entity.js';
+
+export class PlanView extends PlanTerms {
+  @ApiProperty() planId!: string;
+  @ApiProperty({ description: '`0x` and the SHA-256 of the normalised plan.' }) planHash!: string;
+  @ApiProperty(PLAN_STATUS_SCHEMA) status!: PlanStatus;
+  @ApiProperty(TIME) createdAt!: string;
+  @ApiProperty({ description: '`planId`, for existing clients.' }) plan_id!: string;
+  @ApiProperty({ description: '`planHash`, for existing clients.' }) plan_hash!: string;
+  @ApiProperty({ ...TIME, description: '`createdAt`, for existing clients.' }) created_at!: string;
+}
+
+export function viewPlan(
+  plan: Pick<Plan, 'id' | 'hash' | 'status' | 'createdAt' | 'terms'>,
+): PlanView {
+  const createdAt = plan.createdAt.toISOString();
+  return {
+    planId: plan.id,
+    planHash: plan.hash,
+    status: plan.status,
+    createdAt,
+    ...plan.terms,
+    plan_id: plan.id,
+    plan_hash: plan.hash,
+    created_at: createdAt,
+  };
+}

@@ -1,0 +1,63 @@
+import { Controller, Get, Post, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { Access, type Caller, CurrentCaller, TenantId } from '../auth/caller.js';
+import { Database } from '../database/database.js';
+import type { Transaction } from '../database/transaction.js';
+import { Tx } from '../database/tx.decorator.js';
+import { Operation } from '../http/operation.js';
+import type { Page } from '../http/paging.js';
+import { PathParameter, ValidBody, ValidQuery } from '../http/parameters.js';
+import { CreatePlanDto } from './dto/create-plan.dto.js';
+import { ListPlansQuery } from './dto/list-plans.query.js';
+import { PLAN_EXAMPLES } from './plan-examples.js';
+import { PlanView, viewPlan } from './plan.view.js';
+import { PlansService } from './plans.service.js';
+
+@ApiTags('Plans')
+@Controller('api/plans')
+export class PlansController {
+  constructor(
+    private readonly plans: PlansService,
+    private readonly database: Database,
+  ) {}
+
+  @Post()
+  @Access('plans')
+  @Operation({
+    summary: 'Create a plan',
+    description:
+      'Checks form alone. Accounts, funds and rates are checked on simulate and execute.',
+    status: 201,
+    answer: PlanView,
+    errors: ['duplicate_reference'],
+  })
+  async create(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @ValidBody(CreatePlanDto, { examples: PLAN_EXAMPLES }) terms: CreatePlanDto,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<PlanView> {
+    const plan = await this.plans.create(tx, caller, terms);
+    reply.header('location', `/api/plans/${plan.planId}`);
+    return plan;
+  }
+
+  @Get()
+  @Operation({ summary: 'List plans', answer: [PlanView] })
+  list(
+    @TenantId() tenantId: string,
+    @ValidQuery(ListPlansQuery) query: ListPlansQuery,
+  ): Promise<Page<PlanView>> {
+    return this.plans.list(tenantId, query);
+  }
+
+  @Get(':planId')
+  @Operation({ summary: 'Read a plan', answer: PlanView })
+  async read(
+    @TenantId() tenantId: string,
+    @PathParameter('planId', 'plan') id: string,
+  ): Promise<PlanView> {
+    return viewPlan(await this.plans.find(this.database, { tenantId, id }));
+  }
+}

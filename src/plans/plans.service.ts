@@ -1,0 +1,98 @@
+import { hash as digest } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import canonicalize from 'canonicalize';
+import { v7 as newId } from 'uuid';
+import type { Caller } from '../auth/caller.js';
+import { Database } from '../database/database.js';
+import { type Queryable, type SqlValue, statement } from '../database/statement.js';
+import type { Transaction } from '../database/transaction.js';
+import { type Page, pageOptions, toPage } from '../http/paging.js';
+import { Refusal, notFound } from '../http/refusal.js';
+import type { PlanTerms } from './dto/create-plan.dto.js';
+import type { ListPlansQuery } from './dto/list-plans.query.js';
+import type { PlanStatus } from './plan-status.js';
+import { Plan } from './plan.entity.js';
+import { type PlanView, viewPlan } from './plan.view.js';
+
+export type PlanKey = Pick<Plan, 'tenantId' | 'id'>;
+export type StoredPlan = Omit<Plan, 'creator' | 'reference' | 'holdsReference'>;
+
+const INSERT = statement(`
+  INSERT INTO plans (tenant_id, id, status, creator, reference, holds_reference, hash, terms,
+                     created_by_key_id, created_at)
+  VALUES ($1, $2, 'draft', $3, $4, $4::text IS NOT NULL, $5, $6, $7, $8)`);
+
+// The empty update returns the holder even if it committed after this statement began.
+const INSERT_OR_FIND_HOLDER = statement<{ id: string }>(`${INSERT.text}
+  ON CONFLICT (tenant_id, reference) WHERE holds_reference DO UPDATE SET holds_reference = true
+  RETURNING id`);
+
+const FIND = statement<StoredPlan>(`
+  SELECT tenant_id AS "tenantId", id, status, hash, terms, created_by_key_id AS "createdByKeyId",
+         created_at AS "createdAt"
+  FROM plans WHERE tenant_id = $1 AND id = $2`);
+
+const LOCK = statement<StoredPlan>(`${FIND.text} FOR NO KEY UPDATE`);
+
+const SET_STATUS = statement('UPDATE plans SET status = $3 WHERE tenant_id = $1 AND id = $2');
+
+const ABORT_DRAFT = statement<{ id: string }>(`
+  UPDATE plans SET status = 'aborted', holds_reference = false
+  WHERE tenant_id = $1 AND id = $2 AND status = 'draft' RETURNING id`);
+
+@Injectable()
+export class PlansService {
+  constructor(private readonly database: Database) {}
+
+  async create(tx: Transaction, caller: Caller, terms: PlanTerms): Promise<PlanView> {
+    const [id, createdAt] = [newId(), new Date()];
+    const hash = `0x${digest('sha256', canonicalize(terms) ?? '')}`;
+    const { creator, reference = null } = terms;
+    const row: SqlValue[] = [caller.tenantId, id, creator, reference, hash];
+    row.push(JSON.stringify(terms), caller.apiKeyId, createdAt);
+
+    if (reference === null) {
+      tx.send(INSERT, row);
+    } else {
+      const [holder] = await tx.query(INSERT_OR_FIND_HOLDER, row);
+      if (holder?.id !== id) {
+        const detail = 'Another plan already has this reference.';
+        throw new Refusal('duplicate_reference', detail, { planId: holder?.id });
+      }
+    }
+    return viewPlan({ id, hash, status: 'draft', createdAt, terms });
+  }
+
+  async find(db: Queryable, { tenantId, id }: PlanKey): Promise<StoredPlan> {
+    return onlyPlan(await db.query(FIND, [tenantId, id]));
+  }
+
+  /** Until the transaction ends, nobody else can execute or abort the plan. */
+  async lock(tx: Transaction, { tenantId, id }: PlanKey): Promise<StoredPlan> {
+    return onlyPlan(await tx.query(LOCK, [tenantId, id]));
+  }
+
+  async list(tenantId: string, query: ListPlansQuery): Promise<Page<PlanView>> {
+    const { status, creator, reference } = query;
+    const options = pageOptions(query, { tenantId, status, creator, reference });
+    return toPage(
+      await this.database.read((manager) => manager.find(Plan, options)),
+      query,
+      viewPlan,
+    );
+  }
+
+  setStatus(tx: Transaction, { tenantId, id }: PlanKey, status: PlanStatus): void {
+    tx.send(SET_STATUS, [tenantId, id, status]);
+  }
+
+  /** Frees the plan's reference too. False if the plan is not a draft. */
+  async abortDraft(tx: Transaction, { tenantId, id }: PlanKey): Promise<boolean> {
+    return (await tx.query(ABORT_DRAFT, [tenantId, id])).length > 0;
+  }
+}
+
+function onlyPlan([plan]: StoredPlan[]): StoredPlan {
+  if (!plan) throw notFound('plan');
+  return plan;
+}

@@ -1,0 +1,57 @@
+import { Controller, Get, Put } from '@nestjs/common';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
+import { TenantId } from '../auth/caller.js';
+import { Database } from '../database/database.js';
+import type { Transaction } from '../database/transaction.js';
+import { Tx } from '../database/tx.decorator.js';
+import { Operation } from '../http/operation.js';
+import { UnparsedBody } from '../http/parameters.js';
+import { readDto } from '../http/read-dto.js';
+import { Refusal } from '../http/refusal.js';
+import { RequestBody } from '../http/request-body.js';
+import { readEcbFile } from './ecb-file.js';
+import { Rates, currentRates, replaceRates } from './rate-tables.js';
+import { SetRatesDto } from './rates.dto.js';
+
+@ApiTags('Rates')
+@Controller('api/rates')
+export class RatesController {
+  constructor(private readonly database: Database) {}
+
+  @Put()
+  @ApiBody({ type: SetRatesDto })
+  @Operation({
+    summary: 'Replace the exchange rates',
+    description: "Send JSON, or the ECB's daily XML file as it is, which keeps the current spread.",
+    takesXml: true,
+    answer: Rates,
+  })
+  async replace(
+    @Tx() tx: Transaction,
+    @TenantId() tenantId: string,
+    @UnparsedBody() body: RequestBody,
+  ): Promise<Rates> {
+    const rates = body.isJson ? fromJson(body) : await fromEcb(tx, tenantId, body);
+    await replaceRates(tx, tenantId, rates);
+    return rates;
+  }
+
+  @Get()
+  @Operation({ summary: 'Read the exchange rates', answer: Rates, errors: ['not_found'] })
+  async read(@TenantId() tenantId: string): Promise<Rates> {
+    const rates = await currentRates(this.database, tenantId);
+    if (!rates) throw new Refusal('not_found', 'No rates are loaded. PUT /api/rates loads them.');
+    return rates;
+  }
+}
+
+function fromJson(body: RequestBody): Rates {
+  const { base, rates, spreadBps, asOf = new Date() } = readDto(SetRatesDto, body.json());
+  return { base, rates, asOf, spreadBps, source: 'api' };
+}
+
+async function fromEcb(tx: Transaction, tenantId: string, body: RequestBody): Promise<Rates> {
+  const file = readEcbFile(body.bytes);
+  const previous = await currentRates(tx, tenantId);
+  return { ...file, spreadBps: previous?.spreadBps ?? 0, source: 'ecb' };
+}

@@ -1,0 +1,53 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createApiKey, findCaller, hashApiKey } from '../auth/api-keys.js';
+import { SCOPES } from '../auth/caller.js';
+import type { Database } from '../database/database.js';
+import type { Transaction } from '../database/transaction.js';
+import { MAIN_ACCOUNT, TREASURY_ACCOUNT } from '../ledger/account-name.js';
+import { bookFunding } from '../ledger/fundings.js';
+import { provisionTenant } from '../operations/provision-tenant.js';
+import { currentRates, replaceRates } from '../rates/rate-tables.js';
+
+export const SANDBOX_TENANT = 'sandbox';
+
+const OPENING_BALANCES = {
+  [MAIN_ACCOUNT]: { EUR: '100000.00', USD: '100000.00', GBP: '100000.00', JPY: '10000000' },
+  [TREASURY_ACCOUNT]: { EUR: '1000000.00', USD: '1000000.00', GBP: '1000000.00', JPY: '100000000' },
+};
+
+// Made-up round figures, not market data.
+const SAMPLE_RATES = {
+  USD: '1.15',
+  GBP: '0.85',
+  JPY: '170',
+  CHF: '0.95',
+  USDC: '1.15',
+  USDT: '1.15',
+  BTC: '0.0000125',
+  ETH: '0.0004',
+};
+
+/** Funds the sandbox's tenant the first time, and makes sure that the key file holds a live key. */
+export async function seedSandbox(database: Database, keyFile: string): Promise<void> {
+  const savedKey = existsSync(keyFile) ? readFileSync(keyFile, 'utf8').trim() : '';
+  const newKey = await database.transaction(async (tx) => {
+    const tenantId = await provisionTenant(tx, SANDBOX_TENANT);
+    if (!(await currentRates(tx, tenantId))) await addSamples(tx, tenantId);
+    const isLive = await findCaller(tx, hashApiKey(savedKey));
+    return isLive ? undefined : createApiKey(tx, tenantId, SCOPES);
+  });
+  if (newKey === undefined) return;
+  writeFileSync(`${keyFile}.new`, `${newKey}\n`, { mode: 0o600 });
+  renameSync(`${keyFile}.new`, keyFile);
+}
+
+async function addSamples(tx: Transaction, tenantId: string): Promise<void> {
+  for (const [account, balances] of Object.entries(OPENING_BALANCES)) {
+    for (const [asset, amount] of Object.entries(balances)) {
+      const reference = `sample-${account}-${asset}`;
+      await bookFunding(tx, tenantId, { type: 'deposit', account, asset, amount, reference });
+    }
+  }
+  const rates = { base: 'EUR', rates: SAMPLE_RATES, asOf: new Date(), spreadBps: 0 };
+  await replaceRates(tx, tenantId, { ...rates, source: 'sample' });
+}

@@ -1,0 +1,65 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { AppModule } from './app.module.js';
+import { OperatorError } from './config/operator-error.js';
+import type { Settings } from './config/settings.js';
+import type { Core } from './core.module.js';
+import { createHttpAdapter } from './http/http-adapter.js';
+import { JobRunner } from './jobs/job-runner.js';
+
+export const ROLES = ['all', 'api', 'worker'] as const;
+export type Role = (typeof ROLES)[number];
+
+const NEST_OPTIONS = { logger: false, abortOnError: false, bodyParser: false } as const;
+const IDLE_SWEEP_MS = 100;
+
+export interface Service {
+  app: INestApplicationContext;
+  /** A worker listens on no port. */
+  url?: string;
+  /** Takes no new work, and finishes the requests and jobs in progress. */
+  stop(): Promise<void>;
+}
+
+export async function startService(core: Core, role: Role): Promise<Service> {
+  const http = role === 'worker' ? await startContext(core) : await startApi(core);
+  const jobs = http.app.get(JobRunner);
+  if (role !== 'api') jobs.start();
+  return { ...http, stop: async () => void (await Promise.all([jobs.stop(), http.stop()])) };
+}
+
+async function startContext(core: Core): Promise<Service> {
+  const app = await NestFactory.createApplicationContext(AppModule.of(core), NEST_OPTIONS);
+  return { app, stop: () => app.close() };
+}
+
+async function startApi(core: Core): Promise<Service> {
+  const adapter = createHttpAdapter(core.logger);
+  const app = await NestFactory.create<NestFastifyApplication>(
+    AppModule.of(core),
+    adapter,
+    NEST_OPTIONS,
+  );
+  await app.init();
+  await listen(app, core.settings);
+
+  async function stop(): Promise<void> {
+    // A kept-alive connection that falls idle after closing began would hold the server open.
+    const sweep = setInterval(() => app.getHttpServer().closeIdleConnections(), IDLE_SWEEP_MS);
+    await app.close();
+    clearInterval(sweep);
+  }
+  return { app, url: await app.getUrl(), stop };
+}
+
+async function listen(app: NestFastifyApplication, { host, port }: Settings): Promise<void> {
+  try {
+    await app.listen(port, host);
+  } catch (error) {
+    await app.close();
+    throw new OperatorError(
+      `Cannot listen on HOST ${host}, PORT ${port}: ${(error as Error).message}`,
+    );
+  }
+}
