@@ -9,7 +9,7 @@ export class Tenants implements MigrationInterface {
         id         uuid PRIMARY KEY,
         name       text NOT NULL CONSTRAINT tenants_name_unique UNIQUE,
         four_eyes  boolean NOT NULL DEFAULT false,
-        max_ltv    numeric NOT NULL DEFAULT '0.6'
+        max_ltv    numeric NOT NULL DEFAULT 0.6
                    CONSTRAINT tenants_max_ltv_is_ratio CHECK (max_ltv BETWEEN 0 AND 1),
         created_at timestamptz NOT NULL DEFAULT now()
       );

@@ -15,7 +15,7 @@ export class IdempotencyKeys implements MigrationInterface {
         status_code      integer NOT NULL,
         response_body    jsonb NOT NULL,
         response_headers jsonb NOT NULL DEFAULT '{}',
-        created_at       timestamptz NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        created_at       timestamptz NOT NULL DEFAULT now(),
         expires_at       timestamptz NOT NULL DEFAULT (CURRENT_TIMESTAMP + INTERVAL '24 hours'),
         CONSTRAINT idempotency_keys_unique UNIQUE (tenant_id, method, path, key)
       );

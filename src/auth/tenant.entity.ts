@@ -7,6 +7,6 @@ export class Tenant {
   @PrimaryColumn('uuid', { primaryKeyConstraintName: 'tenants_pkey' }) id!: string;
   @Column('text') name!: string;
   @Column('boolean', { default: false }) fourEyes!: boolean;
-  @Column('numeric', { default: 0.6 }) maxLtv!: string;
+  @Column('numeric', { default: () => '0.6' }) maxLtv!: string;
   @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;
 }

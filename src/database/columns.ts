@@ -1,4 +1,4 @@
-import { Column, type ColumnOptions, DefaultNamingStrategy } from 'typeorm';
+import { Column, type ColumnOptions, DefaultNamingStrategy, PrimaryColumn } from 'typeorm';
 import { snakeCase } from 'typeorm/util/StringUtils.js';
 
 export class SnakeCaseColumns extends DefaultNamingStrategy {
@@ -10,4 +10,9 @@ export class SnakeCaseColumns extends DefaultNamingStrategy {
 /** An amount in minor units. pg hands NUMERIC over as a string, so it is never a float. */
 export function UnitsColumn(options: ColumnOptions = {}): PropertyDecorator {
   return Column({ type: 'numeric', precision: 60, scale: 0, ...options });
+}
+
+/** A decorator for each column of one primary key. TypeORM changes the options that it is given. */
+export function primaryKey(name: string): (type: 'uuid' | 'text') => PropertyDecorator {
+  return (type) => PrimaryColumn(type, { primaryKeyConstraintName: name });
 }

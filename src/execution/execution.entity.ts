@@ -1,15 +1,16 @@
-import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
+import { Column, Entity, ForeignKey } from 'typeorm';
+import { primaryKey } from '../database/columns.js';
 import { Plan } from '../plans/plan.entity.js';
 import type { StatusChange, StepView } from './execution.views.js';
 
-const KEY = { primaryKeyConstraintName: 'executions_one_per_plan' };
+const KeyColumn = primaryKey('executions_one_per_plan');
 
 /** Keyed by its plan, so the database refuses a second execution with or without a key. */
 @Entity('executions')
 @ForeignKey(() => Plan, ['tenantId', 'planId'], ['tenantId', 'id'], { name: 'executions_plan' })
 export class Execution {
-  @PrimaryColumn('uuid', KEY) tenantId!: string;
-  @PrimaryColumn('uuid', KEY) planId!: string;
+  @KeyColumn('uuid') tenantId!: string;
+  @KeyColumn('uuid') planId!: string;
   @Column('uuid') id!: string;
   @Column('json') steps!: StepView[];
   @Column('jsonb') history!: StatusChange[];

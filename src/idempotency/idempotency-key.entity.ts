@@ -22,7 +22,7 @@ export class IdempotencyKey {
   @Column('integer') statusCode!: number;
   @Column('jsonb') responseBody!: object;
   @Column('jsonb', { default: {} }) responseHeaders!: Record<string, string>;
-  @Column('timestamptz', { default: () => 'CURRENT_TIMESTAMP' }) createdAt!: Date;
+  @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;
 
   @Column('timestamptz', { default: () => "(CURRENT_TIMESTAMP + '24:00:00')" })
   expiresAt!: Date;

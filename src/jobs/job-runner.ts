@@ -84,7 +84,8 @@ export class JobRunner {
       ),
     });
     let stopped: Promise<void> | undefined;
-    const stop = (): void => void (stopped = runner.stop().catch(() => undefined));
+    const stop = (): void => void (stopped ??= runner.stop().catch(() => undefined));
+    onFailedFirstPoll(runner, stop);
     if (signal.aborted) stop();
     signal.addEventListener('abort', stop);
     try {
@@ -116,7 +117,8 @@ export class JobRunner {
 
   private engineLogger(): EngineLogger {
     return new EngineLogger(() => (level: string, message) => {
-      const isTrouble = level === 'error' || level === 'warning';
+      // The pool is smaller than the number of workers on purpose: tasks do not use it.
+      const isTrouble = ['error', 'warning'].includes(level) && !message.includes('maxPoolSize');
       this.logger[isTrouble ? 'warn' : 'debug'](message.split('\n')[0]);
     });
   }
@@ -129,4 +131,12 @@ function taskListOf(tasks: Task[]): TaskList {
       task.run(payload as never, AbortSignal.timeout(JOB_TIME_LIMIT_MS));
   }
   return list;
+}
+
+/** The engine looks its tasks up on its first poll. If that fails, it repeats the failure for ever. */
+function onFailedFirstPoll({ events }: Runner, restart: () => void): void {
+  events.on('worker:getJob:error', restart);
+  for (const success of ['worker:getJob:empty', 'job:start'] as const) {
+    events.once(success, () => events.off('worker:getJob:error', restart));
+  }
 }

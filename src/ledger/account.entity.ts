@@ -1,17 +1,18 @@
-import { Check, Column, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
+import { Check, Column, Entity, ForeignKey, Unique } from 'typeorm';
+import { primaryKey } from '../database/columns.js';
 import { Tenant } from '../auth/tenant.entity.js';
 
-const KEY = { primaryKeyConstraintName: 'accounts_pkey' };
+const KeyColumn = primaryKey('accounts_pkey');
 
 /** The row that is locked to change any of the account's balances or debts. */
 @Entity('accounts')
 @Unique('accounts_by_age', ['tenantId', 'id'])
 @Check('accounts_name_is_valid', "name ~ '^[a-z0-9][a-z0-9_-]{0,63}$'")
 export class Account {
-  @PrimaryColumn('uuid', KEY)
+  @KeyColumn('uuid')
   @ForeignKey(() => Tenant, { name: 'accounts_tenant' })
   tenantId!: string;
-  @PrimaryColumn('text', KEY) name!: string;
+  @KeyColumn('text') name!: string;
   @Column('uuid') id!: string;
   @Column('timestamptz') createdAt!: Date;
 }

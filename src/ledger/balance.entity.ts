@@ -1,8 +1,8 @@
-import { Check, Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
-import { UnitsColumn } from '../database/columns.js';
+import { Check, Column, Entity, ForeignKey } from 'typeorm';
+import { UnitsColumn, primaryKey } from '../database/columns.js';
 import { Account } from './account.entity.js';
 
-const KEY = { primaryKeyConstraintName: 'balances_pkey' };
+const KeyColumn = primaryKey('balances_pkey');
 
 /** The running totals of a user's entries. System accounts have none, so nothing queues on them. */
 @Entity('balances')
@@ -11,9 +11,9 @@ const KEY = { primaryKeyConstraintName: 'balances_pkey' };
 })
 @Check('balances_not_negative', 'least(available, in_flight, pledged, owed) >= 0')
 export class Balance {
-  @PrimaryColumn('uuid', KEY) tenantId!: string;
-  @PrimaryColumn('text', KEY) account!: string;
-  @PrimaryColumn('text', KEY) asset!: string;
+  @KeyColumn('uuid') tenantId!: string;
+  @KeyColumn('text') account!: string;
+  @KeyColumn('text') asset!: string;
   @UnitsColumn() available!: string;
   @UnitsColumn() inFlight!: string;
   @UnitsColumn() pledged!: string;

@@ -1,8 +1,8 @@
-import { Check, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
-import { UnitsColumn } from '../database/columns.js';
+import { Check, Entity, ForeignKey } from 'typeorm';
+import { UnitsColumn, primaryKey } from '../database/columns.js';
 import { Account } from './account.entity.js';
 
-const KEY = { primaryKeyConstraintName: 'debts_pkey' };
+const KeyColumn = primaryKey('debts_pkey');
 
 /** A borrower's `owed` balance, broken down by lender. */
 @Entity('debts')
@@ -12,9 +12,9 @@ const KEY = { primaryKeyConstraintName: 'debts_pkey' };
 @ForeignKey(() => Account, ['tenantId', 'lender'], ['tenantId', 'name'], { name: 'debts_lender' })
 @Check('debts_not_negative', 'amount >= 0')
 export class Debt {
-  @PrimaryColumn('uuid', KEY) tenantId!: string;
-  @PrimaryColumn('text', KEY) borrower!: string;
-  @PrimaryColumn('text', KEY) lender!: string;
-  @PrimaryColumn('text', KEY) asset!: string;
+  @KeyColumn('uuid') tenantId!: string;
+  @KeyColumn('text') borrower!: string;
+  @KeyColumn('text') lender!: string;
+  @KeyColumn('text') asset!: string;
   @UnitsColumn() amount!: string;
 }

@@ -1,8 +1,9 @@
-import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
+import { Column, Entity, Index } from 'typeorm';
+import { primaryKey } from '../database/columns.js';
 import type { PlanTerms } from './dto/create-plan.dto.js';
 import type { PlanStatus } from './plan-status.js';
 
-const KEY = { primaryKeyConstraintName: 'plans_pkey' };
+const KeyColumn = primaryKey('plans_pkey');
 
 @Entity('plans')
 @Index('plans_by_status', ['tenantId', 'status', 'id'])
@@ -13,8 +14,8 @@ const KEY = { primaryKeyConstraintName: 'plans_pkey' };
   where: 'holds_reference',
 })
 export class Plan {
-  @PrimaryColumn('uuid', KEY) tenantId!: string;
-  @PrimaryColumn('uuid', KEY) id!: string;
+  @KeyColumn('uuid') tenantId!: string;
+  @KeyColumn('uuid') id!: string;
   @Column('text') status!: PlanStatus;
   @Column('text') creator!: string;
   @Column('text', { nullable: true }) reference!: string | null;

@@ -1,0 +1,136 @@
+import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { withParts } from '../support/cluster.ts';
+import { useService } from '../support/fixture.ts';
+import {
+  availableIn,
+  copiesOf,
+  createPlan,
+  metric,
+  newKey,
+  ok,
+  openAccount,
+  refused,
+  transfer,
+  uniquePlan,
+} from '../support/requests.ts';
+import { until } from '../support/wait.ts';
+
+const it = useService({}, ['--role', 'api']);
+const role = `service_${process.pid}`;
+let open, closed, mend;
+
+beforeAll(async () => {
+  // A superuser cannot be denied anything.
+  await it.world.sql(`CREATE ROLE ${role} LOGIN PASSWORD 'password';
+    GRANT ALL ON ALL TABLES IN SCHEMA public TO ${role}; GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO ${role}`);
+  const DATABASE_URL = withParts(it.world.databaseUrl, { username: role, password: 'password' });
+  open = await it.instance({ DATABASE_URL });
+  closed = await it.instance({ DATABASE_URL, IDEMPOTENCY_ON_STORE_ERROR: 'closed' });
+});
+afterEach(async () => {
+  await mend?.();
+  mend = undefined;
+});
+
+const change = (breakIt, mendIt) => async () => {
+  await it.world.sql(breakIt);
+  return () => it.world.sql(mendIt);
+};
+const FAILURES = {
+  missing: change(
+    'ALTER TABLE idempotency_keys RENAME TO away',
+    'ALTER TABLE away RENAME TO idempotency_keys',
+  ),
+  denied: change(
+    `REVOKE ALL ON idempotency_keys FROM ${role}`,
+    `GRANT ALL ON idempotency_keys TO ${role}`,
+  ),
+  'refusing the insert': change(
+    'ALTER TABLE idempotency_keys ADD CONSTRAINT never CHECK (false) NOT VALID',
+    'ALTER TABLE idempotency_keys DROP CONSTRAINT never',
+  ),
+  locked: () => it.world.hold('LOCK TABLE idempotency_keys'),
+  'locked against writes': () => it.world.hold('LOCK TABLE idempotency_keys IN SHARE MODE'),
+};
+
+describe.each(Object.keys(FAILURES))('with the key table %s', (failure) => {
+  test('rule 8: it fails open, writing once, unrecorded and visibly', async () => {
+    const [body, key] = [uniquePlan(), newKey()];
+    const bypassed = () => metric(open.api, 'idempotency_requests_total{outcome="bypassed"}');
+    const before = await bypassed();
+    mend = await FAILURES[failure]();
+    const answer = await open.api.post('/api/plans', body, { key });
+    mend = void (await mend());
+
+    expect(answer.headers).toMatchObject({
+      'idempotency-bypassed': 'true',
+      location: `/api/plans/${ok(answer, 201).planId}`,
+    });
+    ok(await open.api.get(answer.headers.location));
+    expect(await copiesOf(it.api, body)).toBe(1);
+    expect(await it.world.count('idempotency_keys WHERE key = $1', [key])).toBe(0);
+    expect(await bypassed()).toBe(before + 1);
+    const warning = new RegExp(
+      `"level":40.*${answer.headers['x-request-id']}.*idempotency store failed`,
+    );
+    await until('a warning', () => warning.test(open.server.stdout));
+  });
+
+  test('rule 16: failing open never executes a plan or counts a deposit twice', async () => {
+    const [account, key] = [await openAccount(it.api), newKey()];
+    const planId = await createPlan(it.api, [transfer('10')], { account });
+    const twice = (path, body?) =>
+      Promise.all([1, 2].map(() => open.api.post(path, body, { key })));
+    const outcomes = (answers) => answers.map(({ status, json }) => json.error ?? status).sort();
+    mend = await FAILURES[failure]();
+
+    const deposits = await twice(`/api/accounts/${account}/deposits`, {
+      asset: 'EUR',
+      amount: '100',
+      reference: key,
+    });
+    expect(outcomes(deposits)).toEqual([201, 'duplicate_reference']);
+    expect(outcomes(await twice(`/api/plans/${planId}/execute`))).toEqual([
+      200,
+      'plan_already_executed',
+    ]);
+    expect(outcomes(await twice('/api/plans', uniquePlan({ reference: key })))).toEqual([
+      201,
+      'duplicate_reference',
+    ]);
+    expect(await availableIn(it.api, account)).toBe('90.00');
+  });
+
+  test('rule 16: closed, a keyed write is 503 and does nothing, and the key works afterwards', async () => {
+    const [body, key] = [uniquePlan(), newKey()];
+    mend = await FAILURES[failure]();
+    const answer = await closed.api.post('/api/plans', body, { key });
+    refused(answer, 503, 'idempotency_store_unavailable');
+    expect(answer.headers['x-should-retry']).toBe('true');
+    expect(answer.headers).not.toHaveProperty('location');
+    expect(await copiesOf(it.api, body)).toBe(0);
+    ok(await closed.api.post('/api/plans', uniquePlan()), 201);
+
+    mend = void (await mend());
+    expect(await closed.api.post('/api/plans', body, { key })).toMatchObject({
+      status: 201,
+      replayed: false,
+    });
+  });
+});
+
+test('a table that can still be read still replays', async () => {
+  const [body, key] = [uniquePlan(), newKey()];
+  ok(await it.api.post('/api/plans', body, { key }), 201);
+  mend = await FAILURES['locked against writes']();
+  expect((await open.api.post('/api/plans', body, { key })).replayed).toBe(true);
+});
+
+test('looking a key up is 503, not an empty list, while the table is missing', async () => {
+  mend = await FAILURES.missing();
+  refused(
+    await open.api.get(`/api/idempotency-keys/${newKey()}`),
+    503,
+    'idempotency_store_unavailable',
+  );
+});

@@ -1,0 +1,111 @@
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import pg from 'pg';
+import { expect, onTestFinished, test } from 'vitest';
+import { LocalCluster } from '../dist/src/sandbox/local-cluster.js';
+import { client } from './support/client.ts';
+import { scratchFolder } from './support/cluster.ts';
+import { runCli, runToEnd } from './support/processes.ts';
+import {
+  balances,
+  createPlan,
+  execute,
+  newKey,
+  ok,
+  refused,
+  setRates,
+  swap,
+} from './support/requests.ts';
+import { sleep, until } from './support/wait.ts';
+import { serve } from './support/world.ts';
+
+function newSandbox() {
+  const folder = scratchFolder();
+  const DATA_DIR = join(folder.path, "owner's data");
+  const lockFile = join(DATA_DIR, 'postgres/data/postmaster.pid');
+  onTestFinished(() => {
+    if (existsSync(lockFile)) new LocalCluster(DATA_DIR).stop('immediate');
+    folder.remove();
+  });
+  async function start(env = {}) {
+    const server = await serve({ DATA_DIR, ...env });
+    onTestFinished(() => server.kill());
+    return {
+      server,
+      api: client(server.url, readFileSync(join(DATA_DIR, 'api-key'), 'utf8').trim()),
+    };
+  }
+  return {
+    DATA_DIR,
+    lockFile,
+    start,
+    lockLine: (index) => Number(readFileSync(lockFile, 'utf8').split('\n')[index]),
+  };
+}
+
+test('it starts funded and private, prints a request that works, and stops its database', async () => {
+  const { DATA_DIR, lockFile, lockLine, start } = newSandbox();
+  const { server, api } = await start();
+  for (const account of ['main', 'treasury']) {
+    expect(Object.keys(await balances(api, account))).toEqual(['EUR', 'GBP', 'JPY', 'USD']);
+  }
+  expect(statSync(join(DATA_DIR, 'api-key')).mode & 0o777).toBe(0o600);
+  const intruder = new pg.Client({
+    host: '127.0.0.1',
+    port: lockLine(3),
+    user: 'currencicombo',
+    password: 'guess',
+  });
+  await expect(intruder.connect().finally(() => intruder.end())).rejects.toThrow(
+    /password authentication failed/,
+  );
+
+  const [request] = await until('the welcome', () => server.stdout.match(/^curl[^]+?\n\n/m));
+  expect((await runToEnd('sh', ['-c', request])).stdout).toMatch(/^HTTP\/1.1 201/);
+  expect(server.stdout).not.toContain(api.apiKey);
+
+  // A command joins the running database, and leaves it running.
+  expect((await runCli({ DATA_DIR }, 'keys', 'list')).stdout).toContain('sandbox');
+  ok(await api.get('/ready'));
+  expect(await server.kill('SIGINT')).toBe(0);
+  expect(existsSync(lockFile)).toBe(false);
+  expect((await runCli({ DATA_DIR }, 'audit')).code).toBe(0);
+  expect(existsSync(lockFile)).toBe(false);
+});
+
+test('it survives kill -9 of the service and of the database, and is seeded once', async () => {
+  const { lockFile, lockLine, start } = newSandbox();
+  let { server, api } = await start();
+  const path = `/api/plans/${await createPlan(api, [swap('EUR', 'USD', { amount: '100' })])}/execute`;
+  const key = newKey();
+  const { text } = await api.post(path, undefined, { key });
+
+  for (const killsDatabase of [false, true]) {
+    await server.kill('SIGKILL');
+    if (killsDatabase) process.kill(lockLine(0), 'SIGKILL');
+    ({ server, api } = await start());
+    expect(await api.post(path, undefined, { key })).toMatchObject({ replayed: true, text });
+    expect(await balances(api, 'main')).toMatchObject({
+      EUR: { available: '99900.00' },
+      USD: { available: '100115.00' },
+    });
+  }
+  await server.kill('SIGKILL');
+  expect(await (await start()).server.kill('SIGTERM')).toBe(0);
+  expect(existsSync(lockFile)).toBe(false);
+});
+
+test("sample rates say so and never go stale, while the user's own do", async () => {
+  const { DATA_DIR, start } = newSandbox();
+  // Closed to other users where root can do without them, as a home folder is.
+  const canMapUser = (await runToEnd('unshare', ['--user', '--map-user=65534', 'true'])).code === 0;
+  mkdirSync(DATA_DIR, { mode: canMapUser ? 0o700 : 0o755 });
+  const { api } = await start({ RATE_MAX_AGE_SECONDS: '1' });
+  const steps = [swap('EUR', 'USD', { amount: '1' })];
+  await sleep(1100);
+  expect(ok(await api.get('/api/rates')).source).toBe('sample');
+  ok(await execute(api, steps));
+  await setRates(api, { USD: '1.2' });
+  await sleep(1100);
+  refused(await execute(api, steps), 422, 'rate_stale');
+});

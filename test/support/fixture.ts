@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import pg from 'pg';
+import { afterAll, beforeAll, expect, inject } from 'vitest';
+import { client } from './client.ts';
+import { withParts } from './cluster.ts';
+import { ROOT } from './processes.ts';
+import { World } from './world.ts';
+
+/** Public ISO 20022 and ECB files, which the project may not redistribute. */
+export const PUBLIC_DATA = process.env.PUBLIC_DATA_DIR ?? `${ROOT}../shared/data`;
+export const NO_PUBLIC_DATA = !existsSync(PUBLIC_DATA);
+
+export function requirePublicData(context) {
+  context.skip(NO_PUBLIC_DATA, 'set PUBLIC_DATA_DIR to the folder of public sample files');
+}
+
+export async function newWorld(template = 'migrated') {
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  const admin = new pg.Client(inject('clusterUrl'));
+  await admin.connect();
+  await admin.query(`CREATE DATABASE ${name} TEMPLATE ${template}`);
+  await admin.end();
+  return new World(withParts(inject('clusterUrl'), { pathname: name }));
+}
+
+/** A database and a service for one file, with `api` as the tenant "acme". */
+export function useService(env = {}, args = []) {
+  const it = {
+    /** A client for a new key: of a new tenant, unless one is named. */
+    tenant: async (name?, scopes?) => client(it.server.url, await it.world.apiKey(name, scopes)),
+    /** The tenant "acme" on one more instance. */
+    async instance(settings = {}, instanceArgs = ['--role', 'api']) {
+      const server = await it.world.serve({ ...env, ...settings }, instanceArgs);
+      return { server, api: client(server.url, it.api.apiKey) };
+    },
+  };
+  beforeAll(async () => {
+    it.world = await newWorld();
+    it.server = await it.world.serve(env, args);
+    it.api = await it.tenant('acme');
+  });
+  afterAll(() => it.world?.close());
+  return it;
+}
+
+export async function expectCleanAudit(world) {
+  const { code, stdout } = await world.cli('audit');
+  expect(code, stdout).toBe(0);
+}
