@@ -15,26 +15,36 @@ const NEST_OPTIONS = { logger: false, abortOnError: false, bodyParser: false } a
 const IDLE_SWEEP_MS = 100;
 
 export interface Service {
-  app: INestApplicationContext;
   /** A worker listens on no port. */
   url?: string;
   /** Takes no new work, and finishes the requests and jobs in progress. */
   stop(): Promise<void>;
 }
 
-export async function startService(core: Core, role: Role): Promise<Service> {
-  const http = role === 'worker' ? await startContext(core) : await startApi(core);
-  const jobs = http.app.get(JobRunner);
+type Application = Service & { app: INestApplicationContext };
+
+/** `extend` may register more tasks before the worker starts. */
+export async function startService(
+  core: Core,
+  role: Role,
+  extend?: (app: INestApplicationContext) => void,
+): Promise<Service> {
+  const application = role === 'worker' ? await startContext(core) : await startApi(core);
+  extend?.(application.app);
+  const jobs = application.app.get(JobRunner);
   if (role !== 'api') jobs.start();
-  return { ...http, stop: async () => void (await Promise.all([jobs.stop(), http.stop()])) };
+  return {
+    url: application.url,
+    stop: async () => void (await Promise.all([jobs.stop(), application.stop()])),
+  };
 }
 
-async function startContext(core: Core): Promise<Service> {
+async function startContext(core: Core): Promise<Application> {
   const app = await NestFactory.createApplicationContext(AppModule.of(core), NEST_OPTIONS);
   return { app, stop: () => app.close() };
 }
 
-async function startApi(core: Core): Promise<Service> {
+async function startApi(core: Core): Promise<Application> {
   const adapter = createHttpAdapter(core.logger);
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.of(core),

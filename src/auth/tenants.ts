@@ -3,8 +3,6 @@ import { statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
 import { Tenant } from './tenant.entity.js';
 
-export const TENANT_NAME = /^[a-z0-9][a-z0-9._-]{0,63}$/;
-
 /** Controls that only the operator can set, so that no API key can loosen them. */
 export type TenantControls = Pick<Tenant, 'fourEyes' | 'maxLtv'>;
 

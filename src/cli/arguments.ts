@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { SCOPES, type Scope } from '../auth/caller.js';
-import { TENANT_NAME } from '../auth/tenants.js';
+import { TENANT_NAME } from '../config/settings.js';
 import { isUuid, lowerCased } from '../http/rules.js';
 import { Fraction } from '../money/fraction.js';
 

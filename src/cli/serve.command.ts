@@ -1,10 +1,7 @@
-import { join } from 'node:path';
 import { Command } from 'commander';
 import { requestDataSource } from '../database/data-source.js';
-import { Database } from '../database/database.js';
 import { createLogger } from '../observability/logger.js';
-import { seedSandbox } from '../sandbox/sample-data.js';
-import { welcomeText } from '../sandbox/welcome.js';
+import { startSandbox } from '../sandbox/start-sandbox.js';
 import { ROLES, type Role, startService } from '../service.js';
 import { choiceOf } from './arguments.js';
 import {
@@ -34,13 +31,11 @@ async function serve(
 ): Promise<void> {
   const { settings, sandbox } = installation;
   const logger = createLogger(settings.logLevel);
-  const keyFile = join(settings.dataDir, 'api-key');
   await ensureSchema(installation);
   await withConnection(await requestDataSource(settings), async (dataSource) => {
-    if (sandbox) await seedSandbox(new Database(dataSource), keyFile);
-    const service = await startService({ settings, logger, dataSource }, role);
+    const start = sandbox ? startSandbox : startService;
+    const service = await start({ settings, logger, dataSource }, role);
     logger.info({ role, url: service.url }, 'Started');
-    if (sandbox && service.url) process.stdout.write(welcomeText(service.url, keyFile));
     await stopSignal;
     logger.info('Finishing requests and jobs');
     await service.stop();

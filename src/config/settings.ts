@@ -1,9 +1,19 @@
 import { resolve } from 'node:path';
 import { Environment } from './environment.js';
+import { OperatorError } from './operator-error.js';
+
+export const TENANT_NAME = /^[a-z0-9][a-z0-9._-]{0,63}$/;
 
 const TEN_YEARS_SECONDS = 10 * 365 * 86_400;
 const POSTGRES_SCHEMES = ['postgres', 'postgresql'];
 const LOG_LEVELS = ['info', 'trace', 'debug', 'warn', 'error', 'fatal', 'silent'] as const;
+
+export interface BankGateway {
+  url: string;
+  token: string | undefined;
+  /** The one tenant whose files it takes, so that no other can debit its bank account. */
+  tenant: string;
+}
 
 /** Every setting, checked once at start-up. A class, so that Nest can inject it by type. */
 export abstract class Settings {
@@ -17,6 +27,7 @@ export abstract class Settings {
   abstract readonly idempotencyWaitMs: number;
   abstract readonly idempotencyOnStoreError: 'open' | 'closed';
   abstract readonly rateMaxAgeSeconds: number;
+  abstract readonly bank: BankGateway | undefined;
 }
 
 /** Without a database URL, the sandbox supplies one. */
@@ -36,5 +47,20 @@ export function readSettings(variables: NodeJS.ProcessEnv): GivenSettings {
     idempotencyOnStoreError: env.choice('IDEMPOTENCY_ON_STORE_ERROR', ['open', 'closed']),
     // Five days span the ECB's longest gap, from Maundy Thursday to the Tuesday after Easter.
     rateMaxAgeSeconds: env.integer('RATE_MAX_AGE_SECONDS', 432_000, 1, 10 * TEN_YEARS_SECONDS),
+    bank: readBankGateway(env),
   };
+}
+
+function readBankGateway(env: Environment): BankGateway | undefined {
+  const url = env.url('BANK_URL', ['https', 'http']);
+  if (url === undefined) return undefined;
+  const tenant = env.text('BANK_TENANT')?.toLowerCase();
+  if (tenant === undefined || !TENANT_NAME.test(tenant)) {
+    throw new OperatorError('With BANK_URL, BANK_TENANT must name the one tenant that it serves.');
+  }
+  const token = env.text('BANK_TOKEN');
+  if (token !== undefined && !/^[ -~]+$/.test(token)) {
+    throw new OperatorError('BANK_TOKEN must be printable ASCII, as it is sent in a header.');
+  }
+  return { url, token, tenant };
 }

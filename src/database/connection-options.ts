@@ -13,8 +13,11 @@ const SESSION_SETTINGS = {
   tcp_user_timeout: '20s',
   // Under QUERY_TIMEOUT_MS, so that the server drops a slow statement before we drop the socket.
   statement_timeout: '7500ms',
-  // A plan prepared while a table is tiny would go on scanning it whole as it grows.
+  // Our statements look rows up by key. One that is planned while a table is tiny would otherwise
+  // go on reading the whole table as it grows.
   enable_seqscan: 'off',
+  enable_hashjoin: 'off',
+  enable_mergejoin: 'off',
   jit: 'off',
 };
 

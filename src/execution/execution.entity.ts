@@ -14,6 +14,8 @@ export class Execution {
   @Column('uuid') id!: string;
   @Column('json') steps!: StepView[];
   @Column('jsonb') history!: StatusChange[];
+  /** Rises whenever one of its payments changes. */
+  @Column('integer', { default: 0 }) revision!: number;
   @Column('uuid') executedByKeyId!: string;
   @Column('timestamptz') startedAt!: Date;
 }

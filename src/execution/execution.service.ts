@@ -8,13 +8,17 @@ import { Refusal } from '../http/refusal.js';
 import { lockBook, readBook } from '../ledger/open-book.js';
 import { postBook } from '../ledger/post-book.js';
 import { Fraction, plainDecimal } from '../money/fraction.js';
+import { listBankAccounts } from '../payments/bank-accounts.js';
+import { viewPayment } from '../payments/payments.views.js';
+import { queuePayments } from '../payments/queue-payments.js';
 import { counterpartyOf } from '../plans/dto/step-links.js';
 import type { StepType } from '../plans/dto/steps.dto.js';
 import { type PlanKey, PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
-import type { ExecutionView, SimulationView } from './execution.views.js';
+import type { ExecutionView, SimulationView, StepView } from './execution.views.js';
 import { findExecution, insertExecution } from './executions.js';
+import { statusOfPayments } from './status-of-payments.js';
 import { runSteps } from './steps/run-steps.js';
 import type { Run } from './steps/run.js';
 
@@ -50,21 +54,7 @@ export class ExecutionService {
 
     const run = await this.prepare(tx, plan, controls, lockBook);
     const steps = runSteps(run, plan.terms.steps);
-    postBook(tx, run.book);
-
-    const [executionId, startedAt, status] = [newId(), run.book.time, 'completed' as const];
-    const history = [{ status, at: startedAt.toISOString() }];
-    insertExecution(tx, {
-      tenantId,
-      planId,
-      id: executionId,
-      steps,
-      history,
-      executedByKeyId: apiKeyId,
-      startedAt,
-    });
-    this.plans.setStatus(tx, plan, status);
-    return { executionId, planId, status, startedAt: startedAt.toISOString(), steps, payments: [] };
+    return this.record(tx, caller, plan, run, steps);
   }
 
   async simulate(tx: Transaction, key: PlanKey): Promise<SimulationView> {
@@ -75,6 +65,43 @@ export class ExecutionService {
     await requireDraft(tx, plan);
     const run = await this.prepare(tx, plan, controls, readBook);
     return { steps: runSteps(run, plan.terms.steps) };
+  }
+
+  /** Nothing here waits for the database: it all travels with the commit. */
+  private record(
+    tx: Transaction,
+    caller: Caller,
+    plan: StoredPlan,
+    run: Run,
+    steps: StepView[],
+  ): ExecutionView {
+    const { tenantId, tenantName, apiKeyId: executedByKeyId } = caller;
+    const { planId, account, book } = run;
+    postBook(tx, book);
+    const { executionDate } = plan.terms;
+    const origin = { tenantId, tenantName, planId, account, executionDate, createdAt: book.time };
+    const payments = queuePayments(tx, origin, run.payouts);
+
+    const [id, status, startedAt] = [newId(), statusOfPayments(payments), book.time.toISOString()];
+    const history = [{ status, at: startedAt }];
+    insertExecution(tx, {
+      tenantId,
+      planId,
+      id,
+      steps,
+      history,
+      executedByKeyId,
+      startedAt: book.time,
+    });
+    this.plans.setStatuses(tx, tenantId, [{ planId, status }]);
+    return {
+      executionId: id,
+      planId,
+      status,
+      startedAt,
+      steps,
+      payments: payments.map(viewPayment),
+    };
   }
 
   /** One round trip, however many steps the plan has. */
@@ -89,13 +116,15 @@ export class ExecutionService {
     const accounts = new Set(steps.map((step) => counterpartyOf(step)?.account ?? account)).add(
       account,
     );
-    const [rates, book] = await Promise.all([
+    const [banks, rates, book] = await Promise.all([
+      has('pay') ? listBankAccounts(tx, tenantId) : [],
       has('swap', 'borrow', 'repay') ? currentRates(tx, tenantId) : undefined,
       openBook(tx, { tenantId, accounts, borrower: has('borrow', 'repay') ? account : undefined }),
     ]);
     const market = new Market(rates, this.settings.rateMaxAgeSeconds);
     const maxLtv = lowerLtv(controls.maxLtv, terms.maxLTV);
-    return { planId, account, book, market, maxLtv, bankCurrencies: new Set(), effects: [] };
+    const bankAccounts = new Map(banks.map((bank) => [bank.asset, bank]));
+    return { planId, account, book, market, maxLtv, bankAccounts, effects: [], payouts: [] };
   }
 }
 

@@ -1,5 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { TIME } from '../http/operation.js';
+import { PaymentView } from '../payments/payments.views.js';
 import { STEP_TYPES, type StepType } from '../plans/dto/steps.dto.js';
 import { PLAN_STATUS_SCHEMA, type PlanStatus } from '../plans/plan-status.js';
 
@@ -34,7 +35,7 @@ export class ExecutionView extends PlanStateView {
   @ApiProperty() executionId!: string;
   @ApiProperty(TIME) startedAt!: string;
   @ApiProperty({ type: [StepView] }) steps!: StepView[];
-  @ApiProperty({ type: [Object] }) payments!: never[];
+  @ApiProperty({ type: [PaymentView] }) payments!: PaymentView[];
 }
 
 /** Only `planId` and `status` are there before the plan is executed. */
@@ -42,6 +43,6 @@ export class StatusView extends PlanStateView {
   @ApiPropertyOptional() executionId?: string;
   @ApiPropertyOptional(TIME) startedAt?: string;
   @ApiPropertyOptional({ type: [StepView] }) steps?: StepView[];
-  @ApiPropertyOptional({ type: [Object] }) payments?: never[];
+  @ApiPropertyOptional({ type: [PaymentView] }) payments?: PaymentView[];
   @ApiPropertyOptional({ type: [StatusChange] }) history?: StatusChange[];
 }

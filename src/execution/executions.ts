@@ -2,6 +2,7 @@ import { statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
 import type { PlanKey } from '../plans/plans.service.js';
 import type { Execution } from './execution.entity.js';
+import type { StatusChange } from './execution.views.js';
 
 export type StoredExecution = Pick<Execution, 'id' | 'steps' | 'history' | 'startedAt'>;
 
@@ -13,7 +14,12 @@ const FIND = statement<StoredExecution>(`
   SELECT id, steps, history, started_at AS "startedAt"
   FROM executions WHERE tenant_id = $1 AND plan_id = $2`);
 
-export function insertExecution(tx: Transaction, execution: Execution): void {
+const REVISE = statement(`
+  UPDATE executions SET history = history || r.changes, revision = revision + 1
+  FROM json_to_recordset($2) AS r ("planId" uuid, changes jsonb)
+  WHERE executions.tenant_id = $1 AND executions.plan_id = r."planId"`);
+
+export function insertExecution(tx: Transaction, execution: Omit<Execution, 'revision'>): void {
   const { tenantId, planId, id, steps, history, executedByKeyId, startedAt } = execution;
   const documents = [JSON.stringify(steps), JSON.stringify(history)];
   tx.send(INSERT, [tenantId, planId, id, ...documents, executedByKeyId, startedAt]);
@@ -25,4 +31,13 @@ export async function findExecution(
 ): Promise<StoredExecution | undefined> {
   const [execution] = await tx.query(FIND, [plan.tenantId, plan.id]);
   return execution;
+}
+
+/** Notes that the executions' payments changed, and any change of status that followed. */
+export function reviseExecutions(
+  tx: Transaction,
+  tenantId: string,
+  revisions: { planId: string; changes: StatusChange[] }[],
+): void {
+  tx.send(REVISE, [tenantId, JSON.stringify(revisions)]);
 }

@@ -1,4 +1,6 @@
 const PLAIN_DECIMAL = /^(?=\.?\d)(\d*)(?:\.(\d*))?$/;
+/** Bounds the cost of exact arithmetic. The longest real amount takes 37 characters. */
+export const MAX_DECIMAL_LENGTH = 80;
 
 /** An exact number that is not negative. Rates and ratios stay in this form until one rounding. */
 export class Fraction {
@@ -9,6 +11,7 @@ export class Fraction {
 
   /** Reads digits with an optional decimal point, and nothing else. */
   static parse(decimal: string): Fraction | undefined {
+    if (decimal.length > MAX_DECIMAL_LENGTH) return undefined;
     const [match, whole = '', decimals = ''] = PLAIN_DECIMAL.exec(decimal) ?? [];
     if (match === undefined) return undefined;
     return new Fraction(BigInt(whole + decimals), 10n ** BigInt(decimals.length));

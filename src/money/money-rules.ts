@@ -3,10 +3,8 @@ import { InexactNumber, MAX_NUMBER_DIGITS } from '../http/json.js';
 import { compacted, stringRule } from '../http/rules.js';
 import { MAX_AMOUNT_DIGITS, formatUnits, hasMoreDigitsThan, parseUnits } from './amounts.js';
 import { findAsset } from './assets.js';
-import { Fraction, plainDecimal } from './fraction.js';
+import { Fraction, MAX_DECIMAL_LENGTH, plainDecimal } from './fraction.js';
 
-// Bounds the cost of exact arithmetic; the longest real amount takes 37 characters.
-const MAX_DECIMAL_LENGTH = 80;
 export const UNKNOWN_ASSET = 'must be an asset that GET /api/assets lists, such as EUR';
 
 export const DECIMAL_SCHEMA = [{ type: 'string' }, { type: 'number' }];
@@ -72,7 +70,7 @@ export const ratio: Rule = {
   tidy: (value) =>
     typeof value === 'string' && /^\d?\.?\d{1,14}$/.test(value.trim()) ? +value : value,
   faultIn: (value) =>
-    typeof value === 'number' && value >= 0 && value <= 1
+    typeof value === 'number' && value <= 1 && Fraction.parse(plainDecimal(value))
       ? undefined
       : `must be a number from 0 to 1 with at most ${MAX_NUMBER_DIGITS} digits, such as 0.6`,
   schema: { type: Number, minimum: 0, maximum: 1 },

@@ -4,8 +4,9 @@ import { EXECUTION_INVARIANTS } from '../execution/invariants.js';
 import { LEDGER_INVARIANTS, type Violation } from '../ledger/invariants.js';
 import { formatUnits } from '../money/amounts.js';
 import { findAsset } from '../money/assets.js';
+import { PAYMENT_INVARIANTS } from '../payments/invariants.js';
 
-const INVARIANTS = [...LEDGER_INVARIANTS, ...EXECUTION_INVARIANTS];
+const INVARIANTS = [...LEDGER_INVARIANTS, ...EXECUTION_INVARIANTS, ...PAYMENT_INVARIANTS];
 const MAX_SHOWN_PER_RULE = 100;
 
 export interface Finding {

@@ -78,3 +78,10 @@ class AccountHolder implements Dto {
 export class BeneficiaryDto extends AccountHolder {
   @Field(nested(AddressDto), { optional: true }) address?: AddressDto;
 }
+
+export class BankAccountDto extends AccountHolder {
+  override faultsBetweenFields(): Fault[] {
+    const faults = super.faultsBetweenFields().filter(({ path }) => path !== 'BIC');
+    return this.BIC === undefined ? [...faults, { path: 'BIC', message: 'is required' }] : faults;
+  }
+}

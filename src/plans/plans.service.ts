@@ -34,7 +34,13 @@ const FIND = statement<StoredPlan>(`
 
 const LOCK = statement<StoredPlan>(`${FIND.text} FOR NO KEY UPDATE`);
 
-const SET_STATUS = statement('UPDATE plans SET status = $3 WHERE tenant_id = $1 AND id = $2');
+const STATUS = statement<Pick<Plan, 'status'>>(
+  'SELECT status FROM plans WHERE tenant_id = $1 AND id = $2',
+);
+
+const SET_STATUSES = statement(`
+  UPDATE plans SET status = s.status FROM json_to_recordset($2) AS s ("planId" uuid, status text)
+  WHERE plans.tenant_id = $1 AND plans.id = s."planId"`);
 
 const ABORT_DRAFT = statement<{ id: string }>(`
   UPDATE plans SET status = 'aborted', holds_reference = false
@@ -82,8 +88,16 @@ export class PlansService {
     );
   }
 
-  setStatus(tx: Transaction, { tenantId, id }: PlanKey, status: PlanStatus): void {
-    tx.send(SET_STATUS, [tenantId, id, status]);
+  async statusOf(tx: Transaction, { tenantId, id }: PlanKey): Promise<PlanStatus> {
+    return onlyPlan(await tx.query(STATUS, [tenantId, id])).status;
+  }
+
+  setStatuses(
+    tx: Transaction,
+    tenantId: string,
+    states: { planId: string; status: PlanStatus }[],
+  ): void {
+    if (states.length > 0) tx.send(SET_STATUSES, [tenantId, JSON.stringify(states)]);
   }
 
   /** Frees the plan's reference too. False if the plan is not a draft. */
@@ -92,7 +106,7 @@ export class PlansService {
   }
 }
 
-function onlyPlan([plan]: StoredPlan[]): StoredPlan {
+function onlyPlan<Row>([plan]: Row[]): Row {
   if (!plan) throw notFound('plan');
   return plan;
 }

@@ -3,7 +3,8 @@ import { readDto } from '../http/read-dto.js';
 import { invalidField } from '../http/refusal.js';
 import { compacted } from '../http/rules.js';
 import { findAsset } from '../money/assets.js';
-import { UnreadableXml, type XmlNode, readXml } from '../xml/read-xml.js';
+import { UnreadableXml, readXml } from '../xml/read-xml.js';
+import type { XmlNode } from '../xml/xml-node.js';
 import type { Rates } from './rate-tables.js';
 import { SetRatesDto } from './rates.dto.js';
 
@@ -20,7 +21,7 @@ export function readEcbFile(bytes: Buffer): Pick<Rates, 'base' | 'rates' | 'asOf
   // By the day, not the hour: the file can appear a few minutes early.
   if (date > DateTime.now()) throw invalidField('time', 'must not be in the future');
 
-  const rates: Record<string, string | null> = {};
+  const rates: Record<string, string | undefined> = {};
   for (const cube of day.all('Cube')) {
     const code = compacted(cube.attribute('currency') ?? '');
     if (code in rates) throw invalidField(`rates.${code}`, 'is listed twice');

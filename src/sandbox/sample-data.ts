@@ -6,6 +6,7 @@ import type { Transaction } from '../database/transaction.js';
 import { MAIN_ACCOUNT, TREASURY_ACCOUNT } from '../ledger/account-name.js';
 import { bookFunding } from '../ledger/fundings.js';
 import { provisionTenant } from '../operations/provision-tenant.js';
+import { setBankAccount } from '../payments/bank-accounts.js';
 import { currentRates, replaceRates } from '../rates/rate-tables.js';
 
 export const SANDBOX_TENANT = 'sandbox';
@@ -27,18 +28,27 @@ const SAMPLE_RATES = {
   ETH: '0.0004',
 };
 
-/** Funds the sandbox's tenant the first time, and makes sure that the key file holds a live key. */
-export async function seedSandbox(database: Database, keyFile: string): Promise<void> {
+// The bank code of zeros belongs to no real bank.
+const OWN_BANK_ACCOUNT = {
+  name: 'Sandbox Treasury',
+  IBAN: 'DE09000000000000000001',
+  BIC: 'SIMUDEF0',
+};
+
+/** Funds the sandbox's tenant the first time, keeps a live key in the file, and returns the tenant's id. */
+export async function seedSandbox(database: Database, keyFile: string): Promise<string> {
   const savedKey = existsSync(keyFile) ? readFileSync(keyFile, 'utf8').trim() : '';
-  const newKey = await database.transaction(async (tx) => {
+  return database.transaction(async (tx) => {
     const tenantId = await provisionTenant(tx, SANDBOX_TENANT);
     if (!(await currentRates(tx, tenantId))) await addSamples(tx, tenantId);
-    const isLive = await findCaller(tx, hashApiKey(savedKey));
-    return isLive ? undefined : createApiKey(tx, tenantId, SCOPES);
+    if (!(await findCaller(tx, hashApiKey(savedKey)))) {
+      writeFileSync(`${keyFile}.new`, `${await createApiKey(tx, tenantId, SCOPES)}\n`, {
+        mode: 0o600,
+      });
+      renameSync(`${keyFile}.new`, keyFile);
+    }
+    return tenantId;
   });
-  if (newKey === undefined) return;
-  writeFileSync(`${keyFile}.new`, `${newKey}\n`, { mode: 0o600 });
-  renameSync(`${keyFile}.new`, keyFile);
 }
 
 async function addSamples(tx: Transaction, tenantId: string): Promise<void> {
@@ -47,6 +57,9 @@ async function addSamples(tx: Transaction, tenantId: string): Promise<void> {
       const reference = `sample-${account}-${asset}`;
       await bookFunding(tx, tenantId, { type: 'deposit', account, asset, amount, reference });
     }
+  }
+  for (const asset of Object.keys(OPENING_BALANCES.main)) {
+    setBankAccount(tx, { tenantId, asset, holder: OWN_BANK_ACCOUNT });
   }
   const rates = { base: 'EUR', rates: SAMPLE_RATES, asOf: new Date(), spreadBps: 0 };
   await replaceRates(tx, tenantId, { ...rates, source: 'sample' });

@@ -1,67 +1,51 @@
-import { XmlDocumentType, XmlElement, parseXml } from '@rgrove/parse-xml';
 import { decodeBuffer } from 'encoding-sniffer';
+import { SaxesParser } from 'saxes';
+import { XmlNode } from './xml-node.js';
+
+// Both are far beyond any real document of 20 MiB, and bound the memory and stack that one can take.
+const MAX_DEPTH = 100;
+const MAX_ELEMENTS = 1_500_000;
 
 /** Its message completes the sentence "The body …". */
 export class UnreadableXml extends Error {}
 
-/** An element, addressed by local names so that prefixes and namespaces make no difference. */
-export class XmlNode {
-  constructor(private readonly element: XmlElement) {}
+const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
-  get name(): string {
-    return localName(this.element.name);
-  }
-
-  get children(): XmlNode[] {
-    return this.elements().map((child) => new XmlNode(child));
-  }
-
-  /** Every element at a path such as `GrpHdr/MsgId`. */
-  all(path: string): XmlNode[] {
-    let found: XmlNode[] = [this];
-    for (const name of path.split('/')) {
-      found = found.flatMap((node) => node.elements(name).map((child) => new XmlNode(child)));
-    }
-    return found;
-  }
-
-  first(path: string): XmlNode | undefined {
-    return this.all(path)[0];
-  }
-
-  /** The trimmed text here or at a path; null if it is missing or blank. */
-  text(path?: string): string | null {
-    return (path ? this.first(path) : this)?.element.text.trim() || null;
-  }
-
-  attribute(name: string): string | null {
-    const { attributes } = this.element;
-    const key = Object.keys(attributes).find((candidate) => localName(candidate) === name);
-    return (key && attributes[key]?.trim()) || null;
-  }
-
-  private elements(name?: string): XmlElement[] {
-    return this.element.children.filter(
-      (child): child is XmlElement =>
-        child instanceof XmlElement && (name === undefined || localName(child.name) === name),
-    );
-  }
-}
-
-function localName(qualifiedName: string): string {
-  return qualifiedName.slice(qualifiedName.indexOf(':') + 1);
-}
-
+/** Returns the root element. A general-purpose tree would take several times the memory. */
 export function readXml(bytes: Buffer): XmlNode {
+  const document = new XmlNode('', undefined);
+  const open = [document];
+  let elements = 0;
+
+  const parser = new SaxesParser();
+  parser.on('opentag', ({ name, attributes }) => {
+    if (open.length > MAX_DEPTH)
+      throw new UnreadableXml(`is nested more than ${MAX_DEPTH} levels deep`);
+    if (++elements > MAX_ELEMENTS)
+      throw new UnreadableXml(`has more than ${MAX_ELEMENTS} elements`);
+    const pairs = Object.entries(attributes).map(([key, value]): [string, string] => [
+      localName(key),
+      value,
+    ]);
+    const node = new XmlNode(localName(name), pairs.length > 0 ? pairs : undefined);
+    open.at(-1)?.addChild(node);
+    open.push(node);
+  });
+  parser.on('closetag', () => open.pop());
+  for (const event of ['text', 'cdata'] as const)
+    parser.on(event, (text) => open.at(-1)?.addText(text));
+  parser.on('doctype', () => {
+    throw new UnreadableXml('has a DOCTYPE, which is not allowed');
+  });
+  parser.on('error', ({ message }) => {
+    throw new UnreadableXml(
+      `is not well-formed XML, at line:column ${message.slice(0, 200).replace(/\.$/, '')}`,
+    );
+  });
+
   const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' }).trimStart();
-  if (!text) throw new UnreadableXml('is empty');
-  try {
-    const { children, root } = parseXml(text, { preserveDocumentType: true });
-    if (root && !children.some((node) => node instanceof XmlDocumentType)) return new XmlNode(root);
-  } catch (error) {
-    // Only the first line: the rest quotes the document, which may hold account numbers.
-    const [cause] = (error as Error).message.split('\n');
-    throw new UnreadableXml(`is not well-formed XML: ${cause}`);
-  }
-  throw new UnreadableXml('has a DOCTYPE, which is not allowed');
+  if (text) parser.write(text).close();
+  const [root] = document.children;
+  if (!root) throw new UnreadableXml('is empty');
+  return root;
 }

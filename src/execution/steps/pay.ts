@@ -5,7 +5,8 @@ import type { PayStep } from '../../plans/dto/steps.dto.js';
 import { type Run, type StepEffect, causeOf, moneyOf } from './run.js';
 
 export function pay(run: Run, step: PayStep): StepEffect {
-  if (!run.bankCurrencies.has(step.asset)) {
+  const debtor = run.bankAccounts.get(step.asset);
+  if (!debtor) {
     const detail = `There is no bank account to pay ${step.asset} from. PUT /api/bank/accounts/${step.asset} names one.`;
     throw new Refusal('bank_account_missing', detail);
   }
@@ -16,5 +17,7 @@ export function pay(run: Run, step: PayStep): StepEffect {
     throw new Refusal('amount_too_large', detail);
   }
   run.book.move(money, available(run.account), inFlight(run.account), causeOf(run, 'pay'));
+  const { beneficiary: creditor, remittance, purpose } = step;
+  run.payouts.push({ ...money, step: run.effects.length, debtor, creditor, remittance, purpose });
   return { output: money };
 }

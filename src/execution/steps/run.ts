@@ -1,7 +1,9 @@
+import type { Party } from '../../iso20022/pain001.js';
 import type { Book, Cause } from '../../ledger/book.js';
 import type { EntryKind } from '../../ledger/pockets.js';
 import { type Money, toUnits } from '../../money/amounts.js';
 import type { Fraction } from '../../money/fraction.js';
+import type { Payout } from '../../payments/queue-payments.js';
 import type { StepAmount } from '../../plans/dto/step-amount.js';
 import type { Market } from '../../rates/market.js';
 
@@ -19,10 +21,11 @@ export interface Run {
   book: Book;
   market: Market;
   maxLtv: Fraction;
-  /** The currencies for which the tenant has a bank account to pay from. */
-  bankCurrencies: ReadonlySet<string>;
+  /** The tenant's own bank account for each currency that it can pay. */
+  bankAccounts: ReadonlyMap<string, Party>;
   /** Of the steps so far. */
   effects: StepEffect[];
+  payouts: Payout[];
 }
 
 export function moneyOf(run: Run, { asset, amount }: { asset: string; amount: StepAmount }): Money {

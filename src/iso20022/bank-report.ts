@@ -1,0 +1,43 @@
+export const REPORT_TYPES = ['pain.002', 'pacs.002', 'pacs.004', 'camt.053', 'camt.054'] as const;
+export type ReportType = (typeof REPORT_TYPES)[number];
+
+/** As the bank wrote it: the value may be no number, and the currency none that we know. */
+export interface ReportedAmount {
+  value: string;
+  currency?: string;
+}
+
+export interface Reason {
+  code: string;
+  /** The bank's own code, rather than one of ISO's. */
+  isProprietary: boolean;
+}
+
+/** One thing that a bank says. Whatever it left out is undefined. */
+export interface ReportItem {
+  /** What it is about. A batch or a file stands for those of its payments that are not listed. */
+  scope: 'transaction' | 'batch' | 'file';
+  /** A `debit` or a `return` has been booked. Pending entries and ordinary credits are `other`. */
+  kind: 'status' | 'debit' | 'return' | 'other';
+  /** It sums up finer items of the same report, so nothing is lost if it matches nothing. */
+  isSummary?: boolean;
+  endToEndId?: string;
+  uetr?: string;
+  instructionId?: string;
+  batchId?: string;
+  fileMessageId?: string;
+  status?: string;
+  reasons: Reason[];
+  amount?: ReportedAmount;
+  /** What was ordered, where fees or a conversion made the booked amount differ. */
+  instructedAmount?: ReportedAmount;
+  /** Tells a second return from the same one reported again. */
+  returnId?: string;
+}
+
+/** Every kind of bank message is read into this. */
+export interface BankReport {
+  type: ReportType;
+  messageId?: string;
+  items: ReportItem[];
+}

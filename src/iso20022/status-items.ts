@@ -1,0 +1,62 @@
+import type { XmlNode } from '../xml/xml-node.js';
+import type { ReportItem } from './bank-report.js';
+import { amountAt, codeAt, idAt, idsAt, reasonsAt } from './report-fields.js';
+
+type Verdict = Pick<ReportItem, 'status' | 'reasons'>;
+const NO_VERDICT: Verdict = { reasons: [] };
+
+/** Reads pain.002 and pacs.002, finest items first: transactions, then batches, then files. */
+export function statusItems(report: XmlNode): ReportItem[] {
+  const files = report.all('OrgnlGrpInfAndSts').map((group) => ({
+    fileMessageId: idAt(group, 'OrgnlMsgId'),
+    ...verdictOf(group, 'GrpSts', NO_VERDICT),
+  }));
+  const byMessageId = new Map(files.map((file) => [file.fileMessageId, file]));
+  const fileOf = (node: XmlNode): Verdict => {
+    const id = idAt(node, 'OrgnlGrpInf/OrgnlMsgId');
+    return byMessageId.get(id) ?? (!id && files.length === 1 ? files[0] : undefined) ?? NO_VERDICT;
+  };
+
+  const transactions = report.all('TxInfAndSts').map((node) => transaction(node, fileOf(node)));
+  const batches: ReportItem[] = [];
+  for (const batch of report.all('OrgnlPmtInfAndSts')) {
+    const verdict = verdictOf(batch, 'PmtInfSts', fileOf(batch));
+    const listed = batch.all('TxInfAndSts');
+    for (const node of listed) transactions.push(transaction(node, verdict));
+    if (!batch.text('PmtInfSts')) continue;
+    const batchId = idAt(batch, 'OrgnlPmtInfId');
+    batches.push({
+      scope: 'batch',
+      kind: 'status',
+      isSummary: listed.length > 0,
+      batchId,
+      ...verdict,
+    });
+  }
+
+  const finer = [...transactions, ...batches];
+  const isSummary = finer.length > 0;
+  const stated = files.filter(({ status }) => status !== undefined || !isSummary);
+  return [
+    ...finer,
+    ...stated.map((file): ReportItem => ({ scope: 'file', kind: 'status', isSummary, ...file })),
+  ];
+}
+
+function transaction(node: XmlNode, inherited: Verdict): ReportItem {
+  return {
+    scope: 'transaction',
+    kind: 'status',
+    ...idsAt(node, 'Orgnl'),
+    ...verdictOf(node, 'TxSts', inherited),
+    amount: amountAt(node, 'OrgnlTxRef/Amt/InstdAmt', 'OrgnlTxRef/IntrBkSttlmAmt'),
+  };
+}
+
+/** A bank may give the status or the reason once, higher up, for all that is below. */
+function verdictOf(node: XmlNode, statusPath: string, inherited: Verdict): Verdict {
+  const status = codeAt(node, statusPath) ?? inherited.status;
+  const reasons = reasonsAt(node, 'StsRsnInf');
+  const inheritsReasons = reasons.length === 0 && status === inherited.status;
+  return { status, reasons: inheritsReasons ? inherited.reasons : reasons };
+}

@@ -1,0 +1,113 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { type BankGateway, Settings } from '../config/settings.js';
+import { Database } from '../database/database.js';
+import type { Transaction } from '../database/transaction.js';
+import { Refusal } from '../http/refusal.js';
+import { TaskRegistry } from '../jobs/task-registry.js';
+import { LOGGER, type Logger } from '../observability/logger.js';
+import { toBankId } from './bank-ids.js';
+import { BankInbox, type ReadMessage, readMessage } from './bank-inbox.js';
+import { readFileXml } from './file-xml.js';
+import { type GatewayAnswer, postFile } from './gateway-client.js';
+import { lockFile } from './lock-files.js';
+import { PaymentsWriter } from './payments-writer.js';
+import { type SendJob, scheduleSend, sendTaskOf } from './send-job.js';
+
+// Inside the job's time limit, with room to record the outcome.
+const SEND_TIMEOUT_MS = 15_000;
+// Outlasts the send, and ends before a dead worker's job is taken over.
+const SEND_LEASE_MS = 20_000;
+const FIRST_RETRY_SECONDS = 0.5;
+const LONGEST_RETRY_SECONDS = 60;
+const ATTEMPTS_BEFORE_ATTENTION = 4;
+
+interface Attempt {
+  number: number;
+  xml: string;
+}
+
+/** Sends files to the gateway: claim, commit, call the bank, commit. No failure ever refunds. */
+@Injectable()
+export class Dispatcher {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: PaymentsWriter,
+    private readonly inbox: BankInbox,
+    @Inject(LOGGER) private readonly logger: Logger,
+    { bank }: Settings,
+    tasks: TaskRegistry,
+  ) {
+    if (!bank) return;
+    tasks.register({
+      name: sendTaskOf(bank.tenant),
+      lane: 'main',
+      run: (job: SendJob) => this.send(bank, job),
+    });
+  }
+
+  private async send(gateway: BankGateway, job: SendJob): Promise<void> {
+    // Started before the claim, so that a worker which freezes cannot send after its lease ends.
+    const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS);
+    const attempt = await this.database.transaction((tx) => this.claim(tx, gateway, job));
+    if (!attempt) return;
+
+    const answer = await postFile(gateway, toBankId(job.fileId), attempt.xml, deadline);
+    if (answer.failure) {
+      const facts = { fileId: job.fileId, attempt: attempt.number, cause: answer.failure };
+      this.logger.warn(facts, 'The bank did not confirm a file');
+    }
+    const report = reportIn(answer);
+    await this.database.transaction(async (tx) => {
+      if (report) await this.inbox.receive(tx, job.tenantId, report);
+      await this.record(tx, gateway, job, attempt, answer);
+    });
+  }
+
+  /** From this commit on the bank may have the file, so it can no longer be aborted. */
+  private async claim(
+    tx: Transaction,
+    gateway: BankGateway,
+    job: SendJob,
+  ): Promise<Attempt | undefined> {
+    const working = await lockFile(tx, job.tenantId, job.fileId);
+    if (working.file.stoppedBy !== null) return undefined;
+    if (working.isBeingSent) {
+      scheduleSend(tx, gateway.tenant, job, SEND_LEASE_MS / 1000);
+      return undefined;
+    }
+    working.submit();
+    working.update({ sendingUntil: new Date(working.lockedAt.getTime() + SEND_LEASE_MS) });
+    await this.writer.save(tx, job.tenantId, [working]);
+    return { number: working.file.attempts, xml: await readFileXml(tx, job.tenantId, job.fileId) };
+  }
+
+  private async record(
+    tx: Transaction,
+    gateway: BankGateway,
+    job: SendJob,
+    { number }: Attempt,
+    { failure }: GatewayAnswer,
+  ): Promise<void> {
+    const working = await lockFile(tx, job.tenantId, job.fileId);
+    // Another worker may have taken the file over, and then the lease and the retry are its own.
+    const isLatest = working.file.attempts === number;
+    if (isLatest) working.update({ sendingUntil: null, lastError: failure ?? null });
+    if (!failure) working.stopSending('delivery');
+    if (isLatest && working.file.stoppedBy === null) {
+      if (number >= ATTEMPTS_BEFORE_ATTENTION) working.flagOpenPayments('delivery_unconfirmed');
+      const delaySeconds = Math.min(FIRST_RETRY_SECONDS * 2 ** (number - 1), LONGEST_RETRY_SECONDS);
+      scheduleSend(tx, gateway.tenant, job, delaySeconds);
+    }
+    await this.writer.save(tx, job.tenantId, [working]);
+  }
+}
+
+/** A gateway may answer with anything, such as "OK". Only a bank message says something. */
+function reportIn({ body }: GatewayAnswer): ReadMessage | undefined {
+  try {
+    return body && readMessage(body);
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}

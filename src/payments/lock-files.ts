@@ -1,0 +1,67 @@
+import { statement } from '../database/statement.js';
+import type { Transaction } from '../database/transaction.js';
+import { notFound } from '../http/refusal.js';
+import type { BankFile } from './bank-file.entity.js';
+import { paymentsOfPlans } from './payment-queries.js';
+import type { Payment } from './payment.entity.js';
+import { WorkingFile } from './working-file.js';
+
+// In order of id, so that two messages about the same files cannot deadlock.
+const LOCK = statement<BankFile & { now: Date }>(`
+  SELECT tenant_id AS "tenantId", id, plan_id AS "planId", status, attempts,
+         sending_until AS "sendingUntil", stopped_by AS "stoppedBy", last_error AS "lastError",
+         created_at AS "createdAt", submitted_at AS "submittedAt", clock_timestamp() AS now
+  FROM bank_files WHERE tenant_id = $1 AND id = ANY ($2) ORDER BY id FOR NO KEY UPDATE`);
+
+const FILES_OF_PAYMENTS = statement<{ fileId: string }>(`
+  SELECT file_id AS "fileId" FROM payments WHERE tenant_id = $1 AND id = ANY ($2)
+  UNION SELECT file_id FROM payments WHERE tenant_id = $1 AND uetr = ANY ($3)`);
+
+/** Those of the files that the tenant has. Files are locked before accounts, and accounts before plans. */
+export async function lockFiles(
+  tx: Transaction,
+  tenantId: string,
+  fileIds: string[],
+): Promise<WorkingFile[]> {
+  const files = await tx.query(LOCK, [tenantId, fileIds]);
+  const payments = new Map(files.map(({ id }) => [id, [] as Payment[]]));
+  for (const payment of await paymentsOfPlans(
+    tx,
+    tenantId,
+    files.map(({ planId }) => planId),
+  )) {
+    payments.get(payment.fileId)?.push(payment);
+  }
+  return files.map(({ now, ...file }) => new WorkingFile(file, payments.get(file.id) ?? [], now));
+}
+
+export async function lockFile(
+  tx: Transaction,
+  tenantId: string,
+  fileId: string,
+): Promise<WorkingFile> {
+  const [file] = await lockFiles(tx, tenantId, [fileId]);
+  if (!file) throw notFound('bank file');
+  return file;
+}
+
+export async function lockFileOfPayment(
+  tx: Transaction,
+  tenantId: string,
+  paymentId: string,
+): Promise<WorkingFile> {
+  const [fileId] = await filesOfPayments(tx, tenantId, [paymentId], []);
+  if (!fileId) throw notFound('payment');
+  return lockFile(tx, tenantId, fileId);
+}
+
+export async function filesOfPayments(
+  tx: Transaction,
+  tenantId: string,
+  paymentIds: string[],
+  uetrs: string[],
+): Promise<string[]> {
+  return (await tx.query(FILES_OF_PAYMENTS, [tenantId, paymentIds, uetrs])).map(
+    ({ fileId }) => fileId,
+  );
+}

@@ -1,0 +1,32 @@
+import { type EntityManager, IsNull, Not } from 'typeorm';
+import { type Queryable, statement } from '../database/statement.js';
+import { type Page, pageOptions, toPage } from '../http/paging.js';
+import { Payment } from './payment.entity.js';
+import type { ListPaymentsQuery } from './payments.dto.js';
+import { type PaymentView, viewPayment } from './payments.views.js';
+
+const OF_PLANS = statement<Payment>(`
+  SELECT tenant_id AS "tenantId", id, plan_id AS "planId", step, file_id AS "fileId", uetr, account,
+         asset, amount, status, reason, attention, returns, returned_amount AS "returnedAmount",
+         note, created_at AS "createdAt"
+  FROM payments WHERE tenant_id = $1 AND plan_id = ANY ($2) ORDER BY plan_id, step`);
+
+/** In the order of their steps. */
+export function paymentsOfPlans(
+  db: Queryable,
+  tenantId: string,
+  planIds: string[],
+): Promise<Payment[]> {
+  return db.query(OF_PLANS, [tenantId, planIds]);
+}
+
+export async function listPayments(
+  manager: EntityManager,
+  tenantId: string,
+  query: ListPaymentsQuery,
+): Promise<Page<PaymentView>> {
+  const { status, planId, needsAttention } = query;
+  const attention = needsAttention && (needsAttention === 'true' ? Not(IsNull()) : IsNull());
+  const options = pageOptions(query, { tenantId, status, planId, attention });
+  return toPage(await manager.find(Payment, options), query, viewPayment);
+}

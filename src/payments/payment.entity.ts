@@ -1,0 +1,43 @@
+import { Check, Column, Entity, ForeignKey, Index, Unique } from 'typeorm';
+import { UnitsColumn, primaryKey } from '../database/columns.js';
+import type { ReportType } from '../iso20022/bank-report.js';
+import { BankFile } from './bank-file.entity.js';
+import type { AttentionReason, PaymentStatus } from './payment-states.js';
+
+export interface ReportedReturn {
+  type: ReportType;
+  id: string;
+  units: string;
+}
+
+const KeyColumn = primaryKey('payments_pkey');
+
+@Entity('payments')
+@ForeignKey(() => BankFile, ['tenantId', 'fileId'], ['tenantId', 'id'], { name: 'payments_file' })
+@Unique('payments_one_per_step', ['planId', 'step'])
+@Unique('payments_uetr_unique', ['uetr'])
+@Index('payments_by_status', ['status', 'tenantId', 'id'])
+@Index('payments_needing_attention', ['tenantId', 'id'], { where: 'attention IS NOT NULL' })
+@Check('payments_return_at_most_amount', 'amount > 0 AND returned_amount BETWEEN 0 AND amount')
+export class Payment {
+  @KeyColumn('uuid') tenantId!: string;
+  @KeyColumn('uuid') id!: string;
+  @Column('uuid') planId!: string;
+  @Column('integer') step!: number;
+  @Column('uuid') fileId!: string;
+  @Column('uuid') uetr!: string;
+  @Column('text') account!: string;
+  @Column('text') asset!: string;
+  @UnitsColumn() amount!: string;
+  @Column('text') status!: PaymentStatus;
+  /** The bank's reason code. */
+  @Column('text', { nullable: true }) reason!: string | null;
+  @Column('text', { nullable: true }) attention!: AttentionReason | null;
+  /** Every distinct return that the bank has reported. */
+  @Column('jsonb') returns!: ReportedReturn[];
+  /** What has been credited for them. */
+  @UnitsColumn() returnedAmount!: string;
+  /** From the operator who last resolved it. */
+  @Column('text', { nullable: true }) note!: string | null;
+  @Column('timestamptz') createdAt!: Date;
+}

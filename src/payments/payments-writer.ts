@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { statement } from '../database/statement.js';
+import type { Transaction } from '../database/transaction.js';
+import { dequeue } from '../jobs/enqueue.js';
+import { bookChanges } from './book-changes.js';
+import type { WorkingFile } from './working-file.js';
+
+/** Hears of files whose payments changed, in the transaction that changes them. */
+export type ChangeListener = (tx: Transaction, tenantId: string, files: WorkingFile[]) => void;
+
+const UPDATE_FILES = statement(`
+  UPDATE bank_files SET status = f.status, attempts = f.attempts, sending_until = f."sendingUntil",
+    stopped_by = f."stoppedBy", last_error = f."lastError", submitted_at = f."submittedAt"
+  FROM json_to_recordset($2) AS f (id uuid, status text, attempts int, "sendingUntil" timestamptz,
+    "stoppedBy" text, "lastError" text, "submittedAt" timestamptz)
+  WHERE bank_files.tenant_id = $1 AND bank_files.id = f.id`);
+
+const UPDATE_PAYMENTS = statement(`
+  UPDATE payments SET status = p.status, reason = p.reason, attention = p.attention,
+    returns = p.returns, returned_amount = p."returnedAmount", note = p.note
+  FROM json_to_recordset($2) AS p (id uuid, status text, reason text, attention text,
+    returns jsonb, "returnedAmount" numeric, note text)
+  WHERE payments.tenant_id = $1 AND payments.id = p.id`);
+
+/** The one way in which a change to a payment reaches the database, the ledger and its plan. */
+@Injectable()
+export class PaymentsWriter {
+  private readonly listeners: ChangeListener[] = [];
+
+  onChange(listener: ChangeListener): void {
+    this.listeners.push(listener);
+  }
+
+  /** A fixed number of statements, however many files and payments there are. */
+  async save(tx: Transaction, tenantId: string, files: WorkingFile[]): Promise<void> {
+    const changedFiles = files.filter(({ file, original }) => file !== original);
+    if (changedFiles.length > 0) {
+      tx.send(UPDATE_FILES, [tenantId, JSON.stringify(changedFiles.map(({ file }) => file))]);
+      const stopped = changedFiles.filter(
+        ({ file, original }) => file.stoppedBy !== original.stoppedBy,
+      );
+      dequeue(
+        tx,
+        stopped.map(({ file }) => file.id),
+      );
+    }
+
+    const changes = files.flatMap((file) => file.changes);
+    if (changes.length === 0) return;
+    tx.send(UPDATE_PAYMENTS, [tenantId, JSON.stringify(changes.map(({ after }) => after))]);
+    await bookChanges(tx, tenantId, changes);
+    const affected = files.filter((file) => file.changes.length > 0);
+    for (const listener of this.listeners) listener(tx, tenantId, affected);
+  }
+}

@@ -1,0 +1,72 @@
+import { type EntityManager, IsNull } from 'typeorm';
+import { v7 as newId } from 'uuid';
+import { statement } from '../database/statement.js';
+import type { Transaction } from '../database/transaction.js';
+import { type Page, type PageQuery, pageOptions, toPage } from '../http/paging.js';
+import { Refusal, notFound } from '../http/refusal.js';
+import type { BankReport, ReportItem } from '../iso20022/bank-report.js';
+import { type UnmatchedView, factsOf } from './payments.views.js';
+import { UnmatchedItem } from './unmatched-item.entity.js';
+
+// Keeps each statement well inside its time limit.
+const ROWS_PER_INSERT = 5000;
+
+const INSERT = statement(`
+  INSERT INTO unmatched_items (tenant_id, bank_message_id, id, type, message_id, item)
+  SELECT $1, $2, u.* FROM json_to_recordset($3) AS u (id uuid, type text, "messageId" text, item json)`);
+
+export async function keepUnmatched(
+  tx: Transaction,
+  tenantId: string,
+  bankMessageId: string,
+  results: { report: BankReport; unmatched: ReportItem[] }[],
+): Promise<void> {
+  const rows = results.flatMap(({ report: { type, messageId }, unmatched }) =>
+    unmatched.map((item) => ({ id: newId(), type, messageId, item })),
+  );
+  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+    await tx.query(INSERT, [
+      tenantId,
+      bankMessageId,
+      JSON.stringify(rows.slice(start, start + ROWS_PER_INSERT)),
+    ]);
+  }
+}
+
+/** Takes the item off the list. It goes back if the transaction rolls back. */
+export async function claimUnmatched(
+  tx: Transaction,
+  tenantId: string,
+  id: string,
+  paymentId: string,
+): Promise<UnmatchedItem> {
+  const where = { tenantId, id };
+  const found = await tx.manager.findOne(UnmatchedItem, {
+    where,
+    lock: { mode: 'for_no_key_update' },
+  });
+  if (!found) throw notFound('unmatched item');
+  if (found.matchedPaymentId !== null) {
+    throw new Refusal(
+      'already_matched',
+      `The item was matched to payment ${found.matchedPaymentId}.`,
+    );
+  }
+  await tx.manager.update(UnmatchedItem, where, { matchedPaymentId: paymentId });
+  return found;
+}
+
+export async function listUnmatched(
+  manager: EntityManager,
+  tenantId: string,
+  query: PageQuery,
+): Promise<Page<UnmatchedView>> {
+  const rows = await manager.find(
+    UnmatchedItem,
+    pageOptions(query, { tenantId, matchedPaymentId: IsNull() }),
+  );
+  return toPage(rows, query, ({ id, type, messageId, item, createdAt }) => {
+    const otherId = item.uetr ?? item.instructionId ?? item.batchId ?? item.fileMessageId ?? null;
+    return { id, type, messageId, kind: item.kind, ...factsOf(item), otherId, createdAt };
+  });
+}

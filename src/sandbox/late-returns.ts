@@ -1,0 +1,31 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { Database } from '../database/database.js';
+import { enqueue } from '../jobs/enqueue.js';
+import { TaskRegistry } from '../jobs/task-registry.js';
+import { BankInbox, readMessage } from '../payments/bank-inbox.js';
+import type { SimulatedBank } from './simulated-bank.js';
+
+const TASK = 'simulated_bank_return';
+const RETURN_DELAY_SECONDS = 5;
+
+/** Carries the simulated bank's later messages to the inbox, as jobs, so that they survive a restart. */
+export function deliverLateReturns(
+  app: INestApplicationContext,
+  bank: SimulatedBank,
+  tenantId: string,
+): void {
+  const database = app.get(Database);
+  bank.onReturn = (xml) =>
+    database.transaction((tx) =>
+      enqueue(tx, TASK, { xml }, { delaySeconds: RETURN_DELAY_SECONDS }),
+    );
+  app.get(TaskRegistry).register({
+    name: TASK,
+    lane: 'main',
+    async run({ xml }: { xml: string }) {
+      await database.transaction((tx) =>
+        app.get(BankInbox).receive(tx, tenantId, readMessage(Buffer.from(xml))),
+      );
+    },
+  });
+}

@@ -1,0 +1,100 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import { create } from 'xmlbuilder2';
+import { readXml } from '../xml/read-xml.js';
+import type { XmlNode } from '../xml/xml-node.js';
+
+/** What the bank does with a payment to each of these accounts. Any other settles at once. */
+const BEHAVIOUR_BY_IBAN = new Map<string | undefined, 'reject' | 'return' | 'silence'>([
+  ['DE79000000000000000002', 'reject'],
+  ['DE52000000000000000003', 'return'],
+  ['DE25000000000000000004', 'silence'],
+]);
+const CLOSED_ACCOUNT = { Rsn: { Cd: 'AC04' } };
+
+/**
+ * A stand-in for a gateway, on loopback. It keeps no state: its answers follow from the file alone,
+ * so a resend gets the same bytes.
+ */
+export class SimulatedBank {
+  readonly token = randomBytes(24).toString('hex');
+  /** Given each pacs.004 that the bank wants to send later. */
+  onReturn: (xml: string) => Promise<void> = () => Promise.reject(new Error('Not started'));
+
+  private readonly server = createServer((request, response) => {
+    this.answer(request, response).catch(() => response.writeHead(503).end());
+  });
+
+  async start(): Promise<string> {
+    await once(this.server.listen(0, '127.0.0.1').unref(), 'listening');
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/simulated-bank`;
+  }
+
+  stop(): void {
+    this.server.close().closeAllConnections();
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (request.headers.authorization !== `Bearer ${this.token}`)
+      return void response.writeHead(401).end();
+    const file = readXml(await buffer(request));
+    const messageId = file.text('CstmrCdtTrfInitn/GrpHdr/MsgId') ?? '';
+    const createdAt = file.text('CstmrCdtTrfInitn/GrpHdr/CreDtTm');
+    const batches = file.all('CstmrCdtTrfInitn/PmtInf');
+    const header = (suffix: string): object => ({ MsgId: messageId + suffix, CreDtTm: createdAt });
+
+    const returned = batches
+      .flatMap((batch) => batch.all('CdtTrfTxInf'))
+      .filter((node) => behaviourOf(node) === 'return');
+    if (returned.length > 0) {
+      const GrpHdr = { ...header('-R'), NbOfTxs: returned.length, SttlmInf: { SttlmMtd: 'INDA' } };
+      await this.onReturn(
+        message('pacs.004.001.09', { PmtRtr: { GrpHdr, TxInf: returned.map(returnOf) } }),
+      );
+    }
+    const CstmrPmtStsRpt = {
+      GrpHdr: header('-S'),
+      OrgnlGrpInfAndSts: { OrgnlMsgId: messageId, OrgnlMsgNmId: 'pain.001.001.09' },
+      OrgnlPmtInfAndSts: batches.map((batch) => ({
+        OrgnlPmtInfId: batch.text('PmtInfId'),
+        TxInfAndSts: batch.all('CdtTrfTxInf').flatMap(statusOf),
+      })),
+    };
+    response
+      .writeHead(200, { 'content-type': 'application/xml' })
+      .end(message('pain.002.001.10', { CstmrPmtStsRpt }));
+  }
+}
+
+function behaviourOf(transfer: XmlNode): string | undefined {
+  return BEHAVIOUR_BY_IBAN.get(transfer.text('CdtrAcct/Id/IBAN'));
+}
+
+function statusOf(transfer: XmlNode): object[] {
+  const behaviour = behaviourOf(transfer);
+  if (behaviour === 'silence') return [];
+  const verdict =
+    behaviour === 'reject' ? { TxSts: 'RJCT', StsRsnInf: CLOSED_ACCOUNT } : { TxSts: 'ACSC' };
+  return [{ OrgnlEndToEndId: transfer.text('PmtId/EndToEndId'), ...verdict }];
+}
+
+function returnOf(transfer: XmlNode): object {
+  const [id, amount] = [transfer.text('PmtId/EndToEndId'), transfer.first('Amt/InstdAmt')];
+  return {
+    RtrId: `${id}-R`,
+    OrgnlEndToEndId: id,
+    RtrdIntrBkSttlmAmt: { '@Ccy': amount?.attribute('Ccy'), '#': amount?.text() },
+    RtrRsnInf: CLOSED_ACCOUNT,
+  };
+}
+
+function message(type: string, content: object): string {
+  const Document = { '@xmlns': `urn:iso:std:iso:20022:tech:xsd:${type}`, ...content };
+  return create(
+    { version: '1.0', encoding: 'UTF-8' },
+    { '!': ' From a simulated bank. No real money moved. ', Document },
+  ).end();
+}

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import type { Core } from '../core.module.js';
+import { Database } from '../database/database.js';
+import { type Role, type Service, startService } from '../service.js';
+import { deliverLateReturns } from './late-returns.js';
+import { SANDBOX_TENANT, seedSandbox } from './sample-data.js';
+import { SimulatedBank } from './simulated-bank.js';
+import { welcomeText } from './welcome.js';
+
+/** The service, with sample data and, unless BANK_URL names another, the simulated bank. */
+export async function startSandbox(core: Core, role: Role): Promise<Service> {
+  const keyFile = join(core.settings.dataDir, 'api-key');
+  const tenantId = await seedSandbox(new Database(core.dataSource), keyFile);
+
+  const bank = new SimulatedBank();
+  const gateway = core.settings.bank ?? {
+    url: await bank.start(),
+    token: bank.token,
+    tenant: SANDBOX_TENANT,
+  };
+  const settings = { ...core.settings, bank: gateway };
+  const service = await startService({ ...core, settings }, role, (app) =>
+    deliverLateReturns(app, bank, tenantId),
+  );
+  if (service.url) process.stdout.write(welcomeText(service.url, keyFile));
+  return { url: service.url, stop: () => service.stop().finally(() => bank.stop()) };
+}
