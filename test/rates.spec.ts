@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PUBLIC_DATA, requirePublicData, useService } from './support/fixture.ts';
+import { useService } from './support/fixture.ts';
+import { PUBLIC_DATA, requirePublicData } from './support/public-data.ts';
 import { XML, faults, ok, refused, setRates } from './support/requests.ts';
 
 const it = useService();

@@ -12,8 +12,10 @@ import {
   execute,
   newKey,
   ok,
+  pay,
   refused,
   setRates,
+  statusOf,
   swap,
 } from './support/requests.ts';
 import { sleep, until } from './support/wait.ts';
@@ -108,4 +110,24 @@ test("sample rates say so and never go stale, while the user's own do", async ()
   await setRates(api, { USD: '1.2' });
   await sleep(1100);
   refused(await execute(api, steps), 422, 'rate_stale');
+});
+
+test('the simulated bank settles, rejects, returns later or stays silent, by IBAN', async () => {
+  const { api } = await newSandbox().start();
+  const payTo = (IBAN, amount) => pay(amount, 'EUR', { beneficiary: { name: 'Example', IBAN } });
+  const steps = [
+    pay('1'),
+    payTo('DE79000000000000000002', '2'),
+    payTo('DE52000000000000000003', '4'),
+    payTo('DE25000000000000000004', '8'),
+  ];
+  const { planId } = ok(await execute(api, steps));
+  const hasStatuses = (expected) => async () =>
+    (await statusOf(api, planId)).payments.map(({ status }) => status).join() === expected;
+  await until('the answer', hasStatuses('settled,rejected,settled,submitted'));
+  await until('the return', hasStatuses('settled,rejected,returned,submitted'));
+  expect((await balances(api, 'main')).EUR).toMatchObject({
+    available: '99991.00',
+    inFlight: '8.00',
+  });
 });

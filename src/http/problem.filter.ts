@@ -23,6 +23,8 @@ export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
   }
   // The handler may have set this before its transaction failed to commit.
   reply.removeHeader('location');
+  // Fastify would hang up, and a client that is still uploading would never see the answer.
+  if (status === 413) reply.removeHeader('connection');
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (STATUSES_WITH_RETRY_ADVICE.includes(status)) {
     reply.header('x-should-retry', String(retryable));

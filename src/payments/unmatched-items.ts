@@ -15,6 +15,10 @@ const INSERT = statement(`
   INSERT INTO unmatched_items (tenant_id, bank_message_id, id, type, message_id, item)
   SELECT $1, $2, u.* FROM json_to_recordset($3) AS u (id uuid, type text, "messageId" text, item json)`);
 
+const CLAIM = statement<Pick<UnmatchedItem, 'type' | 'item'>>(`
+  UPDATE unmatched_items SET matched_payment_id = $3
+  WHERE tenant_id = $1 AND id = $2 AND matched_payment_id IS NULL RETURNING type, item`);
+
 export async function keepUnmatched(
   tx: Transaction,
   tenantId: string,
@@ -39,21 +43,15 @@ export async function claimUnmatched(
   tenantId: string,
   id: string,
   paymentId: string,
-): Promise<UnmatchedItem> {
-  const where = { tenantId, id };
-  const found = await tx.manager.findOne(UnmatchedItem, {
-    where,
-    lock: { mode: 'for_no_key_update' },
-  });
+): Promise<Pick<UnmatchedItem, 'type' | 'item'>> {
+  const [claimed] = await tx.query(CLAIM, [tenantId, id, paymentId]);
+  if (claimed) return claimed;
+  const found = await tx.manager.findOneBy(UnmatchedItem, { tenantId, id });
   if (!found) throw notFound('unmatched item');
-  if (found.matchedPaymentId !== null) {
-    throw new Refusal(
-      'already_matched',
-      `The item was matched to payment ${found.matchedPaymentId}.`,
-    );
-  }
-  await tx.manager.update(UnmatchedItem, where, { matchedPaymentId: paymentId });
-  return found;
+  throw new Refusal(
+    'already_matched',
+    `The item was matched to payment ${found.matchedPaymentId}.`,
+  );
 }
 
 export async function listUnmatched(

@@ -1,19 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, inject } from 'vitest';
 import { client } from './client.ts';
 import { withParts } from './cluster.ts';
-import { ROOT } from './processes.ts';
 import { World } from './world.ts';
-
-/** Public ISO 20022 and ECB files, which the project may not redistribute. */
-export const PUBLIC_DATA = process.env.PUBLIC_DATA_DIR ?? `${ROOT}../shared/data`;
-export const NO_PUBLIC_DATA = !existsSync(PUBLIC_DATA);
-
-export function requirePublicData(context) {
-  context.skip(NO_PUBLIC_DATA, 'set PUBLIC_DATA_DIR to the folder of public sample files');
-}
 
 export async function newWorld(template = 'migrated') {
   const name = `test_${randomBytes(6).toString('hex')}`;

@@ -34,7 +34,7 @@ export class World {
   tenants = 0;
 
   constructor(public databaseUrl) {
-    this.pool = new pg.Pool({ connectionString: databaseUrl, max: 4, application_name: 'test' });
+    this.pool = new pg.Pool({ connectionString: databaseUrl, max: 8, application_name: 'test' });
     this.pool.on('error', () => {}).on('connect', (session) => session.on('error', () => {}));
     this.onClose(() => this.pool.end());
   }
