@@ -9,6 +9,7 @@ import { LedgerModule } from './ledger/ledger.module.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { PlansModule } from './plans/plans.module.js';
 import { RatesModule } from './rates/rates.module.js';
+import { WebhooksModule } from './webhooks/webhooks.module.js';
 
 @Module({
   imports: [
@@ -17,6 +18,7 @@ import { RatesModule } from './rates/rates.module.js';
     ExecutionModule,
     LedgerModule,
     RatesModule,
+    WebhooksModule,
     IdempotencyModule,
     OperationsModule,
   ],

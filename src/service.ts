@@ -5,8 +5,12 @@ import { AppModule } from './app.module.js';
 import { OperatorError } from './config/operator-error.js';
 import type { Settings } from './config/settings.js';
 import type { Core } from './core.module.js';
+import { Database } from './database/database.js';
 import { createHttpAdapter } from './http/http-adapter.js';
 import { JobRunner } from './jobs/job-runner.js';
+import { Metrics } from './observability/metrics.js';
+import { observeRequests } from './observability/request-telemetry.js';
+import { serveOpenApi } from './operations/openapi.js';
 
 export const ROLES = ['all', 'api', 'worker'] as const;
 export type Role = (typeof ROLES)[number];
@@ -31,11 +35,14 @@ export async function startService(
 ): Promise<Service> {
   const application = role === 'worker' ? await startContext(core) : await startApi(core);
   extend?.(application.app);
-  const jobs = application.app.get(JobRunner);
+  const [jobs, database] = [application.app.get(JobRunner), application.app.get(Database)];
   if (role !== 'api') jobs.start();
   return {
     url: application.url,
-    stop: async () => void (await Promise.all([jobs.stop(), application.stop()])),
+    async stop() {
+      await Promise.all([jobs.stop(), application.stop()]);
+      await database.drain();
+    },
   };
 }
 
@@ -51,6 +58,8 @@ async function startApi(core: Core): Promise<Application> {
     adapter,
     NEST_OPTIONS,
   );
+  observeRequests(adapter.getInstance(), app.get(Metrics));
+  serveOpenApi(app);
   await app.init();
   await listen(app, core.settings);
 

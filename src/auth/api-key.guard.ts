@@ -5,11 +5,15 @@ import { Refusal } from '../http/refusal.js';
 import { hashApiKey } from './api-keys.js';
 import { Authenticator } from './authenticator.js';
 import { accessOf, defaultScope } from './caller.js';
+import { RateLimiter } from './rate-limiter.js';
 
 /** Guards run before interceptors, so nothing is replayed to a caller who may not see it. */
 @Injectable()
 export class ApiKeyGuard implements CanActivate {
-  constructor(private readonly authenticator: Authenticator) {}
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly rateLimiter: RateLimiter,
+  ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = requestOf(context);
@@ -22,6 +26,7 @@ export class ApiKeyGuard implements CanActivate {
     }
     const caller = await this.authenticator.identify(hashApiKey(key));
     if (!caller) throw new Refusal('unauthorized', 'The API key is unknown or revoked.');
+    await this.rateLimiter.admit(caller.apiKeyId);
     if (!caller.scopes.includes(access)) {
       throw new Refusal('forbidden', `This route needs an API key with the "${access}" scope.`);
     }

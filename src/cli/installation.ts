@@ -55,6 +55,6 @@ export function withDatabase(work: (database: Database) => Promise<void>): Promi
   return withInstallation(async (installation) => {
     await ensureSchema(installation);
     const dataSource = await requestDataSource(installation.settings);
-    await withConnection(dataSource, () => work(new Database(dataSource)));
+    await withConnection(dataSource, () => work(new Database(dataSource, installation.settings)));
   });
 }

@@ -22,12 +22,16 @@ export abstract class Settings {
   abstract readonly logLevel: (typeof LOG_LEVELS)[number];
   abstract readonly dataDir: string;
   abstract readonly databaseUrl: string;
+  /** A transaction-mode pooler for the request pool, which then prepares no statements. */
+  abstract readonly databasePoolerUrl: string | undefined;
   abstract readonly databasePoolSize: number;
   abstract readonly idempotencyTtlSeconds: number;
   abstract readonly idempotencyWaitMs: number;
   abstract readonly idempotencyOnStoreError: 'open' | 'closed';
   abstract readonly rateMaxAgeSeconds: number;
   abstract readonly bank: BankGateway | undefined;
+  abstract readonly rateLimitPerSecond: number;
+  abstract readonly webhookAllowPrivate: boolean;
 }
 
 /** Without a database URL, the sandbox supplies one. */
@@ -41,6 +45,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): GivenSettings {
     logLevel: env.choice('LOG_LEVEL', LOG_LEVELS),
     dataDir: resolve(env.text('DATA_DIR') ?? '.data'),
     databaseUrl: env.url('DATABASE_URL', POSTGRES_SCHEMES),
+    databasePoolerUrl: readPoolerUrl(env),
     databasePoolSize: env.integer('DATABASE_POOL_SIZE', 10, 2, 1000),
     idempotencyTtlSeconds: env.integer('IDEMPOTENCY_TTL_SECONDS', 86_400, 1, TEN_YEARS_SECONDS),
     idempotencyWaitMs: env.integer('IDEMPOTENCY_WAIT_MS', 2000, 0, 600_000),
@@ -48,7 +53,17 @@ export function readSettings(variables: NodeJS.ProcessEnv): GivenSettings {
     // Five days span the ECB's longest gap, from Maundy Thursday to the Tuesday after Easter.
     rateMaxAgeSeconds: env.integer('RATE_MAX_AGE_SECONDS', 432_000, 1, 10 * TEN_YEARS_SECONDS),
     bank: readBankGateway(env),
+    rateLimitPerSecond: env.integer('RATE_LIMIT_PER_SECOND', 0, 0, 1_000_000),
+    webhookAllowPrivate: env.flag('WEBHOOK_ALLOW_PRIVATE'),
   };
+}
+
+function readPoolerUrl(env: Environment): string | undefined {
+  const url = env.url('DATABASE_POOLER_URL', POSTGRES_SCHEMES);
+  if (url === undefined || env.text('DATABASE_URL') !== undefined) return url;
+  throw new OperatorError(
+    'DATABASE_POOLER_URL needs DATABASE_URL too, for the direct connections.',
+  );
 }
 
 function readBankGateway(env: Environment): BankGateway | undefined {

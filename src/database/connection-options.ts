@@ -21,18 +21,24 @@ const SESSION_SETTINGS = {
   jit: 'off',
 };
 
-const SET_SESSION = Object.entries(SESSION_SETTINGS)
-  .map(([name, value]) => `SET ${name} = '${value}'`)
-  .join('; ');
+const setAll = (scope: 'SESSION' | 'LOCAL'): string =>
+  Object.entries(SESSION_SETTINGS)
+    .map(([name, value]) => `SET ${scope} ${name} = '${value}'`)
+    .join('; ');
+
+/** Behind a pooler each transaction may get another session, so it brings the settings along. */
+export const SET_FOR_TRANSACTION = setAll('LOCAL');
 
 /** pg's options for the pool that serves requests and jobs. */
-export const REQUEST_POOL_OPTIONS: PoolConfig = {
-  pipeline: true,
-  keepAlive: true,
-  min: 1,
-  connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-  query_timeout: QUERY_TIMEOUT_MS,
-  // pg waits for this promise, though its types do not say so.
-  // eslint-disable-next-line @typescript-eslint/no-misused-promises
-  onConnect: (client: ClientBase) => client.query(SET_SESSION),
-};
+export function requestPoolOptions(isPooled: boolean): PoolConfig {
+  return {
+    pipeline: true,
+    keepAlive: true,
+    min: 1,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    query_timeout: QUERY_TIMEOUT_MS,
+    // pg waits for this promise, though its types do not say so.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises
+    onConnect: isPooled ? undefined : (client: ClientBase) => client.query(setAll('SESSION')),
+  };
+}

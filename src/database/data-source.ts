@@ -3,7 +3,7 @@ import { DataSource, type DataSourceOptions } from 'typeorm';
 import { OperatorError } from '../config/operator-error.js';
 import type { Settings } from '../config/settings.js';
 import { SnakeCaseColumns } from './columns.js';
-import { CONNECT_TIMEOUT_MS, REQUEST_POOL_OPTIONS } from './connection-options.js';
+import { CONNECT_TIMEOUT_MS, requestPoolOptions } from './connection-options.js';
 
 const BUILD_ROOT = new URL('../../', import.meta.url);
 
@@ -42,9 +42,13 @@ export async function maintenanceDataSource({ databaseUrl }: Settings): Promise<
 }
 
 export async function requestDataSource(settings: Settings): Promise<DataSource> {
-  const options = await commonOptions(settings.databaseUrl);
-  const poolSize = settings.databasePoolSize;
-  return new DataSource({ ...options, poolSize, extra: REQUEST_POOL_OPTIONS });
+  const { databaseUrl, databasePoolerUrl, databasePoolSize: poolSize } = settings;
+  const options = await commonOptions(databasePoolerUrl ?? databaseUrl);
+  return new DataSource({
+    ...options,
+    poolSize,
+    extra: requestPoolOptions(databasePoolerUrl !== undefined),
+  });
 }
 
 export async function connect(dataSource: DataSource): Promise<DataSource> {
@@ -53,7 +57,7 @@ export async function connect(dataSource: DataSource): Promise<DataSource> {
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
     throw new OperatorError(
-      `Cannot connect to PostgreSQL (${message || code}). Check DATABASE_URL.`,
+      `Cannot connect to PostgreSQL (${message || code}). Check DATABASE_URL, and DATABASE_POOLER_URL if it is set.`,
     );
   }
 }

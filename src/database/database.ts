@@ -3,7 +3,9 @@ import { Injectable } from '@nestjs/common';
 import type { Client, Pool } from 'pg';
 import { DataSource, type EntityManager } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
+import { Settings } from '../config/settings.js';
 import { Refusal } from '../http/refusal.js';
+import { SET_FOR_TRANSACTION } from './connection-options.js';
 import { forCaller, isConflict, unavailable, unwrapped } from './database-errors.js';
 import type { Queryable, SqlValue, Statement } from './statement.js';
 import { Transaction } from './transaction.js';
@@ -12,10 +14,11 @@ const MAX_ATTEMPTS = 4;
 const MAX_CONFLICT_PAUSE_MS = 20;
 // A longer queue could not drain within the connection timeout, so joining it only adds load.
 const MAX_WAITING = 2000;
+const DRAIN_POLL_MS = 10;
 
 // The level is spelled out because the locking here relies on a new snapshot for each statement.
-const BEGIN_WRITE = { name: '', text: 'BEGIN ISOLATION LEVEL READ COMMITTED' };
-const BEGIN_SNAPSHOT = { name: '', text: 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY' };
+const BEGIN_WRITE = 'BEGIN ISOLATION LEVEL READ COMMITTED';
+const BEGIN_SNAPSHOT = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
 
 type Work<Result> = (tx: Transaction) => Result | Promise<Result>;
 
@@ -23,9 +26,15 @@ type Work<Result> = (tx: Transaction) => Result | Promise<Result>;
 @Injectable()
 export class Database implements Queryable {
   readonly pool: Pool;
+  private readonly isPooled: boolean;
+  private isDraining = false;
 
-  constructor(private readonly dataSource: DataSource) {
+  constructor(
+    private readonly dataSource: DataSource,
+    settings: Settings,
+  ) {
     this.pool = (dataSource.driver as PostgresDriver).master as Pool;
+    this.isPooled = settings.databasePoolerUrl !== undefined;
   }
 
   /**
@@ -70,7 +79,16 @@ export class Database implements Queryable {
     return rows;
   }
 
-  private async attempt<Result>(begin: Statement, work: Work<Result>): Promise<Result> {
+  /** Lets open transactions end, such as those of clients that hung up, and refuses new ones. */
+  async drain(): Promise<void> {
+    this.isDraining = true;
+    const { pool } = this;
+    while (pool.waitingCount > 0 || pool.idleCount < pool.totalCount) await sleep(DRAIN_POLL_MS);
+  }
+
+  private async attempt<Result>(begin: string, work: Work<Result>): Promise<Result> {
+    if (this.isDraining)
+      throw new Refusal('unavailable', 'The service is stopping. Retry shortly.');
     if (this.pool.waitingCount >= MAX_WAITING) {
       throw new Refusal('unavailable', 'The service is overloaded. Retry shortly.');
     }
@@ -78,9 +96,9 @@ export class Database implements Queryable {
     const client = (await runner.connect().catch((error) => {
       throw unavailable(error);
     })) as Client;
-    const tx = new Transaction(client, runner.manager);
+    const tx = new Transaction(client, runner.manager, !this.isPooled);
     try {
-      tx.send(begin);
+      tx.send({ name: '', text: this.isPooled ? `${begin}; ${SET_FOR_TRANSACTION}` : begin });
       const result = await work(tx);
       await tx.commit();
       return result;

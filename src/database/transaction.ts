@@ -19,6 +19,7 @@ export class Transaction implements Queryable {
     private readonly client: Client,
     /** For work through entities. Use insert and update: `save` would try to commit. */
     readonly manager: EntityManager,
+    private readonly preparesStatements: boolean,
   ) {}
 
   /** Rejects with the transaction's first failure, since later ones only follow from it. */
@@ -27,7 +28,7 @@ export class Transaction implements Queryable {
     if (this.ended) throw new Error('The transaction has ended');
     this.holdWritesUntilNextTick();
     return new Promise((resolve, reject) => {
-      const config = { name: sql.name, text: sql.text, values };
+      const config = { name: this.preparesStatements ? sql.name : '', text: sql.text, values };
       this.client.query<Row & QueryResultRow>(config, (error: Error | null, result) => {
         if (error) this.firstFailure ??= explain?.(fromDriver(error)) ?? fromDriver(error);
         if (this.firstFailure) reject(this.firstFailure);

@@ -87,7 +87,7 @@ export class ExecutionController {
 
   @Get('status')
   @Operation({ summary: "Read a plan's execution as it is now", answer: StatusView })
-  status(@TenantId() tenantId: string, @PlanId() id: string): Promise<StatusView> {
-    return this.progress.read({ tenantId, id });
+  async status(@TenantId() tenantId: string, @PlanId() id: string): Promise<StatusView> {
+    return (await this.progress.read({ tenantId, id })).view;
   }
 }

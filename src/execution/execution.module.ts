@@ -1,13 +1,19 @@
 import { Module } from '@nestjs/common';
+import { AuthModule } from '../auth/auth.module.js';
+import { EventsModule } from '../events/events.module.js';
 import { PaymentsModule } from '../payments/payments.module.js';
 import { PlansModule } from '../plans/plans.module.js';
 import { ExecutionController } from './execution.controller.js';
 import { ExecutionService } from './execution.service.js';
+import { PlanAnnouncer } from './plan-announcer.js';
 import { PlanProgress } from './plan-progress.js';
+import { PlanSignals } from './stream/plan-signals.js';
+import { PlanWatcher } from './stream/plan-watcher.js';
+import { StatusStreamController } from './stream/status-stream.controller.js';
 
 @Module({
-  imports: [PlansModule, PaymentsModule],
-  controllers: [ExecutionController],
-  providers: [ExecutionService, PlanProgress],
+  imports: [PlansModule, PaymentsModule, EventsModule, AuthModule],
+  controllers: [ExecutionController, StatusStreamController],
+  providers: [ExecutionService, PlanProgress, PlanAnnouncer, PlanSignals, PlanWatcher],
 })
 export class ExecutionModule {}

@@ -18,6 +18,7 @@ import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
 import type { ExecutionView, SimulationView, StepView } from './execution.views.js';
 import { findExecution, insertExecution } from './executions.js';
+import { PlanAnnouncer } from './plan-announcer.js';
 import { statusOfPayments } from './status-of-payments.js';
 import { runSteps } from './steps/run-steps.js';
 import type { Run } from './steps/run.js';
@@ -27,6 +28,7 @@ import type { Run } from './steps/run.js';
 export class ExecutionService {
   constructor(
     private readonly plans: PlansService,
+    private readonly announcer: PlanAnnouncer,
     private readonly settings: Settings,
   ) {}
 
@@ -94,6 +96,7 @@ export class ExecutionService {
       startedAt: book.time,
     });
     this.plans.setStatuses(tx, tenantId, [{ planId, status }]);
+    this.announcer.announce(tx, tenantId, [{ planId, status, newPayments: payments }]);
     return {
       executionId: id,
       planId,

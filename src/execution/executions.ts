@@ -4,14 +4,17 @@ import type { PlanKey } from '../plans/plans.service.js';
 import type { Execution } from './execution.entity.js';
 import type { StatusChange } from './execution.views.js';
 
-export type StoredExecution = Pick<Execution, 'id' | 'steps' | 'history' | 'startedAt'>;
+export type StoredExecution = Pick<
+  Execution,
+  'id' | 'steps' | 'history' | 'revision' | 'startedAt'
+>;
 
 const INSERT = statement(`
   INSERT INTO executions (tenant_id, plan_id, id, steps, history, executed_by_key_id, started_at)
   VALUES ($1, $2, $3, $4, $5, $6, $7)`);
 
 const FIND = statement<StoredExecution>(`
-  SELECT id, steps, history, started_at AS "startedAt"
+  SELECT id, steps, history, revision, started_at AS "startedAt"
   FROM executions WHERE tenant_id = $1 AND plan_id = $2`);
 
 const REVISE = statement(`

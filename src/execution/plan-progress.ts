@@ -7,10 +7,22 @@ import { PaymentsWriter } from '../payments/payments-writer.js';
 import { PaymentsService } from '../payments/payments.service.js';
 import { viewPayment } from '../payments/payments.views.js';
 import type { WorkingFile } from '../payments/working-file.js';
+import type { PlanStatus } from '../plans/plan-status.js';
 import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import type { PlanStateView, StatusView } from './execution.views.js';
 import { findExecution, reviseExecutions } from './executions.js';
+import { PlanAnnouncer } from './plan-announcer.js';
 import { statusOfPayments } from './status-of-payments.js';
+
+export interface StatusSnapshot {
+  view: StatusView;
+  /** Higher for a later state of the same plan. */
+  version: number;
+}
+
+export function versionOf(status: PlanStatus, revision: number | null): number {
+  return status === 'draft' ? 0 : 1 + (revision ?? 0);
+}
 
 /** A plan's status: reading it, and changing it other than by executing. */
 @Injectable()
@@ -19,36 +31,44 @@ export class PlanProgress {
     private readonly database: Database,
     private readonly plans: PlansService,
     private readonly payments: PaymentsService,
+    private readonly announcer: PlanAnnouncer,
     writer: PaymentsWriter,
   ) {
     writer.onChange((tx, tenantId, files) => this.followPayments(tx, tenantId, files));
   }
 
-  read(key: PlanKey): Promise<StatusView> {
+  read(key: PlanKey): Promise<StatusSnapshot> {
     return this.database.snapshot(async (tx) => {
       const [status, execution, payments] = await Promise.all([
         this.plans.statusOf(tx, key),
         findExecution(tx, key),
         paymentsOfPlans(tx, key.tenantId, [key.id]),
       ]);
-      if (!execution) return { planId: key.id, status };
+      const [planId, version] = [key.id, versionOf(status, execution?.revision ?? null)];
+      if (!execution) return { version, view: { planId, status } };
       const { id: executionId, steps, history } = execution;
       const startedAt = execution.startedAt.toISOString();
       return {
-        executionId,
-        planId: key.id,
-        status,
-        startedAt,
-        steps,
-        payments: payments.map(viewPayment),
-        history,
+        version,
+        view: {
+          executionId,
+          planId,
+          status,
+          startedAt,
+          steps,
+          payments: payments.map(viewPayment),
+          history,
+        },
       };
     });
   }
 
   async abort(tx: Transaction, key: PlanKey): Promise<PlanStateView> {
-    if (!(await this.plans.abortDraft(tx, key)))
+    if (await this.plans.abortDraft(tx, key)) {
+      this.announcer.announce(tx, key.tenantId, [{ planId: key.id, status: 'aborted' }]);
+    } else {
       await this.payments.cancelIfQueued(tx, key.tenantId, key.id);
+    }
     const status = await this.plans.statusOf(tx, key);
     if (status === 'aborted') return { planId: key.id, status };
     throw new Refusal(
@@ -71,5 +91,7 @@ export class PlanProgress {
     );
     reviseExecutions(tx, tenantId, revisions);
     this.plans.setStatuses(tx, tenantId, states);
+    const news = revisions.map(({ planId, changes }) => ({ planId, status: changes[0]?.status }));
+    this.announcer.announce(tx, tenantId, news);
   }
 }

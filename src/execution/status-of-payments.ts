@@ -3,7 +3,7 @@ import type { Payment } from '../payments/payment.entity.js';
 import type { PlanStatus } from '../plans/plan-status.js';
 
 /** An executed plan's status follows from its payments alone. A returned one counts as settled. */
-export function statusOfPayments(payments: Payment[]): PlanStatus {
+export function statusOfPayments(payments: Payment[]): Exclude<PlanStatus, 'draft'> {
   const whereabouts = new Set(payments.map(({ status }) => WHEREABOUTS[status]));
   if (whereabouts.has('inFlight')) return 'pending';
   if (!whereabouts.has('refunded')) return 'completed';

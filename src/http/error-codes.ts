@@ -41,6 +41,8 @@ const CODES = {
   repay_exceeds_debt: { status: 422, title: 'The repayment is more than the debt' },
   bank_account_missing: { status: 422, title: 'No bank account is set for the currency' },
   item_mismatch: { status: 422, title: 'The item does not fit the payment' },
+  too_many_webhooks: { status: 422, title: 'The tenant has too many webhooks' },
+  rate_limited: { status: 429, title: 'Too many requests', retryable: true },
   headers_too_large: { status: 431, title: 'The headers are too large' },
   internal_error: { status: 500, title: 'Internal error' },
   unavailable: { status: 503, title: 'The service is unavailable', retryable: true },

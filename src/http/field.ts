@@ -51,8 +51,12 @@ export function fieldsOf(dtoClass: unknown): Map<string, FieldDefinition> {
 
 /** Declares a DTO's field once, for tidying, for class-validator and for OpenAPI. */
 export function Field(rule: Rule, options: FieldOptions = {}): PropertyDecorator {
-  const { optional, ...documented } = options;
-  const required = !optional && options.default === undefined;
+  const { optional, default: fallback, example } = options;
+  const required = !optional && fallback === undefined;
+  // In words, since client generators take a schema's `default` to mean that the field is required.
+  const defaultNote = fallback === undefined ? '' : `Defaults to \`${fallback}\`.`;
+  const description = `${options.description ?? ''} ${defaultNote}`.trim() || undefined;
+  const documented = { description, ...(example !== undefined && { example }) };
 
   function faultIn({ value, object }: ValidationArguments): string | undefined {
     if (value === undefined) return required ? 'is required' : undefined;

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
+import { EventLog } from '../events/event-log.js';
 import { dequeue } from '../jobs/enqueue.js';
 import { bookChanges } from './book-changes.js';
-import type { WorkingFile } from './working-file.js';
+import { paymentEvent } from './payment-event.js';
+import { type WorkingFile, hasProgressed } from './working-file.js';
 
 /** Hears of files whose payments changed, in the transaction that changes them. */
 export type ChangeListener = (tx: Transaction, tenantId: string, files: WorkingFile[]) => void;
@@ -27,6 +29,8 @@ const UPDATE_PAYMENTS = statement(`
 export class PaymentsWriter {
   private readonly listeners: ChangeListener[] = [];
 
+  constructor(private readonly events: EventLog) {}
+
   onChange(listener: ChangeListener): void {
     this.listeners.push(listener);
   }
@@ -49,6 +53,11 @@ export class PaymentsWriter {
     if (changes.length === 0) return;
     tx.send(UPDATE_PAYMENTS, [tenantId, JSON.stringify(changes.map(({ after }) => after))]);
     await bookChanges(tx, tenantId, changes);
+    this.events.record(
+      tx,
+      tenantId,
+      changes.filter(hasProgressed).map(({ after }) => paymentEvent(after)),
+    );
     const affected = files.filter((file) => file.changes.length > 0);
     for (const listener of this.listeners) listener(tx, tenantId, affected);
   }

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { EventsModule } from '../events/events.module.js';
 import { JobsModule } from '../jobs/jobs.module.js';
 import { BankAccountsController } from './bank-accounts.controller.js';
 import { BankFilesController } from './bank-files.controller.js';
@@ -11,7 +12,7 @@ import { PaymentsController } from './payments.controller.js';
 import { PaymentsService } from './payments.service.js';
 
 @Module({
-  imports: [JobsModule],
+  imports: [JobsModule, EventsModule],
   controllers: [
     PaymentsController,
     BankAccountsController,

@@ -9,6 +9,11 @@ export interface PaymentChange {
   after: Payment;
 }
 
+/** Its status or money changed, rather than only a note on it. */
+export function hasProgressed({ before, after }: PaymentChange): boolean {
+  return after.status !== before.status || after.returnedAmount !== before.returnedAmount;
+}
+
 /** A locked file with all its payments, changed in memory until `PaymentsWriter` saves it. */
 export class WorkingFile {
   file: BankFile;
@@ -44,14 +49,11 @@ export class WorkingFile {
     return payment;
   }
 
-  /** `applied` if the payment's status or money changed. */
   apply(paymentId: string, occurrence: Occurrence | undefined): Outcome {
     const before = this.payment(paymentId);
     const after = occurrence ? transition(before, occurrence) : before;
     this.current.set(paymentId, after);
-    return after.status !== before.status || after.returnedAmount !== before.returnedAmount
-      ? 'applied'
-      : 'ignored';
+    return hasProgressed({ before, after }) ? 'applied' : 'ignored';
   }
 
   update(changes: Partial<BankFile>): void {

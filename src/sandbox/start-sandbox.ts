@@ -10,7 +10,7 @@ import { welcomeText } from './welcome.js';
 /** The service, with sample data and, unless BANK_URL names another, the simulated bank. */
 export async function startSandbox(core: Core, role: Role): Promise<Service> {
   const keyFile = join(core.settings.dataDir, 'api-key');
-  const tenantId = await seedSandbox(new Database(core.dataSource), keyFile);
+  const tenantId = await seedSandbox(new Database(core.dataSource, core.settings), keyFile);
 
   const bank = new SimulatedBank();
   const gateway = core.settings.bank ?? {

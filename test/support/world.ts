@@ -91,8 +91,9 @@ export class World {
   }
 
   async openDatabase() {
-    const source = await requestDataSource(readSettings({ DATABASE_URL: this.databaseUrl }));
+    const settings = readSettings({ DATABASE_URL: this.databaseUrl });
+    const source = await requestDataSource(settings);
     this.onClose(() => source.destroy());
-    return new Database(await source.initialize());
+    return new Database(await source.initialize(), settings);
   }
 }

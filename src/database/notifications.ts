@@ -1,0 +1,30 @@
+import { Client } from 'pg';
+import { Observable, retry } from 'rxjs';
+import { CONNECT_TIMEOUT_MS } from './connection-options.js';
+
+const RECONNECT_PAUSE_MS = 250;
+
+/** Emitted on each connection, since whatever was sent while there was none is lost. */
+export const CONNECTED = Symbol('connected');
+
+/** A channel's payloads, over one connection of its own, which is reopened for as long as it is subscribed to. */
+export function notifications(
+  connectionString: string,
+  channel: string,
+): Observable<string | typeof CONNECTED> {
+  return new Observable<string | typeof CONNECTED>((subscriber) => {
+    const client = new Client({
+      connectionString,
+      application_name: 'currencicombo-listener',
+      keepAlive: true,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    });
+    const fail = (error: unknown): void => subscriber.error(error);
+    client.on('error', fail).on('notification', ({ payload = '' }) => subscriber.next(payload));
+    client
+      .connect()
+      .then(() => client.query(`LISTEN ${channel}`))
+      .then(() => subscriber.next(CONNECTED), fail);
+    return () => void client.end();
+  }).pipe(retry({ delay: RECONNECT_PAUSE_MS }));
+}

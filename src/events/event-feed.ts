@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { MoreThan } from 'typeorm';
+import { Database } from '../database/database.js';
+import { statement } from '../database/statement.js';
+import { type Page, toPage } from '../http/paging.js';
+import { Refusal, invalidField } from '../http/refusal.js';
+import { Event } from './event.entity.js';
+import { type EventView, viewEvent } from './event.view.js';
+import type { FeedQuery } from './feed.query.js';
+
+// More than the largest page, so that one batch always fills a page and shows whether more follow.
+const PLACED_PER_BATCH = 2000;
+const MAX_BATCHES_PER_REQUEST = 100;
+
+const TAKE_READERS_TURN = statement('SELECT pg_advisory_xact_lock(2, hashtext($1))');
+
+const PLACE_NEXT_BATCH = statement(`
+  UPDATE events SET position = placed.position
+  FROM (
+    SELECT id, row_number() OVER (ORDER BY serial) + (
+      SELECT coalesce(max(position), 0) FROM events WHERE tenant_id = $1 AND position IS NOT NULL
+    ) AS position
+    FROM (SELECT id, serial FROM events WHERE tenant_id = $1 AND position IS NULL
+          ORDER BY serial LIMIT ${PLACED_PER_BATCH}) AS unplaced
+  ) AS placed
+  WHERE events.id = placed.id`);
+
+/**
+ * Writers commit in any order, so an order fixed at writing would let a reader pass an event that
+ * commits later. Instead readers, one at a time, append the events that have committed to the feed.
+ * A late one lands after all that were handed out, and no writer ever waits.
+ */
+@Injectable()
+export class EventFeed {
+  constructor(private readonly database: Database) {}
+
+  async read(tenantId: string, query: FeedQuery): Promise<Page<EventView>> {
+    const after = await this.positionOf(tenantId, query);
+    await this.placeNextBatch(tenantId);
+    const where = { tenantId, position: MoreThan(after) };
+    const events = await this.database.read((manager) =>
+      manager.find(Event, { where, order: { position: 'ASC' }, take: query.limit + 1 }),
+    );
+    return toPage(events, query, viewEvent);
+  }
+
+  /** An id that was learnt from a webhook may have no place in the feed yet. */
+  private async positionOf(tenantId: string, { cursor, after }: FeedQuery): Promise<string> {
+    const id = cursor ?? after;
+    if (id === undefined) return '0';
+    for (let batch = 0; batch < MAX_BATCHES_PER_REQUEST; batch += 1) {
+      const event = await this.database.read((manager) =>
+        manager.findOneBy(Event, { tenantId, id }),
+      );
+      if (!event)
+        throw invalidField(
+          cursor ? 'cursor' : 'after',
+          'must be the eventId of one of your events',
+        );
+      if (event.position !== null) return event.position;
+      await this.placeNextBatch(tenantId);
+    }
+    throw new Refusal('unavailable', 'The feed is still catching up to that event. Retry shortly.');
+  }
+
+  private placeNextBatch(tenantId: string): Promise<void> {
+    return this.database.transaction((tx) => {
+      tx.send(TAKE_READERS_TURN, [tenantId]);
+      tx.send(PLACE_NEXT_BATCH, [tenantId]);
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import { statement } from '../database/statement.js';
+import type { Transaction } from '../database/transaction.js';
+import type { Event } from './event.entity.js';
+
+export type NewEvent = Pick<Event, 'type' | 'data'>;
+
+/** Hears of events in the transaction that records them. */
+export type EventListener = (
+  tx: Transaction,
+  tenantId: string,
+  events: Pick<Event, 'id' | 'type'>[],
+) => void;
+
+const INSERT = statement(`
+  INSERT INTO events (tenant_id, created_at, id, type, data)
+  SELECT $1, statement_timestamp(), e.* FROM json_to_recordset($2) AS e (id uuid, type text, data json)`);
+
+/** Events commit with the change that they tell of. Writing one takes no lock. */
+@Injectable()
+export class EventLog {
+  private readonly listeners: EventListener[] = [];
+
+  onRecord(listener: EventListener): void {
+    this.listeners.push(listener);
+  }
+
+  record(tx: Transaction, tenantId: string, events: NewEvent[]): void {
+    if (events.length === 0) return;
+    const rows = events.map(({ type, data }) => ({ id: newId(), type, data }));
+    tx.send(INSERT, [tenantId, JSON.stringify(rows)]);
+    for (const listener of this.listeners) listener(tx, tenantId, rows);
+  }
+}

@@ -1,0 +1,17 @@
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
+import type { EventType } from './event-types.js';
+
+@Entity('events')
+@Index('events_feed', ['tenantId', 'position'], { unique: true, where: 'position IS NOT NULL' })
+@Index('events_unplaced', ['tenantId', 'serial'], { where: 'position IS NULL' })
+export class Event {
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'events_pkey' }) id!: string;
+  @Column('uuid') tenantId!: string;
+  /** The order of writing, which is not the order of committing. */
+  @Column({ type: 'bigint', generated: 'identity', generatedIdentity: 'ALWAYS' }) serial!: string;
+  /** Its place in the tenant's feed, given by the first reader to see it committed. */
+  @Column('bigint', { nullable: true }) position!: string | null;
+  @Column('text') type!: EventType;
+  @Column('json') data!: object;
+  @Column('timestamptz') createdAt!: Date;
+}

@@ -1,0 +1,29 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { TenantId } from '../auth/caller.js';
+import { Operation } from '../http/operation.js';
+import type { Page } from '../http/paging.js';
+import { ValidQuery } from '../http/parameters.js';
+import { EventFeed } from './event-feed.js';
+import { EventView } from './event.view.js';
+import { FeedQuery } from './feed.query.js';
+
+@ApiTags('Events')
+@Controller('api/events')
+export class EventsController {
+  constructor(private readonly feed: EventFeed) {}
+
+  @Get()
+  @Operation({
+    summary: 'Read events, oldest first',
+    description:
+      'A reader that passes the last `eventId` it saw as `after` misses none and repeats none.',
+    answer: [EventView],
+  })
+  list(
+    @TenantId() tenantId: string,
+    @ValidQuery(FeedQuery) query: FeedQuery,
+  ): Promise<Page<EventView>> {
+    return this.feed.read(tenantId, query);
+  }
+}

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import type { Transaction } from '../database/transaction.js';
+import { EventLog, type NewEvent } from '../events/event-log.js';
+import { paymentEvent } from '../payments/payment-event.js';
+import type { Payment } from '../payments/payment.entity.js';
+import type { PlanStatus } from '../plans/plan-status.js';
+import { PlanSignals } from './stream/plan-signals.js';
+
+export interface PlanNews {
+  planId: string;
+  /** Absent when only the plan's payments changed. */
+  status?: Exclude<PlanStatus, 'draft'>;
+  newPayments?: Payment[];
+}
+
+/** Makes a change to plans known: to the event feed and webhooks, and to open streams. */
+@Injectable()
+export class PlanAnnouncer {
+  constructor(
+    private readonly events: EventLog,
+    private readonly signals: PlanSignals,
+  ) {}
+
+  announce(tx: Transaction, tenantId: string, news: PlanNews[]): void {
+    const events = news.flatMap(({ planId, status, newPayments = [] }): NewEvent[] =>
+      status
+        ? [{ type: `plan.${status}`, data: { planId, status } }, ...newPayments.map(paymentEvent)]
+        : [],
+    );
+    this.events.record(tx, tenantId, events);
+    this.signals.signalAfterCommit(
+      tx,
+      news.map(({ planId }) => planId),
+    );
+  }
+}

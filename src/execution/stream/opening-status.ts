@@ -1,0 +1,31 @@
+import {
+  type CanActivate,
+  type ExecutionContext,
+  Injectable,
+  createParamDecorator,
+} from '@nestjs/common';
+import { callerOf } from '../../auth/caller.js';
+import { requestOf } from '../../http/parameters.js';
+import { notFound } from '../../http/refusal.js';
+import { isUuid, lowerCased } from '../../http/rules.js';
+import { PlanProgress, type StatusSnapshot } from '../plan-progress.js';
+
+const snapshots = new WeakMap<object, StatusSnapshot>();
+
+/** Nest has sent a 200 by the time a stream's handler could fail, so the first read is done here. */
+@Injectable()
+export class OpeningStatusGuard implements CanActivate {
+  constructor(private readonly progress: PlanProgress) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const request = requestOf(context);
+    const id = lowerCased((request.params as { planId: string }).planId);
+    if (!isUuid(id)) throw notFound('plan');
+    snapshots.set(request, await this.progress.read({ tenantId: callerOf(request).tenantId, id }));
+    return true;
+  }
+}
+
+export const OpeningStatus = createParamDecorator((_data: unknown, context: ExecutionContext) =>
+  snapshots.get(requestOf(context)),
+);

@@ -1,0 +1,22 @@
+import { Column, Entity } from 'typeorm';
+import { primaryKey } from '../database/columns.js';
+import type { EventType } from '../events/event-types.js';
+
+export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed'] as const;
+
+const KeyColumn = primaryKey('webhook_deliveries_pkey');
+
+/** One event on its way to one webhook. */
+@Entity('webhook_deliveries')
+export class Delivery {
+  @KeyColumn('uuid') webhookId!: string;
+  /** The event's id. */
+  @KeyColumn('uuid') id!: string;
+  @Column('text') type!: EventType;
+  @Column('text', { default: 'pending' }) status!: (typeof DELIVERY_STATUSES)[number];
+  @Column('integer', { default: 0 }) attempts!: number;
+  @Column('integer', { nullable: true }) lastStatusCode!: number | null;
+  @Column('text', { nullable: true }) lastError!: string | null;
+  @Column('timestamptz', { nullable: true }) lastAttemptAt!: Date | null;
+  @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;
+}

@@ -1,0 +1,17 @@
+import { Column, Entity, ForeignKey } from 'typeorm';
+import { Tenant } from '../auth/tenant.entity.js';
+import { primaryKey } from '../database/columns.js';
+import type { EventType } from '../events/event-types.js';
+
+const KeyColumn = primaryKey('webhooks_pkey');
+
+@Entity('webhooks')
+export class Webhook {
+  @KeyColumn('uuid') @ForeignKey(() => Tenant, { name: 'webhooks_tenant' }) tenantId!: string;
+  @KeyColumn('uuid') id!: string;
+  @Column('text') url!: string;
+  /** Null for every type, those of later releases included. */
+  @Column('text', { array: true, nullable: true }) types!: EventType[] | null;
+  @Column('text') secret!: string;
+  @Column('timestamptz') createdAt!: Date;
+}

@@ -1,0 +1,76 @@
+import { Controller, Delete, Get, Post, Res, UseGuards } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { TenantId } from '../auth/caller.js';
+import type { Transaction } from '../database/transaction.js';
+import { Tx } from '../database/tx.decorator.js';
+import { Operation } from '../http/operation.js';
+import { type Page, PageQuery } from '../http/paging.js';
+import { PathParameter, ValidBody, ValidQuery } from '../http/parameters.js';
+import { CreateWebhookDto } from './create-webhook.dto.js';
+import { PublicUrlGuard } from './public-url.guard.js';
+import { WebhooksService } from './webhooks.service.js';
+import { DeletedWebhookView, DeliveryView, NewWebhookView, WebhookView } from './webhooks.views.js';
+
+const WebhookId = (): ParameterDecorator => PathParameter('webhookId', 'webhook');
+
+@ApiTags('Events')
+@Controller('api/webhooks')
+export class WebhooksController {
+  constructor(private readonly webhooks: WebhooksService) {}
+
+  @Post()
+  @UseGuards(PublicUrlGuard)
+  @Operation({
+    summary: 'Register a webhook',
+    status: 201,
+    answer: NewWebhookView,
+    errors: ['too_many_webhooks'],
+  })
+  async create(
+    @Tx() tx: Transaction,
+    @TenantId() tenantId: string,
+    @ValidBody(CreateWebhookDto) body: CreateWebhookDto,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<NewWebhookView> {
+    const webhook = await this.webhooks.create(tx, tenantId, body);
+    reply.header('location', `/api/webhooks/${webhook.webhookId}`);
+    return webhook;
+  }
+
+  @Get()
+  @Operation({ summary: 'List webhooks', answer: [WebhookView] })
+  list(
+    @TenantId() tenantId: string,
+    @ValidQuery(PageQuery) query: PageQuery,
+  ): Promise<Page<WebhookView>> {
+    return this.webhooks.list(tenantId, query);
+  }
+
+  @Get(':webhookId')
+  @Operation({ summary: 'Read a webhook', answer: WebhookView })
+  read(@TenantId() tenantId: string, @WebhookId() id: string): Promise<WebhookView> {
+    return this.webhooks.find(tenantId, id);
+  }
+
+  @Delete(':webhookId')
+  @Operation({ summary: 'Delete a webhook', answer: DeletedWebhookView })
+  async delete(
+    @Tx() tx: Transaction,
+    @TenantId() tenantId: string,
+    @WebhookId() webhookId: string,
+  ): Promise<DeletedWebhookView> {
+    await this.webhooks.delete(tx, tenantId, webhookId);
+    return { webhookId, deleted: true };
+  }
+
+  @Get(':webhookId/deliveries')
+  @Operation({ summary: "List a webhook's deliveries", answer: [DeliveryView] })
+  deliveries(
+    @TenantId() tenantId: string,
+    @WebhookId() id: string,
+    @ValidQuery(PageQuery) query: PageQuery,
+  ): Promise<Page<DeliveryView>> {
+    return this.webhooks.deliveries(tenantId, id, query);
+  }
+}

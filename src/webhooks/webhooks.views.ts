@@ -1,0 +1,52 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { EVENT_TYPES, type EventType } from '../events/event-types.js';
+import { NULLABLE_TEXT, NULLABLE_TIME, TIME } from '../http/operation.js';
+import { DELIVERY_STATUSES, type Delivery } from './delivery.entity.js';
+import type { Webhook } from './webhook.entity.js';
+
+export class WebhookView {
+  @ApiProperty() webhookId!: string;
+  @ApiProperty() url!: string;
+  @ApiProperty({ type: [String], nullable: true, description: 'Null for every type.' }) types!:
+    EventType[] | null;
+  @ApiProperty(TIME) createdAt!: Date;
+}
+
+export function viewWebhook({ id, url, types, createdAt }: Webhook): WebhookView {
+  return { webhookId: id, url, types, createdAt };
+}
+
+export class NewWebhookView extends WebhookView {
+  @ApiProperty({ description: 'Verifies deliveries. It is shown only here.' }) secret!: string;
+}
+
+export class DeletedWebhookView {
+  @ApiProperty() webhookId!: string;
+  @ApiProperty() deleted!: boolean;
+}
+
+export class DeliveryView {
+  @ApiProperty() eventId!: string;
+  @ApiProperty({ type: String, enum: EVENT_TYPES }) type!: EventType;
+  @ApiProperty({ type: String, enum: DELIVERY_STATUSES }) status!: Delivery['status'];
+  @ApiProperty() attempts!: number;
+  @ApiProperty({ type: Number, nullable: true }) lastStatusCode!: number | null;
+  @ApiProperty(NULLABLE_TEXT) lastError!: string | null;
+  @ApiProperty(NULLABLE_TIME) lastAttemptAt!: Date | null;
+  @ApiProperty(TIME) createdAt!: Date;
+}
+
+export function viewDelivery(delivery: Delivery): DeliveryView {
+  const { id, type, status, attempts, lastStatusCode, lastError, lastAttemptAt, createdAt } =
+    delivery;
+  return {
+    eventId: id,
+    type,
+    status,
+    attempts,
+    lastStatusCode,
+    lastError,
+    lastAttemptAt,
+    createdAt,
+  };
+}
