@@ -38,6 +38,11 @@ test('each route needs its own scope and no other', async () => {
     ['execute', 'post', `/api/plans/${id}/execute`],
     ['admin', 'post', '/api/accounts/main/deposits'],
     ['admin', 'put', '/api/rates'],
+    ['bank', 'post', '/api/bank/messages'],
+    ['admin', 'post', `/api/bank/files/${id}/release`],
+    ['admin', 'post', `/api/payments/${id}/resolve`],
+    ['admin', 'post', '/api/webhooks'],
+    ['read', 'get', `/api/plans/${id}/status/stream`],
   ];
   for (const scope of SCOPES) {
     const api = await it.tenant('acme', [scope]);
@@ -51,7 +56,7 @@ test('each route needs its own scope and no other', async () => {
 test("another tenant's object, like a malformed id, is 404", async () => {
   const [planId, stranger] = [await createPlan(it.api, [transfer('1')]), await it.tenant()];
   for (const given of [planId, 'not-an-id', '%00', '%E0%A4', 'x'.repeat(2000)]) {
-    for (const suffix of ['', '/status'])
+    for (const suffix of ['', '/status', '/status/stream'])
       refused(await stranger.get(`/api/plans/${given}${suffix}`), 404, 'not_found');
     for (const action of ['execute', 'simulate', 'abort']) {
       refused(

@@ -1,10 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
-import { LocalCluster } from '../dist/src/sandbox/local-cluster.js';
-import { client } from './support/client.ts';
-import { scratchFolder } from './support/cluster.ts';
 import { runCli, runToEnd } from './support/processes.ts';
 import {
   balances,
@@ -18,31 +15,13 @@ import {
   statusOf,
   swap,
 } from './support/requests.ts';
+import { createSandbox } from './support/sandbox.ts';
 import { sleep, until } from './support/wait.ts';
-import { serve } from './support/world.ts';
 
 function newSandbox() {
-  const folder = scratchFolder();
-  const DATA_DIR = join(folder.path, "owner's data");
-  const lockFile = join(DATA_DIR, 'postgres/data/postmaster.pid');
-  onTestFinished(() => {
-    if (existsSync(lockFile)) new LocalCluster(DATA_DIR).stop('immediate');
-    folder.remove();
-  });
-  async function start(env = {}) {
-    const server = await serve({ DATA_DIR, ...env });
-    onTestFinished(() => server.kill());
-    return {
-      server,
-      api: client(server.url, readFileSync(join(DATA_DIR, 'api-key'), 'utf8').trim()),
-    };
-  }
-  return {
-    DATA_DIR,
-    lockFile,
-    start,
-    lockLine: (index) => Number(readFileSync(lockFile, 'utf8').split('\n')[index]),
-  };
+  const sandbox = createSandbox();
+  onTestFinished(sandbox.remove);
+  return sandbox;
 }
 
 test('it starts funded and private, prints a request that works, and stops its database', async () => {
@@ -101,7 +80,7 @@ test("sample rates say so and never go stale, while the user's own do", async ()
   const { DATA_DIR, start } = newSandbox();
   // Closed to other users where root can do without them, as a home folder is.
   const canMapUser = (await runToEnd('unshare', ['--user', '--map-user=65534', 'true'])).code === 0;
-  mkdirSync(DATA_DIR, { mode: canMapUser ? 0o700 : 0o755 });
+  mkdirSync(DATA_DIR, { recursive: true, mode: canMapUser ? 0o700 : 0o755 });
   const { api } = await start({ RATE_MAX_AGE_SECONDS: '1' });
   const steps = [swap('EUR', 'USD', { amount: '1' })];
   await sleep(1100);

@@ -1,0 +1,36 @@
+x-currencicombo: &currencicombo
+  build: .
+  environment:
+    DATABASE_URL: postgres://currencicombo:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}@postgres/currencicombo
+
+services:
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: currencicombo
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username currencicombo
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  migrate:
+    <<: *currencicombo
+    command: migrate
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  service:
+    <<: *currencicombo
+    ports:
+      - 127.0.0.1:8080:8080
+    depends_on:
+      migrate: { condition: service_completed_successfully }
+    stop_grace_period: 30s
+    restart: unless-stopped
+
+volumes:
+  postgres:

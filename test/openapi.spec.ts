@@ -1,0 +1,183 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import Ajv from 'ajv';
+import addFormats from 'ajv-formats';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { ERROR_CODES } from '../dist/src/http/error-codes.js';
+import { statusReport } from './support/bank-messages.ts';
+import { client } from './support/client.ts';
+import { ROOT, runCli, runToEnd } from './support/processes.ts';
+import { startReceiver } from './support/receiver.ts';
+import { XML, newKey, ok, pay, plan, swap, transfer } from './support/requests.ts';
+import { createSandbox } from './support/sandbox.ts';
+
+const sandbox = createSandbox();
+let api, document, operations;
+beforeAll(async () => {
+  ({ api } = await sandbox.start({ WEBHOOK_ALLOW_PRIVATE: 'true' }));
+  document = ok(await api.get('/openapi.json'));
+  operations = Object.entries(document.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({ ...operation, path, method })),
+  );
+});
+afterAll(sandbox.remove);
+
+/** Closes every object, so that an answer with an undocumented field fails too. */
+function checker() {
+  const components = structuredClone(document.components);
+  for (const schema of Object.values(components.schemas))
+    if (schema.properties) schema.additionalProperties = false;
+  const ajv = addFormats(new Ajv({ strict: false })).addSchema({ components }, 'api');
+  return (schema, value, label) => {
+    const rooted = JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"api#/'));
+    expect(ajv.validate(rooted, value) || ajv.errorsText(), label).toBe(true);
+  };
+}
+
+test('every route gives answers that fit the document', async () => {
+  const [check, uncalled, receiver] = [checker(), new Set(operations), await startReceiver()];
+  onTestFinished(receiver.close);
+  const portal = client(
+    api.url,
+    (await runCli({ DATA_DIR: sandbox.DATA_DIR }, 'keys', 'create', '--tenant', 'portal')).stdout,
+  );
+  async function call(method, path, body?, options = { key: newKey() }) {
+    const operation = operations.find(
+      (each) =>
+        each.method === method &&
+        new RegExp(`^${each.path.replace(/{\w+}/g, '[^/]+')}$`).test(path),
+    );
+    const answer = await portal[method](path, body, options);
+    const label = `${method} ${path} ${answer.status}`;
+    const content =
+      operation.responses[answer.status]?.content[answer.headers['content-type'].split(';')[0]];
+    expect(content, label).toBeDefined();
+    check(content.schema, answer.json ?? answer.text, label);
+    if (answer.status >= 400)
+      expect(operation['x-error-codes'], label).toContain(answer.json.error);
+    else uncalled.delete(operation);
+    return answer.json;
+  }
+  const exampleOf = (name) =>
+    Object.fromEntries(
+      Object.entries(document.components.schemas[name].properties).map(([field, { example }]) => [
+        field,
+        example,
+      ]),
+    );
+
+  const { webhookId } = await call('post', '/api/webhooks', { url: receiver.url });
+  await call('put', '/api/rates', exampleOf('SetRatesDto'));
+  await call(
+    'put',
+    '/api/bank/accounts/EUR',
+    document.paths['/api/bank/accounts/{asset}'].put.requestBody.content['application/json']
+      .examples.IBAN.value,
+  );
+  await call('post', '/api/accounts', exampleOf('CreateAccountDto'), { key: 'account-key' });
+  await call('post', '/api/accounts/main/deposits', exampleOf('FundingDto'));
+  for (const amount of ['1000', '1', '1'])
+    await call('post', '/api/accounts/main/withdrawals', {
+      asset: 'EUR',
+      amount,
+      reference: 'out',
+    });
+  await call('post', '/api/plans', plan([transfer('x')]));
+
+  const steps = [
+    swap('EUR', 'USD', { amount: '1' }),
+    transfer({ step: 0 }, 'USD'),
+    pay('1'),
+    pay('2'),
+  ];
+  const { planId } = await call(
+    'post',
+    '/api/plans',
+    plan(steps, { metadata: { a: 'b' }, maxLTV: 0.5, executionDate: '2027-01-04' }),
+  );
+  await call('get', `/api/plans/${planId}/status`);
+  await call('post', `/api/plans/${planId}/simulate`);
+  const { payments } = await call('post', `/api/plans/${planId}/execute`);
+  await call('post', `/api/plans/${planId}/execute`);
+  await call(
+    'post',
+    `/api/plans/${(await call('post', '/api/plans', plan([transfer('1')]))).planId}/abort`,
+  );
+  await call('post', `/api/bank/files/${payments[0].fileId}/release`);
+  await call('post', '/api/bank/messages', statusReport([[{ endToEndId: 'LOST' }, 'ACSC']]), XML);
+  const [{ id }] = (await call('get', '/api/bank/unmatched')).data;
+  await call('post', `/api/bank/unmatched/${id}/match`, { paymentId: payments[0].paymentId });
+  await call('post', `/api/payments/${payments[1].paymentId}/resolve`, {
+    status: 'rejected',
+    note: 'n',
+  });
+
+  const values = { planId, webhookId, name: 'main', key: 'account-key', ...payments[0] };
+  for (const { method, path } of operations.filter((each) => each.method === 'get')) {
+    await call(
+      method,
+      path.replace(/{(\w+)}/g, (_match, name) => values[name]),
+    );
+  }
+  for (let again = 0; again < 2; again++) await call('delete', `/api/webhooks/${webhookId}`);
+  expect([...uncalled].map(({ method, path }) => `${method} ${path}`)).toEqual([]);
+});
+
+test('every write documents the idempotency headers, and every path its parameters', () => {
+  for (const { method, path, parameters, responses } of operations) {
+    const named = (place) => parameters.filter((each) => each.in === place).map(({ name }) => name);
+    const isKeyed = method !== 'get' && !path.endsWith('simulate');
+    expect(named('header'), path).toEqual(isKeyed ? ['Idempotency-Key'] : []);
+    expect('Idempotent-Replayed' in (responses[200] ?? responses[201]).headers, path).toBe(isKeyed);
+    expect(named('path'), path).toEqual([...path.matchAll(/{(\w+)}/g)].map((match) => match[1]));
+  }
+});
+
+test('the example plans fit the schema, cover each step type, and run in the sandbox', async () => {
+  const { schema, examples } =
+    document.paths['/api/plans'].post.requestBody.content['application/json'];
+  const [check, types] = [checker(), new Set()];
+  for (const { value } of Object.values(examples)) {
+    check(schema, value);
+    const { planId } = ok(await api.post('/api/plans', value), 201);
+    for (const { type } of ok(await api.post(`/api/plans/${planId}/execute`)).steps)
+      types.add(type);
+  }
+  expect([...types].sort()).toEqual(['borrow', 'pay', 'repay', 'swap', 'transfer']);
+});
+
+test('a client typed by openapi-typescript compiles and runs the main job', async () => {
+  mkdirSync(`${ROOT}node_modules/.cache`, { recursive: true });
+  const cwd = mkdtempSync(`${ROOT}node_modules/.cache/typed-client-`);
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  writeFileSync(`${cwd}/openapi.json`, JSON.stringify(document));
+  writeFileSync(`${cwd}/client.mts`, readFileSync(`${ROOT}test/support/typed-client.mts`));
+  const run = (program, ...args) =>
+    runToEnd(program, args, { API: api.url, KEY: api.apiKey }, { cwd });
+  const tools = `${ROOT}node_modules/.bin`;
+  expect((await run(`${tools}/openapi-typescript`, 'openapi.json', '-o', 'api.d.mts')).code).toBe(
+    0,
+  );
+  const flags = [
+    '--ignoreConfig',
+    '--strict',
+    '--skipLibCheck',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2023',
+    '--types',
+    'node',
+  ];
+  expect(await run(`${tools}/tsc`, ...flags, 'client.mts')).toMatchObject({ code: 0, stdout: '' });
+  expect((await run(process.execPath, 'client.mjs')).stdout).toBe('completed USD 115.00 replayed');
+});
+
+test('the manual explains every error code and every setting', () => {
+  const read = (path) => readFileSync(ROOT + path, 'utf8');
+  for (const [code, { status }] of Object.entries(ERROR_CODES)) {
+    expect(read('docs/errors.md')).toMatch(new RegExp(`\\| ${status} +\\| \`${code}\``));
+  }
+  for (const [, name] of read('src/config/settings.ts').matchAll(/env\.\w+\('(\w+)'/g)) {
+    expect(read('docs/configuration.md')).toContain(`\`${name}\``);
+  }
+});
