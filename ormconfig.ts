@@ -3,7 +3,7 @@ import { openInstallation } from './src/cli/installation.js';
 import { maintenanceDataSource } from './src/database/data-source.js';
 
 // For TypeORM's CLI. It works on DATABASE_URL, or else on the sandbox's database.
-const { settings, sandbox } = await openInstallation();
+const { settings, sandbox } = await openInstallation('create');
 // That CLI ends with process.exit(), so only synchronous clean-up can run.
 if (sandbox?.wasStartedHere) process.on('exit', () => sandbox.stop('fast'));
 

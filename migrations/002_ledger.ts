@@ -11,9 +11,9 @@ export class Ledger implements MigrationInterface {
                    CONSTRAINT accounts_name_is_valid CHECK (name ~ '^[a-z0-9][a-z0-9_-]{0,63}$'),
         id         uuid NOT NULL,
         created_at timestamptz NOT NULL,
-        PRIMARY KEY (tenant_id, name),
-        CONSTRAINT accounts_by_age UNIQUE (tenant_id, id)
+        PRIMARY KEY (tenant_id, name)
       );
+      CREATE INDEX accounts_by_age ON accounts (tenant_id, id) WHERE id IS NOT NULL;
 
       CREATE TABLE balances (
         tenant_id  uuid NOT NULL,

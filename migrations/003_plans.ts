@@ -18,8 +18,9 @@ export class Plans implements MigrationInterface {
         created_at        timestamptz NOT NULL,
         PRIMARY KEY (tenant_id, id)
       );
-      CREATE INDEX plans_by_status ON plans (tenant_id, status, id);
-      CREATE INDEX plans_by_creator ON plans (tenant_id, creator, id);
+      -- A condition that always holds keeps an index from being chosen for lookups by id alone.
+      CREATE INDEX plans_by_status ON plans (tenant_id, status, id) WHERE status IS NOT NULL;
+      CREATE INDEX plans_by_creator ON plans (tenant_id, creator, id) WHERE creator IS NOT NULL;
       CREATE INDEX plans_by_reference ON plans (tenant_id, reference, id) WHERE reference IS NOT NULL;
       CREATE UNIQUE INDEX plans_reference_unique ON plans (tenant_id, reference) WHERE holds_reference;
 

@@ -26,11 +26,15 @@ export class IdempotencyKeys implements MigrationInterface {
       -- A volatile function takes a new snapshot for each statement. One statement alone could win
       -- the lock and yet miss the row that the previous holder had just committed.
       CREATE FUNCTION claim_idempotency_key(
-        p_tenant_id uuid, p_method text, p_path text, p_key text,
+        p_tenant_id uuid, p_method text, p_path text, p_key text, p_is_known_blocked boolean,
         OUT state text, OUT request_hash text, OUT status_code integer,
         OUT response_headers jsonb, OUT response_body jsonb, OUT expires_at timestamptz
       ) LANGUAGE plpgsql VOLATILE SET lock_timeout = '1s' AS $$
       BEGIN
+        IF p_is_known_blocked THEN
+          SET LOCAL lock_timeout = '5ms';
+        END IF;
+
         IF NOT pg_try_advisory_xact_lock(
           hashtextextended(p_tenant_id::text || ' ' || p_method || ' ' || p_path || ' ' || p_key, 0)
         ) THEN

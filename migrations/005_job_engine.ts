@@ -7,6 +7,11 @@ export class JobEngine implements MigrationInterface {
   async up(queryRunner: QueryRunner): Promise<void> {
     const { url } = queryRunner.dataSource.options as { url: string };
     await migrateJobEngine(url);
+    // Every job that is added uses up one of these 32-bit ids, though it adds no row.
+    await queryRunner.query(`
+      ALTER TABLE graphile_worker._private_tasks ALTER id SET CYCLE;
+      ALTER TABLE graphile_worker._private_job_queues ALTER id SET CYCLE;
+    `);
   }
 
   async down(queryRunner: QueryRunner): Promise<void> {

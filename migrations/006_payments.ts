@@ -53,7 +53,7 @@ export class Payments implements MigrationInterface {
         CONSTRAINT payments_return_at_most_amount
           CHECK (amount > 0 AND returned_amount BETWEEN 0 AND amount)
       );
-      CREATE INDEX payments_by_status ON payments (status, tenant_id, id);
+      CREATE INDEX payments_by_status ON payments (status, tenant_id, id) WHERE status IS NOT NULL;
       CREATE INDEX payments_needing_attention ON payments (tenant_id, id) WHERE attention IS NOT NULL;
 
       CREATE TABLE bank_messages (

@@ -6,6 +6,7 @@ import { OperatorError } from './config/operator-error.js';
 import type { Settings } from './config/settings.js';
 import type { Core } from './core.module.js';
 import { Database } from './database/database.js';
+import { connectionCloser } from './http/close-connections.js';
 import { createHttpAdapter } from './http/http-adapter.js';
 import { JobRunner } from './jobs/job-runner.js';
 import { Metrics } from './observability/metrics.js';
@@ -16,7 +17,6 @@ export const ROLES = ['all', 'api', 'worker'] as const;
 export type Role = (typeof ROLES)[number];
 
 const NEST_OPTIONS = { logger: false, abortOnError: false, bodyParser: false } as const;
-const IDLE_SWEEP_MS = 100;
 
 export interface Service {
   /** A worker listens on no port. */
@@ -61,15 +61,9 @@ async function startApi(core: Core): Promise<Application> {
   observeRequests(adapter.getInstance(), app.get(Metrics));
   serveOpenApi(app);
   await app.init();
+  const closeConnections = connectionCloser(app.getHttpServer());
   await listen(app, core.settings);
-
-  async function stop(): Promise<void> {
-    // A kept-alive connection that falls idle after closing began would hold the server open.
-    const sweep = setInterval(() => app.getHttpServer().closeIdleConnections(), IDLE_SWEEP_MS);
-    await app.close();
-    clearInterval(sweep);
-  }
-  return { app, url: await app.getUrl(), stop };
+  return { app, url: await app.getUrl(), stop: () => closeConnections(app.close()) };
 }
 
 async function listen(app: NestFastifyApplication, { host, port }: Settings): Promise<void> {

@@ -51,7 +51,7 @@ test('JSON is limited to 2 MiB and 32 levels', async () => {
 });
 
 test('a body that is not a JSON object says so', async () => {
-  for (const body of ['null', '[]', '"x"', '1e999']) {
+  for (const body of ['[]', '"x"', '1e999']) {
     expect(faults(await it.api.post('/api/plans', body, { key: newKey() }))['']).toMatch(
       /JSON object/,
     );

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freePort } from '../dist/src/sandbox/local-cluster.js';
 import { useService } from './support/fixture.ts';
@@ -34,4 +36,13 @@ test('a bad setting, a taken port and an absent database each stop start-up by n
   await expectNamedCause({ PORT: it.server.port }, ['serve'], /PORT.*EADDRINUSE/);
   const DATABASE_URL = `postgres://user:hunter2@127.0.0.1:${await freePort()}/none`;
   await expectNamedCause({ DATABASE_URL }, ['serve'], /ECONNREFUSED.*DATABASE_URL/);
+});
+
+test('audit does not pass by making an empty sandbox', async () => {
+  const DATA_DIR = join(tmpdir(), randomUUID());
+  await expectNamedCause(
+    { DATABASE_URL: '', DATA_DIR },
+    ['audit'],
+    /DATABASE_URL is not set, and there is no sandbox/,
+  );
 });

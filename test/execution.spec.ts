@@ -194,6 +194,7 @@ test('planHash pins what is executed', async () => {
     422,
     'plan_hash_mismatch',
   );
+  refused(await post(planId, 'simulate', { planHash: '0x0' }), 422, 'plan_hash_mismatch');
   ok(await post(planId, 'execute', { planHash }));
 });
 

@@ -126,6 +126,12 @@ test('a statement shows running balances, and balances can be read as of a time'
   );
 });
 
+test('a read that has no past refuses asOf', async () => {
+  for (const path of ['/api/trial-balance', '/api/rates']) {
+    expect(faults(await it.api.get(`${path}?asOf=2020-01-01`))).toHaveProperty('asOf');
+  }
+});
+
 test('CSV has every entry, and keeps text as text', async () => {
   const account = await openAccount(it.api);
   const csv = async () =>

@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { statusReport } from './support/bank-messages.ts';
 import { client } from './support/client.ts';
@@ -128,4 +129,22 @@ test('on SIGTERM it finishes requests, even one whose client has gone, and exits
     '',
     '8.00',
   ]);
+});
+
+test('neither an unused connection nor a stalled upload keeps it from stopping', async () => {
+  const { api, server } = await it.instance();
+  const [, stalled] = [1, 2].map(() => connect(server.port, '127.0.0.1').on('error', () => {}));
+  stalled.write(
+    'POST /api/plans HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{',
+  );
+  ok(await api.get('/ready'));
+  expect(await server.kill('SIGTERM')).toBe(0);
+});
+
+test('jobs can be added after two billion others', async () => {
+  await it.world.sql(
+    "SELECT setval(pg_get_serial_sequence('graphile_worker._private_tasks', 'id'), 2147483647)",
+  );
+  const { payment } = await payOut(it.api, '1');
+  expect(await it.world.count('graphile_worker.jobs WHERE key = $1', [payment.fileId])).toBe(1);
 });

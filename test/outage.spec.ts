@@ -2,8 +2,17 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { client } from './support/client.ts';
 import { startCluster } from './support/cluster.ts';
 import { startDatabaseProxy } from './support/database-proxy.ts';
-import { copiesOf, newKey, ok, refused, uniquePlan } from './support/requests.ts';
-import { times, until } from './support/wait.ts';
+import { startReceiver } from './support/receiver.ts';
+import {
+  copiesOf,
+  createPlan,
+  newKey,
+  ok,
+  refused,
+  transfer,
+  uniquePlan,
+} from './support/requests.ts';
+import { sleep, times, until } from './support/wait.ts';
 import { World } from './support/world.ts';
 
 let cluster, world, proxy, server, api;
@@ -12,7 +21,7 @@ beforeAll(async () => {
   world = new World(cluster.url);
   proxy = await startDatabaseProxy(cluster.url);
   await world.cli('migrate');
-  server = await world.serve({ DATABASE_URL: proxy.url });
+  server = await world.serve({ DATABASE_URL: proxy.url, WEBHOOK_ALLOW_PRIVATE: 'true' });
   api = client(server.url, await world.apiKey());
 });
 afterAll(async () => {
@@ -74,6 +83,21 @@ async function expectJobsToRun() {
 }
 
 test('jobs run again after the outages, with no restart', expectJobsToRun);
+
+test('a job that ends while the database is down does not take the process with it', async () => {
+  const held = [];
+  const receiver = await startReceiver((_request, response) => held.push(response));
+  world.onClose(receiver.close);
+  ok(await api.post('/api/webhooks', { url: receiver.url }), 201);
+  ok(await api.post(`/api/plans/${await createPlan(api, [transfer('1')])}/abort`));
+  await until('the delivery', () => held.length === 1);
+  cluster.crash();
+  held[0].end();
+  await sleep(1500);
+  ok(await api.get('/health'));
+  await cluster.restart();
+  await recovered();
+});
 
 test('a worker whose first poll fails recovers too', async () => {
   await server.kill();

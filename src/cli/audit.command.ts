@@ -15,6 +15,6 @@ export function auditCommand(): Command {
           for (const difference of differences) console.log(`        ${difference}`);
           if (differences.length > 0) process.exitCode = 1;
         }
-      }),
+      }, 'refuse'),
     );
 }

@@ -1,4 +1,5 @@
 import type { DataSource } from 'typeorm';
+import { OperatorError } from '../config/operator-error.js';
 import { type Settings, readSettings } from '../config/settings.js';
 import { connect, maintenanceDataSource, requestDataSource } from '../database/data-source.js';
 import { Database } from '../database/database.js';
@@ -11,18 +12,28 @@ export interface Installation {
   sandbox?: LocalCluster;
 }
 
+/** What to do when there is neither a DATABASE_URL nor a sandbox. An audit of a new one would pass. */
+type IfNoSandbox = 'create' | 'refuse';
+
 /** Reads the settings, and starts the sandbox's database if they name no other. */
-export async function openInstallation(): Promise<Installation> {
+export async function openInstallation(ifNoSandbox: IfNoSandbox): Promise<Installation> {
   const { databaseUrl, ...given } = readSettings(process.env);
   if (databaseUrl) return { settings: { ...given, databaseUrl } };
   const sandbox = new LocalCluster(given.dataDir);
+  if (ifNoSandbox === 'refuse' && !sandbox.exists) {
+    throw new OperatorError(
+      `DATABASE_URL is not set, and there is no sandbox in ${given.dataDir}.`,
+    );
+  }
+  console.error(`Using the sandbox in ${given.dataDir}, as DATABASE_URL is not set.`);
   return { settings: { ...given, databaseUrl: await sandbox.start() }, sandbox };
 }
 
 export async function withInstallation(
   work: (installation: Installation) => Promise<void>,
+  ifNoSandbox: IfNoSandbox,
 ): Promise<void> {
-  const installation = await openInstallation();
+  const installation = await openInstallation(ifNoSandbox);
   try {
     await work(installation);
   } finally {
@@ -51,10 +62,13 @@ export async function ensureSchema({ settings, sandbox }: Installation): Promise
 }
 
 /** For a short command that works on an up-to-date database. */
-export function withDatabase(work: (database: Database) => Promise<void>): Promise<void> {
+export function withDatabase(
+  work: (database: Database) => Promise<void>,
+  ifNoSandbox: IfNoSandbox = 'refuse',
+): Promise<void> {
   return withInstallation(async (installation) => {
     await ensureSchema(installation);
     const dataSource = await requestDataSource(installation.settings);
     await withConnection(dataSource, () => work(new Database(dataSource, installation.settings)));
-  });
+  }, ifNoSandbox);
 }

@@ -33,7 +33,7 @@ function create({ tenant, scopes }: { tenant: string; scopes?: Scope[] }): Promi
       createApiKey(tx, await provisionTenant(tx, tenant), scopes ?? SCOPES),
     );
     console.log(key);
-  });
+  }, 'create');
 }
 
 function list({ tenant }: { tenant?: string }): Promise<void> {

@@ -27,10 +27,12 @@ export function migrateCommand(): Command {
     .description('apply pending migrations, revert the last one, or list them')
     .argument('[action]', 'up, down or status', choiceOf(['up', 'down', 'status']), 'up')
     .action((action: keyof typeof ACTIONS) =>
-      withInstallation(async ({ settings }) =>
-        withConnection(await maintenanceDataSource(settings), (dataSource) =>
-          ACTIONS[action](dataSource, settings.databaseUrl),
-        ),
+      withInstallation(
+        async ({ settings }) =>
+          withConnection(await maintenanceDataSource(settings), (dataSource) =>
+            ACTIONS[action](dataSource, settings.databaseUrl),
+          ),
+        'create',
       ),
     );
 }

@@ -10,6 +10,7 @@ import {
   withConnection,
   withInstallation,
 } from './installation.js';
+import { stopSignal } from './stop-signal.js';
 
 export function serveCommand(): Command {
   return new Command('serve')
@@ -17,17 +18,15 @@ export function serveCommand(): Command {
     .option('--role <role>', ROLES.join(', '), choiceOf(ROLES), 'all')
     .action(({ role }: { role: Role }) => {
       // From the start, so that a signal during start-up still stops the sandbox's database.
-      const stopSignal = new Promise<void>((resolve) => {
-        for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => resolve());
-      });
-      return withInstallation((installation) => serve(installation, role, stopSignal));
+      const stopping = stopSignal();
+      return withInstallation((installation) => serve(installation, role, stopping), 'create');
     });
 }
 
 async function serve(
   installation: Installation,
   role: Role,
-  stopSignal: Promise<void>,
+  stopping: Promise<void>,
 ): Promise<void> {
   const { settings, sandbox } = installation;
   const logger = createLogger(settings.logLevel);
@@ -36,7 +35,7 @@ async function serve(
     const start = sandbox ? startSandbox : startService;
     const service = await start({ settings, logger, dataSource }, role);
     logger.info({ role, url: service.url }, 'Started');
-    await stopSignal;
+    await stopping;
     logger.info('Finishing requests and jobs');
     await service.stop();
   });

@@ -16,6 +16,7 @@ const SESSION_SETTINGS = {
   // Our statements look rows up by key. One that is planned while a table is tiny would otherwise
   // go on reading the whole table as it grows.
   enable_seqscan: 'off',
+  enable_bitmapscan: 'off',
   enable_hashjoin: 'off',
   enable_mergejoin: 'off',
   jit: 'off',
@@ -28,6 +29,12 @@ const setAll = (scope: 'SESSION' | 'LOCAL'): string =>
 
 /** Behind a pooler each transaction may get another session, so it brings the settings along. */
 export const SET_FOR_TRANSACTION = setAll('LOCAL');
+
+/** For the rare statement that really does read most of a table. */
+export const ALLOW_SCANS = {
+  name: '',
+  text: 'SET LOCAL enable_seqscan = on; SET LOCAL enable_bitmapscan = on',
+};
 
 /** pg's options for the pool that serves requests and jobs. */
 export function requestPoolOptions(isPooled: boolean): PoolConfig {

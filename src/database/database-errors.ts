@@ -4,6 +4,7 @@ import { Refusal } from '../http/refusal.js';
 
 const SERIALIZATION_FAILURE = '40001';
 const DEADLOCK = '40P01';
+const LOCK_TIMEOUT = '55P03';
 // Connection lost, server shutting down or starting, or our own idle-transaction limit reached.
 const CONNECTION_LOST = /^(08|57P|25P03)/;
 // Out of resources, lock or statement timed out, I/O error, read-only standby, lost conflict.
@@ -12,6 +13,10 @@ const PASSING_TROUBLE = /^(53|55P03|57014|58|25006|40)/;
 /** The transaction was rolled back, and running it again is expected to work. */
 export function isConflict(error: unknown): boolean {
   return error instanceof DatabaseError && [SERIALIZATION_FAILURE, DEADLOCK].includes(error.code!);
+}
+
+export function isLockTimeout(error: unknown): boolean {
+  return error instanceof DatabaseError && error.code === LOCK_TIMEOUT;
 }
 
 /** The server is there and refused this statement, so the transaction certainly did not commit. */

@@ -16,6 +16,7 @@ import { PlanProgress } from './plan-progress.js';
 const RUN_REFUSALS: ErrorCode[] = [
   'plan_already_executed',
   'plan_aborted',
+  'plan_hash_mismatch',
   'insufficient_funds',
   'unknown_account',
   'rate_unavailable',
@@ -28,6 +29,8 @@ const RUN_REFUSALS: ErrorCode[] = [
   'bank_account_missing',
 ];
 
+const OptionalHash = (): ParameterDecorator =>
+  ValidBody(ExecuteDto, { required: false, examples: { 'No body': { value: {} } } });
 const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
 
 @ApiTags('Execution')
@@ -45,13 +48,13 @@ export class ExecutionController {
     summary: 'Execute a plan',
     description: 'Books every step or none. A refusal writes nothing and leaves the plan a draft.',
     answer: ExecutionView,
-    errors: [...RUN_REFUSALS, 'plan_hash_mismatch', 'four_eyes_required'],
+    errors: [...RUN_REFUSALS, 'four_eyes_required'],
   })
   execute(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @PlanId() planId: string,
-    @ValidBody(ExecuteDto, { required: false, examples: { 'No body': { value: {} } } })
+    @OptionalHash()
     { planHash }: ExecuteDto,
   ): Promise<ExecutionView> {
     return this.execution.execute(tx, caller, planId, planHash);
@@ -65,8 +68,12 @@ export class ExecutionController {
     answer: SimulationView,
     errors: RUN_REFUSALS,
   })
-  simulate(@TenantId() tenantId: string, @PlanId() id: string): Promise<SimulationView> {
-    return this.database.snapshot((tx) => this.execution.simulate(tx, { tenantId, id }));
+  simulate(
+    @TenantId() tenantId: string,
+    @PlanId() id: string,
+    @OptionalHash() { planHash }: ExecuteDto,
+  ): Promise<SimulationView> {
+    return this.database.snapshot((tx) => this.execution.simulate(tx, { tenantId, id }, planHash));
   }
 
   @Post('abort')

@@ -50,21 +50,20 @@ export class ExecutionService {
         'The API key that created a plan may not execute it.',
       );
     }
-    if (approvedHash !== undefined && approvedHash !== plan.hash) {
-      throw new Refusal('plan_hash_mismatch', 'The planHash sent is not the hash of this plan.');
-    }
+    requireHash(plan, approvedHash);
 
     const run = await this.prepare(tx, plan, controls, lockBook);
     const steps = runSteps(run, plan.terms.steps);
     return this.record(tx, caller, plan, run, steps);
   }
 
-  async simulate(tx: Transaction, key: PlanKey): Promise<SimulationView> {
+  async simulate(tx: Transaction, key: PlanKey, approvedHash?: string): Promise<SimulationView> {
     const [plan, controls] = await Promise.all([
       this.plans.find(tx, key),
       readControls(tx, key.tenantId),
     ]);
     await requireDraft(tx, plan);
+    requireHash(plan, approvedHash);
     const run = await this.prepare(tx, plan, controls, readBook);
     return { steps: runSteps(run, plan.terms.steps) };
   }
@@ -95,7 +94,7 @@ export class ExecutionService {
       executedByKeyId,
       startedAt: book.time,
     });
-    this.plans.setStatuses(tx, tenantId, [{ planId, status }]);
+    this.plans.setStatus(tx, plan, status);
     this.announcer.announce(tx, tenantId, [{ planId, status, newPayments: payments }]);
     return {
       executionId: id,
@@ -137,6 +136,11 @@ async function requireDraft(tx: Transaction, plan: StoredPlan): Promise<void> {
   if (!execution) throw new Refusal('plan_aborted', 'The plan was aborted. Create a new one.');
   const detail = 'The plan has already been executed; its status route shows the result.';
   throw new Refusal('plan_already_executed', detail, { executionId: execution.id });
+}
+
+function requireHash(plan: StoredPlan, approvedHash: string | undefined): void {
+  if (approvedHash === undefined || approvedHash === plan.hash) return;
+  throw new Refusal('plan_hash_mismatch', 'The planHash sent is not the hash of this plan.');
 }
 
 function lowerLtv(tenantLimit: string, planLimit: number = 1): Fraction {

@@ -19,8 +19,8 @@ const FIND = statement<StoredExecution>(`
 
 const REVISE = statement(`
   UPDATE executions SET history = history || r.changes, revision = revision + 1
-  FROM json_to_recordset($2) AS r ("planId" uuid, changes jsonb)
-  WHERE executions.tenant_id = $1 AND executions.plan_id = r."planId"`);
+  FROM json_to_recordset($1) AS r ("tenantId" uuid, "planId" uuid, changes jsonb)
+  WHERE (executions.tenant_id, executions.plan_id) = (r."tenantId", r."planId")`);
 
 export function insertExecution(tx: Transaction, execution: Omit<Execution, 'revision'>): void {
   const { tenantId, planId, id, steps, history, executedByKeyId, startedAt } = execution;
@@ -40,7 +40,12 @@ export async function findExecution(
 export function reviseExecutions(
   tx: Transaction,
   tenantId: string,
-  revisions: { planId: string; changes: StatusChange[] }[],
+  revisions: ({ planId: string } & Partial<StatusChange>)[],
 ): void {
-  tx.send(REVISE, [tenantId, JSON.stringify(revisions)]);
+  const rows = revisions.map(({ planId, status, at }) => ({
+    tenantId,
+    planId,
+    changes: status ? [{ status, at }] : [],
+  }));
+  tx.send(REVISE, [JSON.stringify(rows)]);
 }

@@ -78,20 +78,17 @@ export class PlanProgress {
   }
 
   private followPayments(tx: Transaction, tenantId: string, files: WorkingFile[]): void {
-    const revisions = files.map(({ file, payments, originalPayments, lockedAt }) => {
-      const status = statusOfPayments(payments);
-      const hasChanged = status !== statusOfPayments(originalPayments);
-      return {
-        planId: file.planId,
-        changes: hasChanged ? [{ status, at: lockedAt.toISOString() }] : [],
-      };
+    const news = files.map(({ file, payments, originalPayments, lockedAt }) => {
+      const now = statusOfPayments(payments);
+      const status = now === statusOfPayments(originalPayments) ? undefined : now;
+      return { planId: file.planId, status, at: lockedAt.toISOString() };
     });
-    const states = revisions.flatMap(({ planId, changes }) =>
-      changes.map(({ status }) => ({ planId, status })),
+    reviseExecutions(tx, tenantId, news);
+    this.plans.setStatuses(
+      tx,
+      tenantId,
+      news.flatMap(({ planId, status }) => (status ? [{ planId, status }] : [])),
     );
-    reviseExecutions(tx, tenantId, revisions);
-    this.plans.setStatuses(tx, tenantId, states);
-    const news = revisions.map(({ planId, changes }) => ({ planId, status: changes[0]?.status }));
     this.announcer.announce(tx, tenantId, news);
   }
 }

@@ -40,6 +40,9 @@ export function ValidQuery(dtoClass: DtoClass): ParameterDecorator {
   return Query({ transform: (query: unknown) => readDto(dtoClass, query) });
 }
 
+/** For a read that would mislead if it ignored a parameter such as `asOf`. */
+export class NoQuery {}
+
 /** The one spelling of a path parameter, for handlers and for idempotency keys alike. */
 export function normalisedParameter(name: string, value: string): string {
   return name === 'asset' ? compacted(value) : lowerCased(value);

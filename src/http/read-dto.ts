@@ -36,7 +36,7 @@ export function buildDto<Instance extends object>(
     if (isBlank(value)) value = options.default;
     if (value !== undefined) values[name] = value;
   }
-  for (const { property, constraints } of validateSync(dto)) {
+  for (const { property, constraints } of validateSync(dto, { forbidUnknownValues: false })) {
     faults.push({ path: pathOf(property), message: constraints?.field ?? 'is not valid' });
   }
   for (const fault of dto.faultsBetweenFields?.() ?? []) {

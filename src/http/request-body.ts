@@ -16,7 +16,7 @@ export class RequestBody {
     private readonly declaredJson: boolean,
   ) {}
 
-  /** An empty body counts as `{}`, whatever its Content-Type. */
+  /** An empty body counts as `{}`, whatever its Content-Type, and so does `null`. */
   get isJson(): boolean {
     return this.declaredJson || this.bytes.length === 0;
   }
@@ -26,7 +26,7 @@ export class RequestBody {
       const detail = 'Send the body as JSON, with "Content-Type: application/json".';
       throw new Refusal('unsupported_media_type', detail);
     }
-    return (this.parsed ??= parseJson(this.bytes));
+    return (this.parsed ??= parseJson(this.bytes) ?? {});
   }
 }
 

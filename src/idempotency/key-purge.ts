@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
 import { statement } from '../database/statement.js';
 import { enqueue } from '../jobs/enqueue.js';
 import { TaskRegistry } from '../jobs/task-registry.js';
 
-export const PURGE_TASK = 'purge_idempotency_keys';
+const PURGE_TASK = 'purge_idempotency_keys';
 // Small enough that a request which reuses an expired key never waits long for a batch.
 const BATCH_SIZE = 1000;
+// Resting nine times as long as a batch took leaves the database to requests.
+const REST_FACTOR = 9;
+const MAX_REST_MS = 1000;
+const RUN_FOR_MS = 2000;
 
 const PURGE_BATCH = statement<{ purged: number }>(`
   WITH purged AS (
@@ -27,15 +32,19 @@ export class KeyPurge {
       name: PURGE_TASK,
       lane: 'main',
       schedule: '* * * * *',
-      run: () => this.purgeBatch(),
+      run: () => this.purge(),
     });
   }
 
-  /** Each batch is a short job that queues the next, so other jobs and shutdown get their turn. */
-  private purgeBatch(): Promise<void> {
-    return this.database.transaction(async (tx) => {
-      const [batch] = await tx.query(PURGE_BATCH);
-      if (batch?.purged === BATCH_SIZE) enqueue(tx, PURGE_TASK, {}, { key: PURGE_TASK });
-    });
+  /** A short job that queues the next, so that shutdown never waits long for it. */
+  private async purge(): Promise<void> {
+    const deadline = performance.now() + RUN_FOR_MS;
+    while (performance.now() < deadline) {
+      const startedAt = performance.now();
+      const [batch] = await this.database.query(PURGE_BATCH);
+      if (batch?.purged !== BATCH_SIZE) return;
+      await sleep(Math.min(REST_FACTOR * (performance.now() - startedAt), MAX_REST_MS));
+    }
+    await this.database.transaction((tx) => enqueue(tx, PURGE_TASK, {}, { key: PURGE_TASK }));
   }
 }

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Settings } from '../config/settings.js';
-import { isConflict, isRejection } from '../database/database-errors.js';
+import { isConflict, isLockTimeout, isRejection } from '../database/database-errors.js';
+import { Database } from '../database/database.js';
 import { statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
 import { type Answer, serialiseBody } from './answer.js';
@@ -26,11 +27,13 @@ type ClaimRow =
       'requestHash' | 'statusCode' | 'responseHeaders' | 'responseBody'
     >);
 
+const BLOCKED_MEMORY_MS = 500;
+
 // The function is defined, and explained, in the migration 004_idempotency_keys.
 const CLAIM = statement<ClaimRow>(`
   SELECT state, request_hash AS "requestHash", status_code AS "statusCode",
          response_headers AS "responseHeaders", response_body AS "responseBody"
-  FROM claim_idempotency_key($1, $2, $3, $4)`);
+  FROM claim_idempotency_key($1, $2, $3, $4, $5)`);
 
 const RECORD = statement(`
   INSERT INTO idempotency_keys (id, tenant_id, method, path, key, request_hash,
@@ -40,7 +43,12 @@ const RECORD = statement(`
 /** The two statements that a keyed write adds to its transaction. */
 @Injectable()
 export class KeyStore {
-  constructor(private readonly settings: Settings) {}
+  private lastBlockedAt = -Infinity;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+  ) {}
 
   /**
    * Returns the key's live record if it has one. Otherwise the key is this transaction's until
@@ -48,7 +56,11 @@ export class KeyStore {
    */
   async claim(tx: Transaction, request: Fingerprint): Promise<KeyRecord | undefined> {
     const { tenantId, method, path, key } = request;
-    const [row] = await tx.query(CLAIM, [tenantId, method, path, key], explainFailure);
+    const values = [tenantId, method, path, key, this.isKnownBlocked()];
+    const [row] = await tx.query(CLAIM, values, (error) => {
+      if (isLockTimeout(error)) this.lastBlockedAt = performance.now();
+      return explainFailure(error);
+    });
     if (row?.state === 'claimed') return undefined;
     if (row?.state !== 'recorded') throw new KeyInUse();
     const { requestHash, statusCode, responseHeaders: headers, responseBody } = row;
@@ -61,6 +73,14 @@ export class KeyStore {
     const which = [newId(), tenantId, method, path, key, requestHash];
     const what = [answer.statusCode, JSON.stringify(answer.headers), answer.body];
     tx.send(RECORD, [...which, ...what, this.settings.idempotencyTtlSeconds], explainFailure);
+  }
+
+  /** If each queued request waited out its own second, a locked table would take the whole pool. */
+  private isKnownBlocked(): boolean {
+    return (
+      performance.now() - this.lastBlockedAt < BLOCKED_MEMORY_MS &&
+      this.database.pool.waitingCount > 0
+    );
   }
 }
 

@@ -1,6 +1,12 @@
 export const REPORT_TYPES = ['pain.002', 'pacs.002', 'pacs.004', 'camt.053', 'camt.054'] as const;
 export type ReportType = (typeof REPORT_TYPES)[number];
 
+/**
+ * A `debit` or a `return` has been booked. So has an `unclear` one, such as a credit that is not
+ * marked as a return. Fees and pending entries are `other`.
+ */
+export const ITEM_KINDS = ['status', 'debit', 'return', 'unclear', 'other'] as const;
+
 /** As the bank wrote it: the value may be no number, and the currency none that we know. */
 export interface ReportedAmount {
   value: string;
@@ -17,8 +23,7 @@ export interface Reason {
 export interface ReportItem {
   /** What it is about. A batch or a file stands for those of its payments that are not listed. */
   scope: 'transaction' | 'batch' | 'file';
-  /** A `debit` or a `return` has been booked. Pending entries and ordinary credits are `other`. */
-  kind: 'status' | 'debit' | 'return' | 'other';
+  kind: (typeof ITEM_KINDS)[number];
   /** It sums up finer items of the same report, so nothing is lost if it matches nothing. */
   isSummary?: boolean;
   endToEndId?: string;
@@ -28,6 +33,8 @@ export interface ReportItem {
   fileMessageId?: string;
   status?: string;
   reasons: Reason[];
+  /** Given elsewhere in the report, for something that this may be part of or the same as. */
+  nearbyReasons?: Reason[];
   amount?: ReportedAmount;
   /** What was ordered, where fees or a conversion made the booked amount differ. */
   instructedAmount?: ReportedAmount;

@@ -35,18 +35,18 @@ describe('public samples', () => {
       [
         usd('return', 'GSGWGDNCTAHQM8'),
         usd('debit'),
-        usd('other', '20230928LTERMID2000003'),
-        usd('other'),
-        usd('other', 'GTOS4BN19D124XV'),
-        usd('other', 'SBD91894_20230831_0011'),
+        usd('unclear', '20230928LTERMID2000003'),
+        usd('unclear'),
+        usd('unclear', 'GTOS4BN19D124XV'),
+        usd('unclear', 'SBD91894_20230831_0011'),
         usd('debit', 'D2M0Y6P0D3Q0M3Z2S5T3F0X0S7G3S7V8L0S'),
         'debit 5741412 BOOK EUR 29.06',
         usd('debit', 'GSIISSUKTI8QBQER05IK'),
         usd('return', 'GSWDEZOJDF'),
-        usd('other'),
-        usd('other', '021000020000017'),
+        usd('unclear'),
+        usd('unclear', '021000020000017'),
         usd('return', 'GSKWTHM25VCGE5', 'R02'),
-        usd('other', '20230928LTERMID2000002'),
+        usd('unclear', '20230928LTERMID2000002'),
         usd('debit'),
       ],
     ],
@@ -120,13 +120,21 @@ describe('statement lines', () => {
     expect(line('CRDT', 85, details, reversed).map(brief)).toEqual(['return A BOOK EUR 85']);
   });
 
+  test('returns that add up to more than their line have no known amounts', () => {
+    const details = transaction('A', eur(100)) + transaction('B', eur(100));
+    expect(line('CRDT', 170, details, reversed).map(brief)).toEqual([
+      'return A BOOK',
+      'return B BOOK',
+    ]);
+  });
+
   test('sub-family RRTN marks a return, and a reversed debit settles nothing', () => {
     const code = '<BkTxCd><Domn><Fmly><SubFmlyCd>RRTN</SubFmlyCd></Fmly></Domn></BkTxCd>';
     expect(
       [line('CRDT', 5, transaction('A'), code), line('DBIT', 5, transaction('A'), reversed)]
         .flat()
         .map(({ kind }) => kind),
-    ).toEqual(['return', 'other']);
+    ).toEqual(['return', 'unclear']);
   });
 
   test('a return is identified by AcctSvcrRef, else NtryRef, else MsgId', () => {

@@ -1,6 +1,8 @@
 import type { XmlNode } from '../xml/xml-node.js';
 import type { Reason, ReportItem, ReportedAmount } from './bank-report.js';
 
+const MAX_REASONS = 20;
+
 type Ids = Pick<ReportItem, 'endToEndId' | 'uetr' | 'instructionId'>;
 
 export function codeAt(node: XmlNode | undefined, path: string): string | undefined {
@@ -41,10 +43,19 @@ export function amountAt(
 
 /** Early versions of the schemas name the element after what it explains. */
 export function reasonsAt(node: XmlNode | undefined, path: string): Reason[] {
-  return (node?.all(path) ?? []).flatMap((info): Reason[] => {
+  const reasons = (node?.all(path) ?? []).flatMap((info): Reason[] => {
     const reason = info.first('Rsn') ?? info.first('StsRsn') ?? info.first('RtrRsn');
     const [code, proprietary] = [codeAt(reason, 'Cd'), reason?.text('Prtry')];
     if (code) return [{ code, isProprietary: false }];
     return proprietary ? [{ code: proprietary, isProprietary: true }] : [];
   });
+  return distinct(reasons);
+}
+
+/** Reasons are handed down to every transaction, so their number is bounded. */
+export function distinct(reasons: Reason[]): Reason[] {
+  return [...new Map(reasons.map((reason) => [reason.code, reason])).values()].slice(
+    0,
+    MAX_REASONS,
+  );
 }

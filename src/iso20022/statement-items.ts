@@ -1,14 +1,19 @@
-import { Fraction } from '../money/fraction.js';
 import type { XmlNode } from '../xml/xml-node.js';
 import type { ReportItem, ReportedAmount } from './bank-report.js';
 import { amountAt, codeAt, hasId, idAt, idsAt, reasonsAt } from './report-fields.js';
+import { exactMoney } from './reported-money.js';
+
+const FEE_FAMILIES = ['CHRG', 'FEES', 'COMM'];
 
 /** What one line of a statement says about all of the transactions in it. */
 interface Line {
   status?: string;
   side?: string;
   goesBack: boolean;
-  reference?: string;
+  isFee: boolean;
+  servicerReference?: string;
+  /** The line's own reference, or else the message's. */
+  lastResortId?: string;
 }
 
 /** Transactions that were booked together, and their total where it is known. */
@@ -29,7 +34,9 @@ export function statementItems(report: XmlNode): ReportItem[] {
       status: codeAt(entry, 'Sts/Cd') ?? codeAt(entry, 'Sts'),
       side: codeAt(entry, 'CdtDbtInd'),
       goesBack: ['TRUE', '1'].includes(codeAt(entry, 'RvslInd') ?? '') || isMarkedAsReturn(entry),
-      reference: idAt(entry, 'AcctSvcrRef') ?? idAt(entry, 'NtryRef') ?? messageId,
+      isFee: isFee(entry),
+      servicerReference: idAt(entry, 'AcctSvcrRef'),
+      lastResortId: idAt(entry, 'NtryRef') ?? messageId,
     };
     return groupsOf(entry).flatMap((group) => itemsOf(line, group));
   });
@@ -65,7 +72,7 @@ function itemsOf(line: Line, group: Group): ReportItem[] {
   const items = transactions.map((node): ReportItem => {
     const item = itemOf(line, node, idAt(node, 'Refs/PmtInfId') ?? batchId);
     const own = amountAt(node, 'Amt', 'AmtDtls/TxAmt/Amt');
-    const instructed = amountAt(node, 'AmtDtls/InstdAmt/Amt');
+    const instructed = amountAt(node, 'AmtDtls/InstdAmt/Amt', 'AmtDtls/TxAmt/Amt');
     if (group.isShared) return { ...item, amount: own ?? instructed, instructedAmount: instructed };
     const amount = item.kind === 'return' ? credited(own, total) : (own ?? total);
     return {
@@ -74,6 +81,10 @@ function itemsOf(line: Line, group: Group): ReportItem[] {
       instructedAmount: instructed ?? instructedTotal,
     };
   });
+  // With fees taken from the line as a whole, what came back for each payment is not known.
+  if (items.every(({ kind }) => kind === 'return') && addUpToMore(items, total)) {
+    return items.map((item) => ({ ...item, amount: undefined }));
+  }
   const mayHideMore = whole.scope === 'batch' && (group.isShared || items[0]?.scope !== 'batch');
   return mayHideMore ? [...items, { ...whole, isSummary: true }] : items;
 }
@@ -87,16 +98,21 @@ function itemOf(line: Line, node: XmlNode | undefined, batchId: string | undefin
     batchId,
     status: line.status,
     reasons: reasonsAt(node, 'RtrInf'),
-    returnId: kind === 'return' ? (idAt(node, 'Refs/AcctSvcrRef') ?? line.reference) : undefined,
+    // The line's comes first, as a repeat of the line may have more or fewer details.
+    returnId: line.servicerReference ?? idAt(node, 'Refs/AcctSvcrRef') ?? line.lastResortId,
   };
 }
 
 function kindOf(line: Line, node: XmlNode | undefined): ReportItem['kind'] {
-  if (line.status !== 'BOOK') return 'other';
+  if (line.status !== 'BOOK' || line.isFee || (node && isFee(node))) return 'other';
   const side = codeAt(node, 'CdtDbtInd') ?? line.side;
   const goesBack = line.goesBack || (node !== undefined && isMarkedAsReturn(node));
   if (side === 'DBIT' && !goesBack) return 'debit';
-  return side === 'CRDT' && goesBack ? 'return' : 'other';
+  return side === 'CRDT' && goesBack ? 'return' : 'unclear';
+}
+
+function isFee(node: XmlNode): boolean {
+  return FEE_FAMILIES.includes(codeAt(node, 'BkTxCd/Domn/Fmly/SubFmlyCd') ?? '');
 }
 
 function isMarkedAsReturn(node: XmlNode): boolean {
@@ -108,8 +124,16 @@ function isMarkedAsReturn(node: XmlNode): boolean {
 /** A return's details may repeat the original amount, but only what the line booked came back. */
 function credited(own?: ReportedAmount, booked?: ReportedAmount): ReportedAmount | undefined {
   if (!own || !booked) return own ?? booked;
-  const [ownValue, bookedValue] = [Fraction.parse(own.value), Fraction.parse(booked.value)];
-  const isPartOfLine =
-    own.currency === booked.currency && ownValue && bookedValue?.exceeds(ownValue);
-  return isPartOfLine ? own : booked;
+  const [part, line] = [exactMoney(own), exactMoney(booked)];
+  return part && part.asset === line?.asset && part.units < line.units ? own : booked;
+}
+
+function addUpToMore(items: ReportItem[], total: ReportedAmount | undefined): boolean {
+  const exactTotal = exactMoney(total);
+  const parts = items.map(({ amount }) => exactMoney(amount));
+  const sum = parts.reduce(
+    (units, part) => (part?.asset === exactTotal?.asset ? units + (part?.units ?? 0n) : units),
+    0n,
+  );
+  return exactTotal !== undefined && sum > exactTotal.units;
 }

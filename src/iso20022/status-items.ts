@@ -1,16 +1,21 @@
 import type { XmlNode } from '../xml/xml-node.js';
 import type { ReportItem } from './bank-report.js';
-import { amountAt, codeAt, idAt, idsAt, reasonsAt } from './report-fields.js';
+import { amountAt, codeAt, distinct, hasId, idAt, idsAt, reasonsAt } from './report-fields.js';
 
-type Verdict = Pick<ReportItem, 'status' | 'reasons'>;
+type Verdict = Pick<ReportItem, 'status' | 'reasons' | 'nearbyReasons'>;
 const NO_VERDICT: Verdict = { reasons: [] };
 
 /** Reads pain.002 and pacs.002, finest items first: transactions, then batches, then files. */
 export function statusItems(report: XmlNode): ReportItem[] {
-  const files = report.all('OrgnlGrpInfAndSts').map((group) => ({
-    fileMessageId: idAt(group, 'OrgnlMsgId'),
-    ...verdictOf(group, 'GrpSts', NO_VERDICT),
-  }));
+  const files = report.all('OrgnlGrpInfAndSts').map((group): ReportItem => {
+    const fileMessageId = idAt(group, 'OrgnlMsgId');
+    return {
+      scope: 'file',
+      kind: 'status',
+      fileMessageId,
+      ...verdictOf(group, 'GrpSts', NO_VERDICT),
+    };
+  });
   const byMessageId = new Map(files.map((file) => [file.fileMessageId, file]));
   const fileOf = (node: XmlNode): Verdict => {
     const id = idAt(node, 'OrgnlGrpInf/OrgnlMsgId');
@@ -23,7 +28,7 @@ export function statusItems(report: XmlNode): ReportItem[] {
     const verdict = verdictOf(batch, 'PmtInfSts', fileOf(batch));
     const listed = batch.all('TxInfAndSts');
     for (const node of listed) transactions.push(transaction(node, verdict));
-    if (!batch.text('PmtInfSts')) continue;
+    if (!batch.text('PmtInfSts') && !batch.first('StsRsnInf')) continue;
     const batchId = idAt(batch, 'OrgnlPmtInfId');
     batches.push({
       scope: 'batch',
@@ -34,13 +39,18 @@ export function statusItems(report: XmlNode): ReportItem[] {
     });
   }
 
-  const finer = [...transactions, ...batches];
-  const isSummary = finer.length > 0;
-  const stated = files.filter(({ status }) => status !== undefined || !isSummary);
-  return [
-    ...finer,
-    ...stated.map((file): ReportItem => ({ scope: 'file', kind: 'status', isSummary, ...file })),
-  ];
+  const isSummary = transactions.length + batches.length > 0;
+  const stated = files
+    .filter(({ status }) => status !== undefined || !isSummary)
+    .map((file) => ({ ...file, isSummary }));
+  // What is said of something unnamed may be about any payment that a batch or a file covers.
+  const unnamed = [...transactions, ...batches].filter((item) => !hasId(item) && !item.batchId);
+  const stray = distinct(unnamed.flatMap(({ reasons }) => reasons));
+  const wider = [...batches, ...stated].map((item) => ({
+    ...item,
+    nearbyReasons: [...(item.nearbyReasons ?? []), ...stray],
+  }));
+  return [...transactions, ...wider];
 }
 
 function transaction(node: XmlNode, inherited: Verdict): ReportItem {
@@ -58,5 +68,6 @@ function verdictOf(node: XmlNode, statusPath: string, inherited: Verdict): Verdi
   const status = codeAt(node, statusPath) ?? inherited.status;
   const reasons = reasonsAt(node, 'StsRsnInf');
   const inheritsReasons = reasons.length === 0 && status === inherited.status;
-  return { status, reasons: inheritsReasons ? inherited.reasons : reasons };
+  const nearbyReasons = [...inherited.reasons, ...(inherited.nearbyReasons ?? [])];
+  return { status, reasons: inheritsReasons ? inherited.reasons : reasons, nearbyReasons };
 }

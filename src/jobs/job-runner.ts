@@ -23,7 +23,8 @@ const TAKEOVER_GRACE_MS = 10_000;
 // Each lane listens on one connection, and all lanes share these for fetching and finishing jobs.
 const SHARED_CONNECTIONS = 2;
 
-// The engine would leave a dead worker's jobs locked for four hours.
+// The engine would leave a dead worker's jobs locked for four hours. This frees all the jobs of
+// that process's lane, so each task must be safe to run twice.
 const UNLOCK_ABANDONED_JOBS = statement(`
   SELECT graphile_worker.force_unlock_workers(array_agg(DISTINCT locked_by))
   FROM graphile_worker.jobs WHERE locked_at < now() - make_interval(secs => $1)
@@ -75,6 +76,8 @@ export class JobRunner {
       concurrency,
       pollInterval: POLL_INTERVAL_MS,
       noHandleSignals: true,
+      // Only the batched way of finishing jobs catches its errors; the other crashes on an outage.
+      preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
       logger: this.engineLogger(),
       taskList: taskListOf(tasks),
       parsedCronItems: parseCronItems(

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 
-/** No job may run longer, so a lock that is much older belongs to a dead or frozen worker. */
+/** Tasks keep within this, so a lock that is much older belongs to a dead or frozen worker. */
 export const JOB_TIME_LIMIT_MS = 20_000;
 
 /** Each lane has workers of its own, so that slow jobs in one cannot hold up another. */

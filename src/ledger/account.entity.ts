@@ -1,4 +1,4 @@
-import { Check, Column, Entity, ForeignKey, Unique } from 'typeorm';
+import { Check, Column, Entity, ForeignKey, Index } from 'typeorm';
 import { primaryKey } from '../database/columns.js';
 import { Tenant } from '../auth/tenant.entity.js';
 
@@ -6,7 +6,7 @@ const KeyColumn = primaryKey('accounts_pkey');
 
 /** The row that is locked to change any of the account's balances or debts. */
 @Entity('accounts')
-@Unique('accounts_by_age', ['tenantId', 'id'])
+@Index('accounts_by_age', ['tenantId', 'id'], { where: 'id IS NOT NULL' })
 @Check('accounts_name_is_valid', "name ~ '^[a-z0-9][a-z0-9_-]{0,63}$'")
 export class Account {
   @KeyColumn('uuid')

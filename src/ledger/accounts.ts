@@ -17,7 +17,9 @@ const INSERT_IF_NEW = statement<{ name: string }>(`
 
 const CURRENT_BALANCES = statement<BalanceRow>(`
   SELECT account, asset, available, in_flight AS "inFlight", pledged, owed
-  FROM balances WHERE tenant_id = $1 AND account = ANY ($2) ORDER BY asset`);
+  FROM unnest($2::text[]) AS wanted, LATERAL (
+    SELECT * FROM balances WHERE tenant_id = $1 AND account = wanted OFFSET 0) AS b
+  ORDER BY asset`);
 
 // One index probe for each bucket, however many entries there are.
 const lastBalanceOf = (bucket: Bucket): string => `

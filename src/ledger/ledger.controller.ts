@@ -1,10 +1,12 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { TenantId } from '../auth/caller.js';
+import { ALLOW_SCANS } from '../database/connection-options.js';
 import { Database } from '../database/database.js';
 import { statement } from '../database/statement.js';
 import { Operation } from '../http/operation.js';
 import { type Page, onlyPage } from '../http/paging.js';
+import { NoQuery, ValidQuery } from '../http/parameters.js';
 import { formatUnits } from '../money/amounts.js';
 import { ASSETS } from '../money/assets.js';
 import { AssetView, TrialBalanceView } from './ledger.views.js';
@@ -27,9 +29,16 @@ export class LedgerController {
 
   @Get('trial-balance')
   @Operation({ summary: 'Total all debits and credits', answer: TrialBalanceView })
-  async trialBalance(@TenantId() tenantId: string): Promise<TrialBalanceView> {
+  async trialBalance(
+    @TenantId() tenantId: string,
+    @ValidQuery(NoQuery) _query: NoQuery,
+  ): Promise<TrialBalanceView> {
     const assets: TrialBalanceView['assets'] = {};
-    for (const { asset, debits, credits } of await this.database.query(TOTALS, [tenantId])) {
+    const totals = await this.database.snapshot((tx) => {
+      tx.send(ALLOW_SCANS);
+      return tx.query(TOTALS, [tenantId]);
+    });
+    for (const { asset, debits, credits } of totals) {
       assets[asset] = { debits: formatUnits(debits, asset), credits: formatUnits(credits, asset) };
     }
     return { assets };

@@ -13,21 +13,20 @@ interface BookScope {
 
 type HoldingRow = { account: string; time: Date } & (Omit<Balance, 'account'> | { asset: null });
 
-// Always in order of name, so that two transactions cannot each hold what the other wants.
+// Locks in the order given. That is always by name, so that two transactions cannot each hold what the other wants.
 const LOCK_ACCOUNTS = statement(`
-  SELECT FROM accounts
-  WHERE tenant_id = $1 AND name = ANY (ARRAY(SELECT json_array_elements_text($2)))
-  ORDER BY name FOR NO KEY UPDATE`);
+  SELECT FROM json_array_elements_text($2) AS wanted, LATERAL (
+    SELECT FROM accounts WHERE tenant_id = $1 AND name = wanted FOR NO KEY UPDATE) AS a`);
 
 // A statement of its own, so that its snapshot is taken after the locks are held. The time never
 // falls behind an earlier entry's, even if the clock is set back.
 const READ_HOLDINGS = statement<HoldingRow>(`
   SELECT a.name AS account, b.asset, b.available, b.in_flight AS "inFlight", b.pledged, b.owed,
          greatest(b.updated_at, statement_timestamp()) AS time
-  FROM accounts a
+  FROM json_array_elements_text($2) AS wanted, LATERAL (
+    SELECT name FROM accounts WHERE tenant_id = $1 AND name = wanted OFFSET 0) AS a
   LEFT JOIN LATERAL (
-    SELECT * FROM balances WHERE tenant_id = a.tenant_id AND account = a.name OFFSET 0) b ON true
-  WHERE a.tenant_id = $1 AND a.name = ANY (ARRAY(SELECT json_array_elements_text($2)))`);
+    SELECT * FROM balances WHERE tenant_id = $1 AND account = a.name OFFSET 0) AS b ON true`);
 
 const READ_DEBTS = statement<Debt>(`
   SELECT borrower, lender, asset, amount FROM debts WHERE tenant_id = $1 AND borrower = $2`);
@@ -35,7 +34,7 @@ const READ_DEBTS = statement<Debt>(`
 /** Locks the accounts until the transaction ends, and reads them, in one round trip. */
 export async function lockBook(tx: Transaction, scope: BookScope): Promise<Book> {
   const [locked, book] = await Promise.all([
-    tx.query(LOCK_ACCOUNTS, [scope.tenantId, JSON.stringify([...scope.accounts])]),
+    tx.query(LOCK_ACCOUNTS, [scope.tenantId, JSON.stringify([...scope.accounts].sort())]),
     readBook(tx, scope),
   ]);
   // An account that was created between the two statements has been read but not locked.

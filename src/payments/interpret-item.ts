@@ -1,8 +1,8 @@
-import type { Reason, ReportItem, ReportType } from '../iso20022/bank-report.js';
+import type { ReportItem, ReportType } from '../iso20022/bank-report.js';
 import type { Money } from '../money/amounts.js';
 import type { Signal } from './payment-states.js';
 import type { Payment } from './payment.entity.js';
-import { exactMoney } from './reported-money.js';
+import { exactMoney } from '../iso20022/reported-money.js';
 import type { Occurrence } from './transition.js';
 
 const SIGNAL_BY_STATUS = new Map<string | undefined, Signal>([
@@ -17,6 +17,8 @@ const SIGNAL_BY_STATUS = new Map<string | undefined, Signal>([
 ]);
 const DUPLICATE_REASONS = ['DU01', 'DU02', 'DU03', 'DU04', 'DU05', 'DUPL', 'AM05'];
 const VAGUE_REASONS = ['NARR', 'MS03'];
+// No payment really comes back in more pieces, and each is compared with all the others.
+const MAX_RETURNS = 100;
 
 export interface ItemContext {
   type: ReportType;
@@ -32,23 +34,26 @@ export function interpretItem(
 ): Occurrence | undefined {
   switch (item.kind) {
     case 'status':
-      if (item.status === 'RJCT') return rejection(item.reasons, context.wasResent);
+      if (item.status === 'RJCT') return rejection(item, context.wasResent);
       return statusChange(item);
     case 'debit':
       if (isDebitOf(item, { asset: payment.asset, units: BigInt(payment.amount) }))
         return { signal: 'settle' };
-      return item.amount && { signal: 'debitMismatch' };
+      return { signal: 'debitMismatch' };
     case 'return':
       return paymentReturn(item, payment, context.type);
+    case 'unclear':
+      return { signal: 'returnMismatch' };
     case 'other':
       return undefined;
   }
 }
 
+/** Fees or a conversion may change what is booked. A smaller debit cannot have paid the whole. */
 export function isDebitOf(item: ReportItem, { asset, units }: Money): boolean {
-  return [item.amount, item.instructedAmount]
-    .map(exactMoney)
-    .some((debit) => debit?.asset === asset && debit.units === units);
+  const [booked, instructed] = [exactMoney(item.amount), exactMoney(item.instructedAmount)];
+  if (booked?.asset === asset && booked.units <= units) return booked.units === units;
+  return instructed?.asset === asset && instructed.units === units;
 }
 
 function statusChange({ status, reasons }: ReportItem): Occurrence | undefined {
@@ -57,19 +62,22 @@ function statusChange({ status, reasons }: ReportItem): Occurrence | undefined {
 }
 
 /** Refunding a payment whose first copy was paid would count the money twice. */
-function rejection(reasons: Reason[], wasResent: boolean): Occurrence {
-  const duplicate = reasons.find(({ code }) => DUPLICATE_REASONS.includes(code.toUpperCase()));
-  if (duplicate) return { signal: 'rejectAsDuplicate', reason: duplicate.code };
+function rejection({ reasons, nearbyReasons = [] }: ReportItem, wasResent: boolean): Occurrence {
   const precise = reasons.find(
     ({ code, isProprietary }) => !isProprietary && !VAGUE_REASONS.includes(code),
   );
+  const candidates = precise ? reasons : [...reasons, ...nearbyReasons];
+  const duplicate = candidates.find(({ code }) => DUPLICATE_REASONS.includes(code.toUpperCase()));
+  if (duplicate) return { signal: 'rejectAsDuplicate', reason: duplicate.code };
   const signal = wasResent && !precise ? 'rejectVaguelyAfterResend' : 'reject';
   return { signal, reason: (precise ?? reasons[0])?.code };
 }
 
 function paymentReturn(item: ReportItem, payment: Payment, type: ReportType): Occurrence {
   const [money, reason] = [exactMoney(item.amount), item.reasons[0]?.code];
-  if (money?.asset !== payment.asset) return { signal: 'returnMismatch', reason };
+  if (money?.asset !== payment.asset || payment.returns.length >= MAX_RETURNS) {
+    return { signal: 'returnMismatch', reason };
+  }
   return {
     signal: 'return',
     reason,

@@ -6,16 +6,20 @@ import { paymentsOfPlans } from './payment-queries.js';
 import type { Payment } from './payment.entity.js';
 import { WorkingFile } from './working-file.js';
 
-// In order of id, so that two messages about the same files cannot deadlock.
+// Locks in the order given. That is always by id, so that two messages about the same files cannot deadlock.
 const LOCK = statement<BankFile & { now: Date }>(`
   SELECT tenant_id AS "tenantId", id, plan_id AS "planId", status, attempts,
          sending_until AS "sendingUntil", stopped_by AS "stoppedBy", last_error AS "lastError",
          created_at AS "createdAt", submitted_at AS "submittedAt", clock_timestamp() AS now
-  FROM bank_files WHERE tenant_id = $1 AND id = ANY ($2) ORDER BY id FOR NO KEY UPDATE`);
+  FROM unnest($2::uuid[]) AS wanted, LATERAL (
+    SELECT * FROM bank_files WHERE tenant_id = $1 AND id = wanted FOR NO KEY UPDATE) AS f`);
 
 const FILES_OF_PAYMENTS = statement<{ fileId: string }>(`
-  SELECT file_id AS "fileId" FROM payments WHERE tenant_id = $1 AND id = ANY ($2)
-  UNION SELECT file_id FROM payments WHERE tenant_id = $1 AND uetr = ANY ($3)`);
+  SELECT file_id AS "fileId" FROM unnest($2::uuid[]) AS wanted, LATERAL (
+    SELECT file_id FROM payments WHERE tenant_id = $1 AND id = wanted OFFSET 0) AS p
+  UNION SELECT file_id FROM unnest($3::uuid[]) AS wanted, LATERAL (
+    SELECT tenant_id, file_id FROM payments WHERE uetr = wanted OFFSET 0) AS p
+  WHERE tenant_id = $1`);
 
 /** Those of the files that the tenant has. Files are locked before accounts, and accounts before plans. */
 export async function lockFiles(
@@ -23,7 +27,7 @@ export async function lockFiles(
   tenantId: string,
   fileIds: string[],
 ): Promise<WorkingFile[]> {
-  const files = await tx.query(LOCK, [tenantId, fileIds]);
+  const files = await tx.query(LOCK, [tenantId, fileIds.toSorted()]);
   const payments = new Map(files.map(({ id }) => [id, [] as Payment[]]));
   for (const payment of await paymentsOfPlans(
     tx,

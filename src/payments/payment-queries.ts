@@ -9,7 +9,9 @@ const OF_PLANS = statement<Payment>(`
   SELECT tenant_id AS "tenantId", id, plan_id AS "planId", step, file_id AS "fileId", uetr, account,
          asset, amount, status, reason, attention, returns, returned_amount AS "returnedAmount",
          note, created_at AS "createdAt"
-  FROM payments WHERE tenant_id = $1 AND plan_id = ANY ($2) ORDER BY plan_id, step`);
+  FROM unnest($2::uuid[]) AS wanted, LATERAL (
+    SELECT * FROM payments WHERE plan_id = wanted OFFSET 0) AS p
+  WHERE tenant_id = $1 ORDER BY plan_id, step`);
 
 /** In the order of their steps. */
 export function paymentsOfPlans(

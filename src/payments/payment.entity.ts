@@ -16,7 +16,7 @@ const KeyColumn = primaryKey('payments_pkey');
 @ForeignKey(() => BankFile, ['tenantId', 'fileId'], ['tenantId', 'id'], { name: 'payments_file' })
 @Unique('payments_one_per_step', ['planId', 'step'])
 @Unique('payments_uetr_unique', ['uetr'])
-@Index('payments_by_status', ['status', 'tenantId', 'id'])
+@Index('payments_by_status', ['status', 'tenantId', 'id'], { where: 'status IS NOT NULL' })
 @Index('payments_needing_attention', ['tenantId', 'id'], { where: 'attention IS NOT NULL' })
 @Check('payments_return_at_most_amount', 'amount > 0 AND returned_amount BETWEEN 0 AND amount')
 export class Payment {

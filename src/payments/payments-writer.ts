@@ -13,16 +13,16 @@ export type ChangeListener = (tx: Transaction, tenantId: string, files: WorkingF
 const UPDATE_FILES = statement(`
   UPDATE bank_files SET status = f.status, attempts = f.attempts, sending_until = f."sendingUntil",
     stopped_by = f."stoppedBy", last_error = f."lastError", submitted_at = f."submittedAt"
-  FROM json_to_recordset($2) AS f (id uuid, status text, attempts int, "sendingUntil" timestamptz,
-    "stoppedBy" text, "lastError" text, "submittedAt" timestamptz)
-  WHERE bank_files.tenant_id = $1 AND bank_files.id = f.id`);
+  FROM json_to_recordset($1) AS f ("tenantId" uuid, id uuid, status text, attempts int,
+    "sendingUntil" timestamptz, "stoppedBy" text, "lastError" text, "submittedAt" timestamptz)
+  WHERE (bank_files.tenant_id, bank_files.id) = (f."tenantId", f.id)`);
 
 const UPDATE_PAYMENTS = statement(`
   UPDATE payments SET status = p.status, reason = p.reason, attention = p.attention,
     returns = p.returns, returned_amount = p."returnedAmount", note = p.note
-  FROM json_to_recordset($2) AS p (id uuid, status text, reason text, attention text,
-    returns jsonb, "returnedAmount" numeric, note text)
-  WHERE payments.tenant_id = $1 AND payments.id = p.id`);
+  FROM json_to_recordset($1) AS p ("tenantId" uuid, id uuid, status text, reason text,
+    attention text, returns jsonb, "returnedAmount" numeric, note text)
+  WHERE (payments.tenant_id, payments.id) = (p."tenantId", p.id)`);
 
 /** The one way in which a change to a payment reaches the database, the ledger and its plan. */
 @Injectable()
@@ -39,7 +39,7 @@ export class PaymentsWriter {
   async save(tx: Transaction, tenantId: string, files: WorkingFile[]): Promise<void> {
     const changedFiles = files.filter(({ file, original }) => file !== original);
     if (changedFiles.length > 0) {
-      tx.send(UPDATE_FILES, [tenantId, JSON.stringify(changedFiles.map(({ file }) => file))]);
+      tx.send(UPDATE_FILES, [JSON.stringify(changedFiles.map(({ file }) => file))]);
       const stopped = changedFiles.filter(
         ({ file, original }) => file.stoppedBy !== original.stoppedBy,
       );
@@ -51,7 +51,7 @@ export class PaymentsWriter {
 
     const changes = files.flatMap((file) => file.changes);
     if (changes.length === 0) return;
-    tx.send(UPDATE_PAYMENTS, [tenantId, JSON.stringify(changes.map(({ after }) => after))]);
+    tx.send(UPDATE_PAYMENTS, [JSON.stringify(changes.map(({ after }) => after))]);
     await bookChanges(tx, tenantId, changes);
     this.events.record(
       tx,

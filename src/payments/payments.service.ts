@@ -15,7 +15,7 @@ import {
   type ReleasedFileView,
   viewPayment,
 } from './payments.views.js';
-import { applyItem } from './report-matcher.js';
+import { contextOf } from './report-matcher.js';
 import { claimUnmatched } from './unmatched-items.js';
 import type { WorkingFile } from './working-file.js';
 
@@ -86,14 +86,22 @@ export class PaymentsService {
     const unmatched = await claimUnmatched(tx, tenantId, itemId, paymentId);
     const working = await lockSubmitted(tx, tenantId, paymentId);
     const item: ReportItem = { ...unmatched.item, scope: 'transaction' };
-    const meaning = interpretItem(item, working.payment(paymentId), {
-      type: unmatched.type,
-      wasResent: false,
-    });
-    if (meaning?.signal === 'debitMismatch' || meaning?.signal === 'returnMismatch') {
-      throw new Refusal('item_mismatch', "The item's amount or currency is not the payment's.");
+    const meaning = interpretItem(
+      item,
+      working.payment(paymentId),
+      contextOf(working, unmatched.type),
+    );
+    if (
+      item.kind === 'other' ||
+      meaning?.signal === 'debitMismatch' ||
+      meaning?.signal === 'returnMismatch'
+    ) {
+      throw new Refusal(
+        'item_mismatch',
+        "The item is no status, debit or return of the payment's amount and currency.",
+      );
     }
-    const outcome = applyItem(working, paymentId, item, unmatched.type);
+    const outcome = working.apply(paymentId, meaning);
     working.stopSending('report');
     await this.writer.save(tx, tenantId, [working]);
     return { outcome, payment: viewPayment(working.payment(paymentId)) };

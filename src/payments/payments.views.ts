@@ -1,6 +1,11 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { NULLABLE_TEXT, NULLABLE_TIME, TIME } from '../http/operation.js';
-import { REPORT_TYPES, type ReportItem, type ReportType } from '../iso20022/bank-report.js';
+import {
+  ITEM_KINDS,
+  REPORT_TYPES,
+  type ReportItem,
+  type ReportType,
+} from '../iso20022/bank-report.js';
 import { formatUnits } from '../money/amounts.js';
 import { type BankFile, FILE_STATUSES } from './bank-file.entity.js';
 import { toBankId } from './bank-ids.js';
@@ -11,7 +16,7 @@ import {
   type PaymentStatus,
 } from './payment-states.js';
 import type { Payment } from './payment.entity.js';
-import { exactMoney } from './reported-money.js';
+import { exactMoney } from '../iso20022/reported-money.js';
 
 const OUTCOMES = ['applied', 'ignored', 'unmatched'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -129,7 +134,7 @@ export class UnmatchedView extends ItemFacts {
   @ApiProperty() id!: string;
   @ApiProperty({ type: String, enum: REPORT_TYPES }) type!: ReportType;
   @ApiProperty(NULLABLE_TEXT) messageId!: string | null;
-  @ApiProperty({ type: String, enum: ['status', 'debit', 'return', 'other'] })
+  @ApiProperty({ type: String, enum: ITEM_KINDS })
   kind!: ReportItem['kind'];
   @ApiProperty({ ...NULLABLE_TEXT, description: 'Any other id that the bank gave.' }) otherId!:
     string | null;

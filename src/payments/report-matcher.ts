@@ -1,8 +1,12 @@
+import { Refusal } from '../http/refusal.js';
 import type { BankReport, ReportItem, ReportType } from '../iso20022/bank-report.js';
 import { fromBankId, fromBatchId, toBankId } from './bank-ids.js';
-import { interpretItem, isDebitOf } from './interpret-item.js';
+import { type ItemContext, interpretItem, isDebitOf } from './interpret-item.js';
 import { type ItemView, type Outcome, factsOf } from './payments.views.js';
 import type { WorkingFile } from './working-file.js';
+
+// A batch's or a file's item stands for up to 1,000 payments, so a small message could ask for a lot.
+const MAX_PAYMENTS_SPOKEN_FOR = 1_000_000;
 
 interface Target {
   file: WorkingFile;
@@ -14,6 +18,7 @@ export class ReportMatcher {
   private readonly files = new Map<string | undefined, WorkingFile>();
   private readonly byId = new Map<string | undefined, Target>();
   private readonly byUetr = new Map<string | undefined, Target>();
+  private paymentsSpokenFor = 0;
 
   constructor(files: WorkingFile[]) {
     for (const file of files) {
@@ -42,7 +47,8 @@ export class ReportMatcher {
         touched.add(file);
         if (item.scope !== 'transaction' && covered.has(paymentId)) continue;
         const outcome = applyItem(file, paymentId, item, type);
-        if (item.kind === 'status' || outcome === 'applied') covered.add(paymentId);
+        if (item.kind === 'status' || item.scope !== 'transaction' || outcome === 'applied')
+          covered.add(paymentId);
         outcomes.push({
           ...factsOf(item),
           endToEndId: item.endToEndId ?? toBankId(paymentId),
@@ -65,6 +71,13 @@ export class ReportMatcher {
     const { fileId, currency } = scopeOf(item);
     const file = this.files.get(fileId);
     if (!file) return [];
+    this.paymentsSpokenFor += file.originalPayments.length;
+    if (this.paymentsSpokenFor > MAX_PAYMENTS_SPOKEN_FOR) {
+      throw new Refusal(
+        'bank_message_invalid',
+        `The body's batches and files stand for over ${MAX_PAYMENTS_SPOKEN_FOR} payments.`,
+      );
+    }
     const payments = file.payments.filter(
       ({ asset }) => currency === undefined || asset === currency,
     );
@@ -83,7 +96,7 @@ export function scopeOf(item: ReportItem): { fileId?: string; currency?: string 
 }
 
 /** A batch's debit gets here only once its total has been checked. */
-export function applyItem(
+function applyItem(
   file: WorkingFile,
   paymentId: string,
   item: ReportItem,
@@ -91,6 +104,9 @@ export function applyItem(
 ): Outcome {
   if (item.scope === 'batch' && item.kind === 'debit')
     return file.apply(paymentId, { signal: 'settle' });
-  const context = { type, wasResent: file.file.attempts > 1 };
-  return file.apply(paymentId, interpretItem(item, file.payment(paymentId), context));
+  return file.apply(paymentId, interpretItem(item, file.payment(paymentId), contextOf(file, type)));
+}
+
+export function contextOf({ file }: WorkingFile, type: ReportType): ItemContext {
+  return { type, wasResent: file.attempts > 1 };
 }

@@ -6,8 +6,8 @@ import type { PlanStatus } from './plan-status.js';
 const KeyColumn = primaryKey('plans_pkey');
 
 @Entity('plans')
-@Index('plans_by_status', ['tenantId', 'status', 'id'])
-@Index('plans_by_creator', ['tenantId', 'creator', 'id'])
+@Index('plans_by_status', ['tenantId', 'status', 'id'], { where: 'status IS NOT NULL' })
+@Index('plans_by_creator', ['tenantId', 'creator', 'id'], { where: 'creator IS NOT NULL' })
 @Index('plans_by_reference', ['tenantId', 'reference', 'id'], { where: 'reference IS NOT NULL' })
 @Index('plans_reference_unique', ['tenantId', 'reference'], {
   unique: true,

@@ -38,9 +38,12 @@ const STATUS = statement<Pick<Plan, 'status'>>(
   'SELECT status FROM plans WHERE tenant_id = $1 AND id = $2',
 );
 
+const SET_STATUS = statement('UPDATE plans SET status = $3 WHERE tenant_id = $1 AND id = $2');
+
 const SET_STATUSES = statement(`
-  UPDATE plans SET status = s.status FROM json_to_recordset($2) AS s ("planId" uuid, status text)
-  WHERE plans.tenant_id = $1 AND plans.id = s."planId"`);
+  UPDATE plans SET status = s.status
+  FROM json_to_recordset($1) AS s ("tenantId" uuid, "planId" uuid, status text)
+  WHERE (plans.tenant_id, plans.id) = (s."tenantId", s."planId")`);
 
 const ABORT_DRAFT = statement<{ id: string }>(`
   UPDATE plans SET status = 'aborted', holds_reference = false
@@ -92,12 +95,17 @@ export class PlansService {
     return onlyPlan(await tx.query(STATUS, [tenantId, id])).status;
   }
 
+  setStatus(tx: Transaction, { tenantId, id }: PlanKey, status: PlanStatus): void {
+    tx.send(SET_STATUS, [tenantId, id, status]);
+  }
+
   setStatuses(
     tx: Transaction,
     tenantId: string,
     states: { planId: string; status: PlanStatus }[],
   ): void {
-    if (states.length > 0) tx.send(SET_STATUSES, [tenantId, JSON.stringify(states)]);
+    const rows = states.map(({ planId, status }) => ({ tenantId, planId, status }));
+    if (rows.length > 0) tx.send(SET_STATUSES, [JSON.stringify(rows)]);
   }
 
   /** Frees the plan's reference too. False if the plan is not a draft. */

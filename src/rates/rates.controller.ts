@@ -5,7 +5,7 @@ import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
 import { Tx } from '../database/tx.decorator.js';
 import { Operation } from '../http/operation.js';
-import { UnparsedBody } from '../http/parameters.js';
+import { NoQuery, UnparsedBody, ValidQuery } from '../http/parameters.js';
 import { readDto } from '../http/read-dto.js';
 import { Refusal } from '../http/refusal.js';
 import { RequestBody } from '../http/request-body.js';
@@ -38,7 +38,7 @@ export class RatesController {
 
   @Get()
   @Operation({ summary: 'Read the exchange rates', answer: Rates, errors: ['not_found'] })
-  async read(@TenantId() tenantId: string): Promise<Rates> {
+  async read(@TenantId() tenantId: string, @ValidQuery(NoQuery) _query: NoQuery): Promise<Rates> {
     const rates = await currentRates(this.database, tenantId);
     if (!rates) throw new Refusal('not_found', 'No rates are loaded. PUT /api/rates loads them.');
     return rates;

@@ -32,9 +32,13 @@ export class LocalCluster {
     this.home = join(dataDir, 'postgres');
   }
 
+  get exists(): boolean {
+    return fs.existsSync(this.home);
+  }
+
   /** Creates the cluster if it is new, joins it if it is running, and returns its URL. */
   async start(wantedPort?: number): Promise<string> {
-    if (!fs.existsSync(this.home)) this.create();
+    if (!this.exists) this.create();
     for (let attempt = 1; attempt <= START_ATTEMPTS; attempt += 1) {
       if ((await this.countOtherUsers()) !== undefined) return this.url();
       const port = wantedPort ?? (await freePort());
@@ -69,7 +73,7 @@ export class LocalCluster {
       const { status, stderr, error } = runAsOwner(draft, join(this.programs, 'initdb'), args);
       if (status !== 0) throw new OperatorError(`initdb failed: ${stderr || error?.message}`);
       // Another process may have finished first, and then its cluster serves.
-      if (!fs.existsSync(this.home)) fs.renameSync(draft, this.home);
+      if (!this.exists) fs.renameSync(draft, this.home);
     } finally {
       fs.rmSync(draft, { recursive: true, force: true });
     }

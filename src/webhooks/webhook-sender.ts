@@ -21,22 +21,10 @@ interface DeliveryJob {
   eventId: string;
 }
 
-// Each webhook has a queue of its own, which runs one job at a time: a slow receiver occupies one
-// worker, however many events are waiting for it.
-const QUEUE_DELIVERIES = statement(`
-  WITH deliveries AS (
-    INSERT INTO webhook_deliveries (webhook_id, id, type)
-    SELECT w.id, e.id, e.type FROM webhooks w, json_to_recordset($2) AS e (id uuid, type text)
-    WHERE w.tenant_id = $1 AND (w.types IS NULL OR e.type = ANY (w.types))
-    RETURNING webhook_id, id
-  ), jobs AS (
-    SELECT array_agg(ROW(
-      '${TASK}', json_build_object('tenantId', $1, 'webhookId', webhook_id, 'eventId', id),
-      'webhook:' || webhook_id, NULL, ${MAX_ATTEMPTS}, NULL, NULL, NULL
-    )::graphile_worker.job_spec ORDER BY id) AS specs
-    FROM deliveries HAVING count(*) > 0
-  )
-  SELECT count(*) FROM jobs, graphile_worker.add_jobs(specs)`);
+// The function is defined, and explained, in the migration 007_events.
+const QUEUE_DELIVERIES = statement(
+  `SELECT queue_webhook_deliveries($1, $2, '${TASK}', ${MAX_ATTEMPTS})`,
+);
 
 /** Queues a delivery with each event, and makes it at least once. */
 @Injectable()

@@ -43,9 +43,17 @@ export function readXml(bytes: Buffer): XmlNode {
     );
   });
 
-  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' }).trimStart();
+  const text = decode(bytes).trimStart();
   if (text) parser.write(text).close();
   const [root] = document.children;
   if (!root) throw new UnreadableXml('is empty');
   return root;
+}
+
+function decode(bytes: Buffer): string {
+  try {
+    return decodeBuffer(bytes, { defaultEncoding: 'utf-8' });
+  } catch {
+    throw new UnreadableXml('declares an encoding that is not supported; send it as UTF-8');
+  }
 }

@@ -174,6 +174,7 @@ describe('rule 12', () => {
     ok(await it.api.post(path, undefined, { key }));
     expect((await it.api.post(path, {}, { key })).replayed).toBe(true);
     expect((await it.api.post(path, '', { key })).replayed).toBe(true);
+    expect((await it.api.post(path, 'null', { key })).replayed).toBe(true);
     const asForm = { 'content-type': 'application/x-www-form-urlencoded' };
     expect((await it.api.post(path, '', { key, headers: asForm })).replayed).toBe(true);
   });

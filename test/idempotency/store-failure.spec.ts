@@ -13,7 +13,7 @@ import {
   transfer,
   uniquePlan,
 } from '../support/requests.ts';
-import { until } from '../support/wait.ts';
+import { times, until } from '../support/wait.ts';
 
 const it = useService({}, ['--role', 'api']);
 const role = `service_${process.pid}`;
@@ -133,4 +133,11 @@ test('looking a key up is 503, not an empty list, while the table is missing', a
     503,
     'idempotency_store_unavailable',
   );
+});
+
+test('a locked table does not take the pool with it', async () => {
+  const { api } = await it.instance({ DATABASE_POOL_SIZE: '2' });
+  mend = await FAILURES.locked();
+  const answers = await times(60, () => api.post('/api/plans', uniquePlan(), { key: newKey() }));
+  expect(answers.map(({ status }) => status)).toEqual(Array(60).fill(201));
 });

@@ -26,6 +26,13 @@ const pacs = (amount, id, asset?) => (payment) => paymentReturn(payment, amount,
 const camt054 = (amount, id) => (payment) => notification(returnEntry(payment, amount, id));
 const camt053 = (amount, id) => (payment) => bankStatement([returnEntry(payment, amount, id)]);
 
+const booked =
+  (amount, details, side = 'DBIT') =>
+  (payment) =>
+    debit({ amount, side })(payment).replace('</Refs>', `</Refs>${details}`);
+const instructed = '<AmtDtls><InstdAmt><Amt Ccy="EUR">100</Amt></InstdAmt></AmtDtls>';
+const fee = '<BkTxCd><Domn><Fmly><SubFmlyCd>CHRG</SubFmlyCd></Fmly></Domn></BkTxCd>';
+
 // A payment of 100 from an account of 1000: the messages, then status, available, inFlight and attention.
 test.each([
   ...['ACSC', 'ACCC'].map((code) => [code, [status(code)], 'settled', 900, 0]),
@@ -103,7 +110,49 @@ test.each([
     100,
     'debit_mismatch',
   ],
-  ['a plain credit', [debit({ side: 'CRDT' })], 'submitted', 900, 100],
+  [
+    'a credit not marked as a return',
+    [debit({ side: 'CRDT' })],
+    'submitted',
+    900,
+    100,
+    'return_mismatch',
+  ],
+  ['a debit with fees on top', [booked('102.50', instructed)], 'settled', 900, 0],
+  [
+    'a fee that repeats the instructed amount',
+    [booked('2.50', instructed)],
+    'submitted',
+    900,
+    100,
+    'debit_mismatch',
+  ],
+  [
+    'a fee marked as one, and its reversal',
+    [booked('100', fee), booked('2.50', `${fee}<RtrInf/>`, 'CRDT')],
+    'submitted',
+    900,
+    100,
+  ],
+  [
+    'a return that is taken back',
+    [pacs('100', 'R'), booked('100', '<RtrInf/>')],
+    'returned',
+    1000,
+    0,
+    'return_mismatch',
+  ],
+  [
+    'a return told again in more detail',
+    [
+      camt054('40', 'E'),
+      (payment) =>
+        camt054('40', 'E')(payment).replace('<Refs>', '<Refs><AcctSvcrRef>T</AcctSvcrRef>'),
+    ],
+    'returned',
+    940,
+    0,
+  ],
   ['a return before the debit', [pacs('85', 'R'), debit()], 'returned', 985, 0],
   [
     'one return told three ways',
@@ -234,6 +283,32 @@ describe('matching', () => {
     expect(await run.funds()).toEqual(['997.00', '3.00']);
   });
 
+  test.each([
+    [
+      'the file, over a vague one',
+      (payment) => [[payment, 'RJCT', 'NARR']],
+      { fileStatus: 'RJCT', fileReason: 'DU01' },
+    ],
+    ['a file with no status', (payment) => [[payment, 'RJCT']], { fileReason: 'DU01' }],
+    ['a transaction with no id', () => [[{}, 'RJCT', 'AM05']], { fileStatus: 'RJCT' }],
+  ])('a duplicate code on %s stops the refund', async (_name, listed, file) => {
+    const run = await submitted('1');
+    await tell(it.api, statusReport(listed(run.payment), { fileId: run.messageId, ...file }));
+    expect(await paymentNow(it.api, run.payment)).toMatchObject({
+      status: 'submitted',
+      attentionReason: 'rejected_as_duplicate',
+    });
+  });
+
+  test("a precise reason of its own outweighs the file's", async () => {
+    const run = await submitted('1');
+    await tell(
+      it.api,
+      statusReport([[run.payment, 'RJCT', 'AC04']], { fileStatus: 'PART', fileReason: 'AM05' }),
+    );
+    expect(await run.statuses()).toEqual(['rejected']);
+  });
+
   test('a transaction with no id never widens to its file', async () => {
     const run = await submitted('1');
     expect(
@@ -253,6 +328,8 @@ describe('matching', () => {
     expect(await outcomes(batchDebit('2.00'))).toEqual(['unmatched']);
     expect(await outcomes(batchDebit('3.00'))).toEqual(['applied', 'applied']);
     expect(await run.statuses()).toEqual(['settled', 'settled', 'submitted']);
+    const repeated = Array(50).fill(entry({ batchId: `${run.messageId}EUR`, amount: '3' }));
+    expect(await outcomes(bankStatement(repeated))).toEqual(['ignored', 'ignored']);
   });
 
   test('reports never touch a queued or cancelled payment', async () => {
@@ -309,6 +386,7 @@ test('bad XML gets a clear 4xx, and changes nothing', async () => {
     ['{"status": "RJCT"}', /not well-formed/],
     [good.replace('<Document', '<!DOCTYPE d [<!ENTITY e "x">]><Document'), /DOCTYPE/],
     [good.replace('AC04', '&#0;'), /not well-formed/],
+    [good.replace('UTF-8', 'ISO-2022-KR'), /encoding/],
     [run.xml, /holds no pain.002.*CstmrCdtTrfInitn/],
     ['<a>'.repeat(500_000), /nested/],
     [notification('<Ntry/>'.repeat(400_001)), /more than 400000/],

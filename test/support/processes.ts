@@ -7,6 +7,8 @@ const KEPT_OUTPUT_CHARACTERS = 2_000_000;
 
 const running = new Set();
 process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+// Without a handler, a signal would end this process and skip its clean-ups.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 /** Starts a program with none of the developer's own settings, such as a real DATABASE_URL. */
 export function launch(program, args, env = {}, options = {}) {

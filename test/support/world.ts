@@ -24,7 +24,8 @@ export async function serve(
     ? () => server.stdout.includes('Started')
     : async () => (await client(url).get('/ready')).status === 200;
   await until('the service is ready', async () => server.child.exitCode !== null || isReady(), 80);
-  if (server.child.exitCode !== null) throw new Error(`The service stopped: ${server.stderr}`);
+  if (server.child.exitCode !== null)
+    throw new Error(`The service stopped: ${server.stderr}${server.stdout}`);
   return Object.assign(server, { url, port: PORT });
 }
 

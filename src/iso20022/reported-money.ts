@@ -1,4 +1,4 @@
-import type { ReportedAmount } from '../iso20022/bank-report.js';
+import type { ReportedAmount } from './bank-report.js';
 import { type Money, parseUnits } from '../money/amounts.js';
 import { findAsset } from '../money/assets.js';
 

@@ -1,0 +1,21 @@
+// Usage: npm run bench [-- throughput aged sizes memory profile]
+import { aged } from './aged.ts';
+import { memory } from './memory.ts';
+import { profile } from './profile.ts';
+import { withRig } from './rig.ts';
+import { sizes } from './sizes.ts';
+import { throughput } from './throughput.ts';
+
+const BENCHMARKS = { throughput, aged, sizes, memory, profile };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {
+  console.error(`The benchmarks are ${Object.keys(BENCHMARKS).join(', ')}.`);
+  process.exit(1);
+}
+
+for (const name of names) {
+  await withRig(async (rig) => {
+    console.log(`\n## ${name}, on ${await rig.describeMachine()}`);
+    await BENCHMARKS[name](rig);
+  });
+}

@@ -1,0 +1,65 @@
+import { deposit, ok, plan, setRates, swap, transfer } from '../test/support/requests.ts';
+import { ROUND_LENGTH, freshKey, load } from './load.ts';
+
+const ACCOUNTS = 100;
+const REPLAYED_KEYS = 1000;
+// More drafts than a second of executing can use up.
+const DRAFTS_PER_SECOND = 2500;
+
+const planOf = (index) =>
+  plan([swap('EUR', 'USD', { amount: '10.00' }), transfer('5.00', 'USD', `payee-${index}`)], {
+    account: `payer-${index}`,
+  });
+export const CREATE = { path: '/api/plans', body: JSON.stringify(planOf(0)) };
+
+export const creates = (api) => load(api, () => CREATE);
+export const keyedCreates = (api, limit?) =>
+  load(api, () => ({ ...CREATE, key: freshKey() }), limit);
+
+async function recordKeys(api, count) {
+  const keys = Array.from({ length: count }, freshKey);
+  const unsent = [...keys];
+  await load(api, () => ({ ...CREATE, key: unsent.pop() ?? freshKey() }), { amount: count + 64 });
+  return keys;
+}
+
+/** A retry storm: the same keys, again and again. */
+export async function repeatedReplays(api) {
+  const keys = await recordKeys(api, REPLAYED_KEYS);
+  let sent = 0;
+  return load(api, () => ({ ...CREATE, key: keys[sent++ % keys.length] }));
+}
+
+/** Each key is replayed just once, so no cache can help. */
+export async function firstReplays(api) {
+  const keys = await recordKeys(api, 6 * REPLAYED_KEYS);
+  return load(api, () => ({ ...CREATE, key: keys.pop() }), { amount: keys.length - 64 });
+}
+
+/** Funds 100 payers, each with a payee of its own, and returns a draft plan of each. */
+export async function openAccounts(api) {
+  await setRates(api, { USD: '1.1790' }, { spreadBps: 10 });
+  const planIds = [];
+  for (let index = 0; index < ACCOUNTS; index++) {
+    for (const role of ['payer', 'payee'])
+      ok(await api.post('/api/accounts', { name: `${role}-${index}` }), 201);
+    await deposit(api, `payer-${index}`, 'EUR', '1000000000');
+    planIds.push(ok(await api.post('/api/plans', planOf(index)), 201).planId);
+  }
+  return planIds;
+}
+
+/** Executes copies of the given drafts, in turn. The copies are made in SQL, before the clock starts. */
+export async function keyedExecutes({ world, api }, draftIds, seconds = ROUND_LENGTH) {
+  const copies = await world.sql(
+    `INSERT INTO plans (tenant_id, id, status, creator, holds_reference, hash, terms, created_by_key_id, created_at)
+     SELECT tenant_id, ($3 || lpad(to_hex(n), 20, '0'))::uuid, status, creator, false, hash, terms, created_by_key_id, now()
+     FROM generate_series(1, $2::int) AS n JOIN plans ON id = ($1::uuid[])[1 + n % cardinality($1)]
+     ORDER BY n RETURNING id`,
+    [draftIds, Math.ceil(DRAFTS_PER_SECOND * seconds), Date.now().toString(16).padStart(12, '0')],
+  );
+  let sent = 0;
+  return load(api, () => ({ path: `/api/plans/${copies[sent++].id}/execute`, key: freshKey() }), {
+    seconds,
+  });
+}
