@@ -23,11 +23,13 @@ async function recordKeys(api, count) {
   return keys;
 }
 
-/** A retry storm: the same keys, again and again. */
+/** A retry storm: keys that have been replayed before, again and again. */
 export async function repeatedReplays(api) {
   const keys = await recordKeys(api, REPLAYED_KEYS);
   let sent = 0;
-  return load(api, () => ({ ...CREATE, key: keys[sent++ % keys.length] }));
+  const next = () => ({ ...CREATE, key: keys[sent++ % keys.length] });
+  await load(api, next, { amount: keys.length });
+  return load(api, next);
 }
 
 /** Each key is replayed just once, so no cache can help. */

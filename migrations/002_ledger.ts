@@ -41,7 +41,7 @@ export class Ledger implements MigrationInterface {
       );
 
       CREATE TABLE entries (
-        id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+        id            bigint GENERATED ALWAYS AS IDENTITY,
         tenant_id     uuid NOT NULL,
         account       text NOT NULL,
         bucket        text NOT NULL,
@@ -52,10 +52,10 @@ export class Ledger implements MigrationInterface {
         plan_id       uuid,
         reference     text,
         created_at    timestamptz NOT NULL,
+        PRIMARY KEY (tenant_id, account, asset, bucket, created_at, id),
         CONSTRAINT entries_balance_unless_system
           CHECK ((bucket = 'system') = (balance_after IS NULL))
       );
-      CREATE INDEX entries_by_pocket ON entries (tenant_id, account, asset, bucket, created_at, id);
       CREATE INDEX entries_statement ON entries (tenant_id, account, created_at, id)
         WHERE bucket = 'available';
 

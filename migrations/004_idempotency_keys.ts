@@ -22,52 +22,36 @@ export class IdempotencyKeys implements MigrationInterface {
       CREATE INDEX idx_idempotency_expires_at ON idempotency_keys (expires_at);
       CREATE INDEX idx_idempotency_key ON idempotency_keys (key);
 
-      -- The state is 'recorded' (with the record), 'claimed' (until the transaction ends) or 'in_use'.
+      -- Takes the key until the transaction ends, or raises IK001 if it is held or has a live record.
       -- A volatile function takes a new snapshot for each statement. One statement alone could win
       -- the lock and yet miss the row that the previous holder had just committed.
       CREATE FUNCTION claim_idempotency_key(
-        p_tenant_id uuid, p_method text, p_path text, p_key text, p_is_known_blocked boolean,
-        OUT state text, OUT request_hash text, OUT status_code integer,
-        OUT response_headers jsonb, OUT response_body jsonb, OUT expires_at timestamptz
-      ) LANGUAGE plpgsql VOLATILE SET lock_timeout = '1s' AS $$
+        p_tenant_id uuid, p_method text, p_path text, p_key text, p_is_known_blocked boolean
+      ) RETURNS void LANGUAGE plpgsql VOLATILE SET lock_timeout = '1s' AS $$
+      DECLARE
+        recorded_until timestamptz;
       BEGIN
+        IF NOT pg_try_advisory_xact_lock(
+          hashtextextended(p_tenant_id::text || ' ' || p_method || ' ' || p_path || ' ' || p_key, 0)
+        ) THEN
+          RAISE 'the idempotency key is in use' USING ERRCODE = 'IK001';
+        END IF;
         IF p_is_known_blocked THEN
           SET LOCAL lock_timeout = '5ms';
         END IF;
 
-        IF NOT pg_try_advisory_xact_lock(
-          hashtextextended(p_tenant_id::text || ' ' || p_method || ' ' || p_path || ' ' || p_key, 0)
-        ) THEN
-          -- The holder may itself be only replaying, so look for the record anyway. If the table
-          -- cannot be read, the key is still in use: contention must never fail open.
-          BEGIN
-            SELECT k.request_hash, k.status_code, k.response_headers, k.response_body, k.expires_at
-            INTO request_hash, status_code, response_headers, response_body, expires_at
-            FROM idempotency_keys k
-            WHERE (k.tenant_id, k.method, k.path, k.key) = (p_tenant_id, p_method, p_path, p_key);
-          EXCEPTION WHEN OTHERS THEN
-            NULL;
-          END;
-          state := CASE WHEN expires_at > clock_timestamp() THEN 'recorded' ELSE 'in_use' END;
-          RETURN;
-        END IF;
+        SELECT expires_at INTO recorded_until FROM idempotency_keys
+        WHERE (tenant_id, method, path, key) = (p_tenant_id, p_method, p_path, p_key);
 
-        SELECT k.request_hash, k.status_code, k.response_headers, k.response_body, k.expires_at
-        INTO request_hash, status_code, response_headers, response_body, expires_at
-        FROM idempotency_keys k
-        WHERE (k.tenant_id, k.method, k.path, k.key) = (p_tenant_id, p_method, p_path, p_key);
-
-        IF expires_at > clock_timestamp() THEN
-          state := 'recorded';
-          RETURN;
-        ELSIF FOUND THEN
-          DELETE FROM idempotency_keys k
-          WHERE (k.tenant_id, k.method, k.path, k.key) = (p_tenant_id, p_method, p_path, p_key);
-        ELSE
+        IF NOT FOUND THEN
           -- The lock that the later INSERT needs, taken here under the one-second limit.
           LOCK TABLE idempotency_keys IN ROW EXCLUSIVE MODE;
+        ELSIF recorded_until > clock_timestamp() THEN
+          RAISE 'the idempotency key has a record' USING ERRCODE = 'IK001';
+        ELSE
+          DELETE FROM idempotency_keys
+          WHERE (tenant_id, method, path, key) = (p_tenant_id, p_method, p_path, p_key);
         END IF;
-        state := 'claimed';
       END $$;
     `);
   }

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
-import { v7 as newId } from 'uuid';
+import { newId } from '../database/ids.js';
 import { type Queryable, statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
 import { ApiKey } from './api-key.entity.js';

@@ -13,6 +13,8 @@ export function UnitsColumn(options: ColumnOptions = {}): PropertyDecorator {
 }
 
 /** A decorator for each column of one primary key. TypeORM changes the options that it is given. */
-export function primaryKey(name: string): (type: 'uuid' | 'text') => PropertyDecorator {
+export function primaryKey(
+  name: string,
+): (type: 'uuid' | 'text' | 'timestamptz') => PropertyDecorator {
   return (type) => PrimaryColumn(type, { primaryKeyConstraintName: name });
 }

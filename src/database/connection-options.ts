@@ -1,10 +1,14 @@
-import type { ClientBase, PoolConfig } from 'pg';
+import type { Socket } from 'node:net';
+import type { Client, ClientBase, PoolConfig } from 'pg';
+import { type Statement, statement } from './statement.js';
 
 /** A database that has gone silent is given up on in time to answer 503 within 10 s. */
 export const CONNECT_TIMEOUT_MS = 7000;
 export const QUERY_TIMEOUT_MS = 8000;
 
 const SESSION_SETTINGS = {
+  // The locking here relies on a new snapshot for each statement.
+  default_transaction_isolation: 'read committed',
   // Together these free a frozen instance's locks: the first stops its queued transactions from
   // each taking a turn, and the second ends the one that holds the lock.
   lock_timeout: '5s',
@@ -22,19 +26,33 @@ const SESSION_SETTINGS = {
   jit: 'off',
 };
 
-const setAll = (scope: 'SESSION' | 'LOCAL'): string =>
-  Object.entries(SESSION_SETTINGS)
-    .map(([name, value]) => `SET ${scope} ${name} = '${value}'`)
-    .join('; ');
+const setAll = (isLocal: boolean): Statement =>
+  statement(
+    `SELECT ${Object.entries(SESSION_SETTINGS)
+      .map(([name, value]) => `set_config('${name}', '${value}', ${isLocal})`)
+      .join()}`,
+  );
 
 /** Behind a pooler each transaction may get another session, so it brings the settings along. */
-export const SET_FOR_TRANSACTION = setAll('LOCAL');
+export const SET_FOR_TRANSACTION = setAll(true);
 
 /** For the rare statement that really does read most of a table. */
-export const ALLOW_SCANS = {
-  name: '',
-  text: 'SET LOCAL enable_seqscan = on; SET LOCAL enable_bitmapscan = on',
-};
+export const ALLOW_SCANS = statement(
+  "SELECT set_config('enable_seqscan', 'on', true), set_config('enable_bitmapscan', 'on', true)",
+);
+
+/** Drops the connection if the server says nothing for too long, until the result is called. */
+export function watchForSilence(client: Client): () => void {
+  const socket = client.connection.stream as Socket;
+  const drop = (): void => void socket.destroy();
+  socket.setTimeout(QUERY_TIMEOUT_MS, drop);
+  return () => socket.setTimeout(0, drop);
+}
+
+async function setUpSession(client: ClientBase): Promise<void> {
+  const stopWatching = watchForSilence(client as Client);
+  await client.query(setAll(false).text).finally(stopWatching);
+}
 
 /** pg's options for the pool that serves requests and jobs. */
 export function requestPoolOptions(isPooled: boolean): PoolConfig {
@@ -43,9 +61,8 @@ export function requestPoolOptions(isPooled: boolean): PoolConfig {
     keepAlive: true,
     min: 1,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    query_timeout: QUERY_TIMEOUT_MS,
     // pg waits for this promise, though its types do not say so.
     // eslint-disable-next-line @typescript-eslint/no-misused-promises
-    onConnect: isPooled ? undefined : (client: ClientBase) => client.query(setAll('SESSION')),
+    onConnect: isPooled ? undefined : setUpSession,
   };
 }

@@ -5,9 +5,9 @@ import { DataSource, type EntityManager } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { Settings } from '../config/settings.js';
 import { Refusal } from '../http/refusal.js';
-import { SET_FOR_TRANSACTION } from './connection-options.js';
+import { SET_FOR_TRANSACTION, watchForSilence } from './connection-options.js';
 import { forCaller, isConflict, unavailable, unwrapped } from './database-errors.js';
-import type { Queryable, SqlValue, Statement } from './statement.js';
+import { type Queryable, type SqlValue, type Statement, statement } from './statement.js';
 import { Transaction } from './transaction.js';
 
 const MAX_ATTEMPTS = 4;
@@ -16,9 +16,8 @@ const MAX_CONFLICT_PAUSE_MS = 20;
 const MAX_WAITING = 2000;
 const DRAIN_POLL_MS = 10;
 
-// The level is spelled out because the locking here relies on a new snapshot for each statement.
-const BEGIN_WRITE = 'BEGIN ISOLATION LEVEL READ COMMITTED';
-const BEGIN_SNAPSHOT = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
+const BEGIN_WRITE = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
+const BEGIN_SNAPSHOT = statement('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
 
 type Work<Result> = (tx: Transaction) => Result | Promise<Result>;
 
@@ -86,7 +85,7 @@ export class Database implements Queryable {
     while (pool.waitingCount > 0 || pool.idleCount < pool.totalCount) await sleep(DRAIN_POLL_MS);
   }
 
-  private async attempt<Result>(begin: string, work: Work<Result>): Promise<Result> {
+  private async attempt<Result>(begin: Statement, work: Work<Result>): Promise<Result> {
     if (this.isDraining)
       throw new Refusal('unavailable', 'The service is stopping. Retry shortly.');
     if (this.pool.waitingCount >= MAX_WAITING) {
@@ -96,9 +95,12 @@ export class Database implements Queryable {
     const client = (await runner.connect().catch((error) => {
       throw unavailable(error);
     })) as Client;
-    const tx = new Transaction(client, runner.manager, !this.isPooled);
+    const stopWatching = watchForSilence(client);
+    const start = this.isPooled
+      ? { statements: [begin, SET_FOR_TRANSACTION], isOptional: false }
+      : { statements: [begin], isOptional: begin === BEGIN_WRITE };
+    const tx = new Transaction(client, runner.manager, start, !this.isPooled);
     try {
-      tx.send({ name: '', text: this.isPooled ? `${begin}; ${SET_FOR_TRANSACTION}` : begin });
       const result = await work(tx);
       await tx.commit();
       return result;
@@ -106,6 +108,7 @@ export class Database implements Queryable {
       const firstFailure = await tx.rollBack();
       throw firstFailure ?? unwrapped(error);
     } finally {
+      stopWatching();
       await runner.release();
     }
   }

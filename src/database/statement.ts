@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 
-/** pg can serialise all of these, so a statement never fails between being queued and sent. */
 export type SqlValue = string | number | boolean | Date | Buffer | null | readonly string[];
 
 /** Fixed SQL that each connection prepares once. Values only ever travel as parameters. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { v7 as newId } from 'uuid';
+import { newId } from '../database/ids.js';
 import { statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
 import type { Event } from './event.entity.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { v7 as newId } from 'uuid';
 import type { Caller } from '../auth/caller.js';
 import { type TenantControls, readControls } from '../auth/tenants.js';
 import { Settings } from '../config/settings.js';
+import { newId } from '../database/ids.js';
 import type { Transaction } from '../database/transaction.js';
 import { Refusal } from '../http/refusal.js';
 import { lockBook, readBook } from '../ledger/open-book.js';

@@ -25,6 +25,7 @@ export function createHttpAdapter(logger: FastifyBaseLogger): FastifyAdapter {
     genReqId: requestIdOf,
     requestTimeout: UPLOAD_TIMEOUT_MS,
     return503OnClosing: false,
+    skipMiddie: true,
     routerOptions: {
       ignoreTrailingSlash: true,
       ignoreDuplicateSlashes: true,

@@ -2,6 +2,9 @@ import { validateSync } from 'class-validator';
 import { type Dto, type DtoClass, type Place, type Rule, fieldsOf } from './field.js';
 import { isJsonObject } from './json.js';
 import { type Fault, invalid } from './refusal.js';
+import { cacheConstraintsByClass } from './validator-cache.js';
+
+cacheConstraintsByClass();
 
 // Enough for several faults in each of 1,000 steps, and a bound on the size of the answer.
 const MAX_LISTED_FAULTS = 10_000;

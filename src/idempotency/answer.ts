@@ -1,5 +1,5 @@
-import canonicalize from 'canonicalize';
 import type { FastifyReply } from 'fastify';
+import { canonicalJson } from '../http/canonical-json.js';
 
 const JSON_TYPE = 'application/json; charset=utf-8';
 
@@ -7,22 +7,15 @@ const JSON_TYPE = 'application/json; charset=utf-8';
 export interface Answer {
   statusCode: number;
   headers: Record<string, string>;
+  /** In RFC 8785 form. JSONB reorders members, and this gives a stored body the same bytes again. */
   body: string;
-}
-
-/**
- * JSONB reorders members. Putting both the first answer and the stored one into RFC 8785 form
- * gives them the same bytes.
- */
-export function serialiseBody(body: unknown): string {
-  return canonicalize(body) ?? 'null';
 }
 
 /** The answer that a handler has made, from its result and what it set on the reply. */
 export function captureAnswer(reply: FastifyReply, result: unknown): Answer {
   const location = reply.getHeader('location');
   const headers = { 'content-type': JSON_TYPE, ...(location && { location: String(location) }) };
-  return { statusCode: reply.statusCode, headers, body: serialiseBody(result) };
+  return { statusCode: reply.statusCode, headers, body: canonicalJson(result) };
 }
 
 /** Sets the status and headers, and returns the body for Nest to send. */

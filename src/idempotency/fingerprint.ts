@@ -1,45 +1,41 @@
 import { hash } from 'node:crypto';
-import canonicalize from 'canonicalize';
 import type { FastifyRequest } from 'fastify';
 import { callerOf } from '../auth/caller.js';
+import { canonicalJson } from '../http/canonical-json.js';
 import { normalisedParameter } from '../http/parameters.js';
 import { type RequestBody, bodyOf } from '../http/request-body.js';
 
-/** The first four fields say which key this is; the hash says what was asked under it. */
-export interface Fingerprint {
-  tenantId: string;
-  method: string;
-  path: string;
-  key: string;
-  requestHash: string;
-}
+/** Which key a request uses, and what it asks under that key. */
+export class Fingerprint {
+  readonly tenantId: string;
+  readonly method: string;
+  readonly path: string;
+  readonly body: RequestBody;
+  private hash: string | undefined;
 
-export function fingerprintOf(request: FastifyRequest, key: string): Fingerprint {
-  return {
-    tenantId: callerOf(request).tenantId,
-    method: request.method,
-    path: canonicalPath(request.routeOptions.url ?? '', request.params as Record<string, string>),
-    key,
-    requestHash: hashBody(bodyOf(request)),
-  };
+  constructor(
+    request: FastifyRequest,
+    readonly key: string,
+  ) {
+    this.tenantId = callerOf(request).tenantId;
+    this.method = request.method;
+    this.path = canonicalPath(
+      request.routeOptions.url ?? '',
+      request.params as Record<string, string>,
+    );
+    this.body = bodyOf(request);
+  }
+
+  /** JSON is hashed in its RFC 8785 form, so the order of members and white space do not count. */
+  get requestHash(): string {
+    const { body } = this;
+    return (this.hash ??= hash('sha256', body.isJson ? canonicalJson(body.json()) : body.bytes));
+  }
 }
 
 /** Built from the matched route, so that every spelling of a URL gives the same path. */
-export function canonicalPath(route: string, parameters: Record<string, string>): string {
+function canonicalPath(route: string, parameters: Record<string, string>): string {
   return route.replace(/:(\w+)/g, (_match, name: string) =>
     encodeURIComponent(normalisedParameter(name, parameters[name] ?? '')),
   );
-}
-
-export function hashBody(body: RequestBody): string {
-  return hash('sha256', (body.isJson && canonicalForm(body.json())) || body.bytes);
-}
-
-/** RFC 8785. A lone surrogate has no such form; validation then refuses it, naming the field. */
-function canonicalForm(json: unknown): string | undefined {
-  try {
-    return canonicalize(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -12,7 +12,7 @@ import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
 import { Refusal } from '../http/refusal.js';
 import { captureAnswer, presentAnswer } from './answer.js';
-import { fingerprintOf } from './fingerprint.js';
+import { Fingerprint } from './fingerprint.js';
 import { parseKeyHeader } from './key-header.js';
 import { StoreFailure } from './key-store.js';
 import { KeyedWriter } from './keyed-writer.js';
@@ -57,7 +57,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
     handle: Handle,
   ): Promise<unknown> {
     try {
-      const fingerprint = fingerprintOf(reply.request, parseKeyHeader(header));
+      const fingerprint = new Fingerprint(reply.request, parseKeyHeader(header));
       const { answer, replayed } = await this.writer.writeOnce(fingerprint, async (tx) =>
         captureAnswer(reply, await handle(tx)),
       );

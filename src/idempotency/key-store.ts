@@ -1,46 +1,53 @@
 import { Injectable } from '@nestjs/common';
-import { v7 as newId } from 'uuid';
 import { Settings } from '../config/settings.js';
 import { isConflict, isLockTimeout, isRejection } from '../database/database-errors.js';
 import { Database } from '../database/database.js';
+import { newId } from '../database/ids.js';
 import { statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
-import { type Answer, serialiseBody } from './answer.js';
+import { canonicalJson } from '../http/canonical-json.js';
+import type { Answer } from './answer.js';
 import type { Fingerprint } from './fingerprint.js';
 import { type IdempotencyKey, KEY_UNIQUE_CONSTRAINT } from './idempotency-key.entity.js';
 
 export interface KeyRecord {
   requestHash: string;
   answer: Answer;
+  remainingMs: number;
 }
 
-/** Another request holds the key. */
-export class KeyInUse extends Error {}
+/** Another request holds the key, or has left a record under it. The transaction did not commit. */
+export class KeyTaken extends Error {}
 
 /** The database is there but the key table is not usable. The transaction did not commit. */
 export class StoreFailure extends Error {}
 
-type ClaimRow =
-  | { state: 'claimed' | 'in_use' }
-  | ({ state: 'recorded' } & Pick<
-      IdempotencyKey,
-      'requestHash' | 'statusCode' | 'responseHeaders' | 'responseBody'
-    >);
+type RecordRow = Pick<
+  IdempotencyKey,
+  'requestHash' | 'statusCode' | 'responseHeaders' | 'responseBody'
+> & { remainingMs: number };
 
 const BLOCKED_MEMORY_MS = 500;
 
-// The function is defined, and explained, in the migration 004_idempotency_keys.
-const CLAIM = statement<ClaimRow>(`
-  SELECT state, request_hash AS "requestHash", status_code AS "statusCode",
-         response_headers AS "responseHeaders", response_body AS "responseBody"
-  FROM claim_idempotency_key($1, $2, $3, $4, $5)`);
+// The function and its error code are defined, and explained, in the migration 004_idempotency_keys.
+const CLAIM = statement('SELECT claim_idempotency_key($1, $2, $3, $4, $5)');
+const KEY_TAKEN = 'IK001';
+
+const LIMIT_LOCK_WAIT = statement("SELECT set_config('lock_timeout', '1s', true)");
+
+const FIND = statement<RecordRow>(`
+  SELECT request_hash AS "requestHash", status_code AS "statusCode",
+         response_headers AS "responseHeaders", response_body AS "responseBody",
+         1000 * extract(epoch FROM expires_at - clock_timestamp())::float8 AS "remainingMs"
+  FROM idempotency_keys
+  WHERE (tenant_id, method, path, key) = ($1, $2, $3, $4) AND expires_at > clock_timestamp()`);
 
 const RECORD = statement(`
   INSERT INTO idempotency_keys (id, tenant_id, method, path, key, request_hash,
                                 status_code, response_headers, response_body, expires_at)
   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, clock_timestamp() + make_interval(secs => $10))`);
 
-/** The two statements that a keyed write adds to its transaction. */
+/** The key table. A keyed write adds just two statements to its transaction: claim and record. */
 @Injectable()
 export class KeyStore {
   private lastBlockedAt = -Infinity;
@@ -51,23 +58,37 @@ export class KeyStore {
   ) {}
 
   /**
-   * Returns the key's live record if it has one. Otherwise the key is this transaction's until
-   * it ends, or KeyInUse is thrown.
+   * Makes the key this transaction's until it ends. It does not wait: if the key is taken, the
+   * server runs none of the statements that follow, and the transaction fails with KeyTaken.
    */
-  async claim(tx: Transaction, request: Fingerprint): Promise<KeyRecord | undefined> {
-    const { tenantId, method, path, key } = request;
-    const values = [tenantId, method, path, key, this.isKnownBlocked()];
-    const [row] = await tx.query(CLAIM, values, (error) => {
+  claim(tx: Transaction, { tenantId, method, path, key }: Fingerprint): void {
+    tx.send(CLAIM, [tenantId, method, path, key, this.isKnownBlocked()], (error) => {
       if (isLockTimeout(error)) this.lastBlockedAt = performance.now();
       return explainFailure(error);
     });
-    if (row?.state === 'claimed') return undefined;
-    if (row?.state !== 'recorded') throw new KeyInUse();
-    const { requestHash, statusCode, responseHeaders: headers, responseBody } = row;
-    return { requestHash, answer: { statusCode, headers, body: serialiseBody(responseBody) } };
   }
 
-  /** Travels with COMMIT, so the record and the handler's writes land together or not at all. */
+  /** The key's live record. One that cannot be read counts as not there yet: contention never fails open. */
+  async find({ tenantId, method, path, key }: Fingerprint): Promise<KeyRecord | undefined> {
+    const [row] = await this.database
+      .transaction((tx) => {
+        tx.send(LIMIT_LOCK_WAIT);
+        return tx.query(FIND, [tenantId, method, path, key], explainFailure);
+      })
+      .catch((error: unknown) => {
+        if (error instanceof StoreFailure) return [];
+        throw error;
+      });
+    if (!row) return undefined;
+    const { requestHash, statusCode, responseHeaders: headers, responseBody, remainingMs } = row;
+    return {
+      requestHash,
+      remainingMs,
+      answer: { statusCode, headers, body: canonicalJson(responseBody) },
+    };
+  }
+
+  /** Travels with the commit, so the record and the handler's writes land together or not at all. */
   record(tx: Transaction, request: Fingerprint, answer: Answer): void {
     const { tenantId, method, path, key, requestHash } = request;
     const which = [newId(), tenantId, method, path, key, requestHash];
@@ -87,6 +108,6 @@ export class KeyStore {
 /** Outages, deadlocks and contention are not the store's failure, so they never fail open. */
 function explainFailure(error: Error): Error {
   if (!isRejection(error) || isConflict(error)) return error;
-  if (error.constraint === KEY_UNIQUE_CONSTRAINT) return new KeyInUse();
+  if (error.code === KEY_TAKEN || error.constraint === KEY_UNIQUE_CONSTRAINT) return new KeyTaken();
   return new StoreFailure(error.message, { cause: error });
 }

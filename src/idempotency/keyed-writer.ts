@@ -6,7 +6,8 @@ import type { Transaction } from '../database/transaction.js';
 import { Refusal } from '../http/refusal.js';
 import type { Answer } from './answer.js';
 import type { Fingerprint } from './fingerprint.js';
-import { KeyInUse, type KeyRecord, KeyStore } from './key-store.js';
+import { type KeyRecord, KeyStore, KeyTaken } from './key-store.js';
+import { ReplayCache } from './replay-cache.js';
 
 // Most writes take a few milliseconds, so a duplicate looks again soon, and then less often.
 const FIRST_PAUSE_MS = 5;
@@ -23,6 +24,8 @@ export interface KeyedResult {
 /** Lets a write commit at most once for each key, however many instances receive it. */
 @Injectable()
 export class KeyedWriter {
+  private readonly cache = new ReplayCache();
+
   constructor(
     private readonly database: Database,
     private readonly store: KeyStore,
@@ -31,38 +34,52 @@ export class KeyedWriter {
 
   /** Throws StoreFailure, having written nothing, if the key table cannot be used. */
   async writeOnce(request: Fingerprint, write: Write): Promise<KeyedResult> {
+    const cached = this.cache.get(request);
+    if (cached) return { answer: cached, replayed: true };
+
     const deadline = performance.now() + this.settings.idempotencyWaitMs;
-    for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    for (let waits = 0; ; waits += 1) {
       try {
-        return await this.attempt(request, write);
+        return { answer: await this.attempt(request, write, waits > 0), replayed: false };
       } catch (error) {
-        if (!(error instanceof KeyInUse)) throw error;
+        if (!(error instanceof KeyTaken)) throw error;
       }
-      const remainingMs = deadline - performance.now();
-      if (remainingMs <= 0) {
-        const detail = 'Another request with this Idempotency-Key is in progress. Retry shortly.';
-        throw new Refusal('idempotency_key_in_use', detail);
-      }
-      // Outside any transaction, so that waiting duplicates cannot drain the pool.
-      await sleep(Math.min(pauseMs, remainingMs));
+      const record = await this.store.find(request);
+      if (record) return this.replay(request, record);
+      await pauseUntilNextTry(waits, deadline);
     }
   }
 
   /** A write that throws rolls back with its claim, which is why only a 2xx is ever recorded. */
-  private attempt(request: Fingerprint, write: Write): Promise<KeyedResult> {
+  private attempt(request: Fingerprint, write: Write, isContended: boolean): Promise<Answer> {
     return this.database.transaction(async (tx) => {
-      const record = await this.store.claim(tx, request);
-      if (record) return replay(record, request);
+      this.store.claim(tx, request);
+      // Nearly every key is new, so the handler starts without waiting to hear that. Handlers act
+      // only through the transaction, where nothing runs unless the claim succeeded.
+      if (isContended) await tx.sentSoFar();
       const answer = await write(tx);
       this.store.record(tx, request, answer);
-      return { answer, replayed: false };
+      return answer;
     });
+  }
+
+  private replay(request: Fingerprint, record: KeyRecord): KeyedResult {
+    if (record.requestHash !== request.requestHash) {
+      const detail =
+        'This Idempotency-Key was used with a different body. Use a new key for a new request.';
+      throw new Refusal('idempotency_key_reused', detail);
+    }
+    this.cache.add(request, record);
+    return { answer: record.answer, replayed: true };
   }
 }
 
-function replay(record: KeyRecord, request: Fingerprint): KeyedResult {
-  if (record.requestHash === request.requestHash) return { answer: record.answer, replayed: true };
-  const detail =
-    'This Idempotency-Key was used with a different body. Use a new key for a new request.';
-  throw new Refusal('idempotency_key_reused', detail);
+/** Outside any transaction, so that waiting duplicates cannot drain the pool. */
+async function pauseUntilNextTry(waits: number, deadline: number): Promise<void> {
+  const remainingMs = deadline - performance.now();
+  if (remainingMs <= 0) {
+    const detail = 'Another request with this Idempotency-Key is in progress. Retry shortly.';
+    throw new Refusal('idempotency_key_in_use', detail);
+  }
+  await sleep(Math.min(FIRST_PAUSE_MS * 2 ** waits, LONGEST_PAUSE_MS, remainingMs));
 }

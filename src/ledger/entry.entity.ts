@@ -1,10 +1,11 @@
 import { Check, Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
-import { UnitsColumn } from '../database/columns.js';
+import { UnitsColumn, primaryKey } from '../database/columns.js';
 import type { EntryKind, Pocket } from './pockets.js';
+
+const KeyColumn = primaryKey('entries_pkey');
 
 /** One side of a movement. A trigger refuses to change or delete it. */
 @Entity('entries')
-@Index('entries_by_pocket', ['tenantId', 'account', 'asset', 'bucket', 'createdAt', 'id'])
 @Index('entries_statement', ['tenantId', 'account', 'createdAt', 'id'], {
   where: "bucket = 'available'",
 })
@@ -12,6 +13,12 @@ import type { EntryKind, Pocket } from './pockets.js';
 @Check('entries_never_overdraw', 'balance_after >= 0')
 @Check('entries_balance_unless_system', "(bucket = 'system') = (balance_after IS NULL)")
 export class Entry {
+  @KeyColumn('uuid') tenantId!: string;
+  @KeyColumn('text') account!: string;
+  @KeyColumn('text') asset!: string;
+  @KeyColumn('text') bucket!: Pocket['bucket'];
+  @KeyColumn('timestamptz') createdAt!: Date;
+
   @PrimaryGeneratedColumn('identity', {
     type: 'bigint',
     generatedIdentity: 'ALWAYS',
@@ -19,14 +26,9 @@ export class Entry {
   })
   id!: string;
 
-  @Column('uuid') tenantId!: string;
-  @Column('text') account!: string;
-  @Column('text') bucket!: Pocket['bucket'];
-  @Column('text') asset!: string;
   @UnitsColumn() amount!: string;
   @UnitsColumn({ nullable: true }) balanceAfter!: string | null;
   @Column('text') kind!: EntryKind;
   @Column('uuid', { nullable: true }) planId!: string | null;
   @Column('text', { nullable: true }) reference!: string | null;
-  @Column('timestamptz') createdAt!: Date;
 }

@@ -1,4 +1,4 @@
-const PLAIN_DECIMAL = /^(?=\.?\d)(\d*)(?:\.(\d*))?$/;
+export const PLAIN_DECIMAL = /^(?=\.?\d)(\d*)(?:\.(\d*))?$/;
 /** Bounds the cost of exact arithmetic. The longest real amount takes 37 characters. */
 export const MAX_DECIMAL_LENGTH = 80;
 

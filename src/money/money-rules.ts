@@ -1,9 +1,9 @@
 import type { Rule } from '../http/field.js';
 import { InexactNumber, MAX_NUMBER_DIGITS } from '../http/json.js';
 import { compacted, stringRule } from '../http/rules.js';
-import { MAX_AMOUNT_DIGITS, formatUnits, hasMoreDigitsThan, parseUnits } from './amounts.js';
+import { MAX_AMOUNT_DIGITS } from './amounts.js';
 import { findAsset } from './assets.js';
-import { Fraction, MAX_DECIMAL_LENGTH, plainDecimal } from './fraction.js';
+import { Fraction, MAX_DECIMAL_LENGTH, PLAIN_DECIMAL, plainDecimal } from './fraction.js';
 
 export const UNKNOWN_ASSET = 'must be an asset that GET /api/assets lists, such as EUR';
 
@@ -33,7 +33,7 @@ function faultInDecimal(value: unknown): string | undefined {
   if (value.includes(',')) {
     return 'is ambiguous, as a comma may mark decimals or thousands; write it like "1000.50"';
   }
-  if (Fraction.parse(value.replace(/^-/, ''))) return undefined;
+  if (PLAIN_DECIMAL.test(value.replace(/^-/, ''))) return undefined;
   return 'must be digits with an optional decimal point, such as "1000.50"';
 }
 
@@ -42,24 +42,31 @@ export function faultInPositiveDecimal(value: unknown): string | undefined {
   return faultInDecimal(value) ?? (isPositive() ? undefined : 'must be more than zero');
 }
 
+/** Adds or drops zeros, and only zeros, to give the decimal that many places. */
+function withDecimals(decimal: string, places: number): string {
+  const [whole = '', decimals = ''] = decimal.split('.');
+  const padded = decimals.replace(/0+$/, '').padEnd(places, '0');
+  return (whole.replace(/^0+/, '') || '0') + (padded && `.${padded}`);
+}
+
 /** An amount of the asset that an earlier field of the same object names. */
 export function amountOf(assetField: string, maxDigits: number = MAX_AMOUNT_DIGITS): Rule {
   return {
     tidy(given, _place, earlierFields) {
       const value = tidyDecimal(given);
-      const asset = findAsset(earlierFields[assetField])?.code;
-      if (!asset || faultInPositiveDecimal(value)) return value;
-      const units = parseUnits(value as string, asset);
-      return units === undefined ? value : formatUnits(units, asset);
+      const asset = findAsset(earlierFields[assetField]);
+      return asset && !faultInPositiveDecimal(value)
+        ? withDecimals(value as string, asset.decimals)
+        : value;
     },
     faultIn(value, dto) {
       const fault = faultInPositiveDecimal(value);
       const asset = findAsset((dto as Record<string, unknown>)[assetField]);
       if (fault || !asset) return fault;
-      const units = parseUnits(value as string, asset.code);
-      if (units === undefined) return `has more decimals than ${asset.code}'s ${asset.decimals}`;
-      const isTooLarge = hasMoreDigitsThan(maxDigits, { asset: asset.code, units });
-      return isTooLarge ? `must be less than 10^${maxDigits}` : undefined;
+      const [whole = '', decimals = ''] = (value as string).split('.');
+      if (decimals.length > asset.decimals)
+        return `has more decimals than ${asset.code}'s ${asset.decimals}`;
+      return whole.length > maxDigits ? `must be less than 10^${maxDigits}` : undefined;
     },
     schema: { oneOf: DECIMAL_SCHEMA, example: '100.00' },
   };

@@ -5,10 +5,14 @@ import type { Settings } from '../config/settings.js';
 export const LOGGER = Symbol('Logger');
 export type Logger = PinoLogger;
 
+// Lines are written in bulk. The rest are flushed on exit, though not on kill -9.
+const BUFFER_BYTES = 8192;
+const FLUSH_INTERVAL_MS = 50;
+
 export function createLogger(level: Settings['logLevel']): Logger {
   const stream = process.stdout.isTTY
     ? prettyStream({ ignore: 'pid,hostname', singleLine: true })
-    : destination({ sync: false });
+    : destination({ sync: false, minLength: BUFFER_BYTES, periodicFlush: FLUSH_INTERVAL_MS });
   return pino({ level, serializers: { err: describeError } }, stream);
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { v7 as newId } from 'uuid';
+import { newId } from '../database/ids.js';
 import { statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
 import { type Batch, type Party, writePain001 } from '../iso20022/pain001.js';

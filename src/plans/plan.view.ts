@@ -17,15 +17,8 @@ export class PlanView extends PlanTerms {
 export function viewPlan(
   plan: Pick<Plan, 'id' | 'hash' | 'status' | 'createdAt' | 'terms'>,
 ): PlanView {
+  const { id: planId, hash: planHash, status } = plan;
   const createdAt = plan.createdAt.toISOString();
-  return {
-    planId: plan.id,
-    planHash: plan.hash,
-    status: plan.status,
-    createdAt,
-    ...plan.terms,
-    plan_id: plan.id,
-    plan_hash: plan.hash,
-    created_at: createdAt,
-  };
+  const aliases = { plan_id: planId, plan_hash: planHash, created_at: createdAt };
+  return Object.assign({ planId, planHash, status, createdAt }, plan.terms, aliases);
 }

@@ -1,11 +1,11 @@
 import { hash as digest } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import canonicalize from 'canonicalize';
-import { v7 as newId } from 'uuid';
 import type { Caller } from '../auth/caller.js';
 import { Database } from '../database/database.js';
+import { newId } from '../database/ids.js';
 import { type Queryable, type SqlValue, statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
+import { canonicalJson } from '../http/canonical-json.js';
 import { type Page, pageOptions, toPage } from '../http/paging.js';
 import { Refusal, notFound } from '../http/refusal.js';
 import type { PlanTerms } from './dto/create-plan.dto.js';
@@ -55,7 +55,7 @@ export class PlansService {
 
   async create(tx: Transaction, caller: Caller, terms: PlanTerms): Promise<PlanView> {
     const [id, createdAt] = [newId(), new Date()];
-    const hash = `0x${digest('sha256', canonicalize(terms) ?? '')}`;
+    const hash = `0x${digest('sha256', canonicalJson(terms))}`;
     const { creator, reference = null } = terms;
     const row: SqlValue[] = [caller.tenantId, id, creator, reference, hash];
     row.push(JSON.stringify(terms), caller.apiKeyId, createdAt);

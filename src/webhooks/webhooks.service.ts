@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { v7 as newId } from 'uuid';
 import { Database } from '../database/database.js';
+import { newId } from '../database/ids.js';
 import type { Transaction } from '../database/transaction.js';
 import { type Page, type PageQuery, pageOptions, toPage } from '../http/paging.js';
 import { Refusal, notFound } from '../http/refusal.js';

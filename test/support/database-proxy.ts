@@ -2,6 +2,9 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { withParts } from './cluster.ts';
 
+// The server's last word on a transaction.
+const READY_AND_IDLE = 'Z\0\0\0\x05I';
+
 /** A loopback proxy in front of PostgreSQL that can count round trips and misbehave. */
 export async function startDatabaseProxy(databaseUrl) {
   const sockets = new Set();
@@ -9,9 +12,8 @@ export async function startDatabaseProxy(databaseUrl) {
     roundTrips: 0,
     /** Swallows all traffic, like a network that has failed without a word. */
     silent: false,
-    /** The next COMMIT sent along with this text is delivered, but its answer never is. */
+    /** The next write to send this text commits, but never hears so. It is then unset. */
     loseCommitAfter: undefined,
-    lostCommits: 0,
     dropConnections: () => sockets.forEach((socket) => socket.destroy()),
     close() {
       server.close();
@@ -30,16 +32,15 @@ export async function startDatabaseProxy(databaseUrl) {
       if (proxy.silent) return;
       if (isAnswered) proxy.roundTrips += 1;
       isAnswered = false;
-      const marker = proxy.loseCommitAfter;
-      if (marker !== undefined && bytes.includes('COMMIT\0') && bytes.includes(marker)) {
-        [isDoomed, proxy.loseCommitAfter] = [true, undefined];
-      }
+      if (proxy.loseCommitAfter !== undefined && bytes.includes(proxy.loseCommitAfter))
+        isDoomed = true;
       database.write(bytes);
     });
     database.on('data', (bytes) => {
       isAnswered = true;
-      if (isDoomed && bytes.includes('COMMIT\0')) {
-        proxy.lostCommits += 1;
+      const isCommit = bytes.includes('INSERT 0 1') && bytes.includes(READY_AND_IDLE);
+      if (isDoomed && isCommit && proxy.loseCommitAfter !== undefined) {
+        proxy.loseCommitAfter = undefined;
         service.destroy();
       } else if (!proxy.silent) service.write(bytes);
     });

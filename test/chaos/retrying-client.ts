@@ -1,0 +1,54 @@
+import { ServerError, client } from '../support/client.ts';
+import { sleep } from '../support/wait.ts';
+
+const ATTEMPT_TIMEOUT_MS = 3000;
+const GIVE_UP_AFTER_MS = 60_000;
+
+export const newTally = () => ({
+  attempts: 0,
+  hangUps: 0,
+  twins: 0,
+  replays: 0,
+  serverErrors: 0,
+  differingAnswers: 0,
+  longestMs: 0,
+});
+
+/** Retries with the same key until it is answered. Now and then it hangs up, or sends a request twice at once. */
+export function retryingClient(urls, apiKey, random, tally) {
+  async function attempt(path, body, options) {
+    const hangsUp = random.oneIn(30);
+    tally.attempts += 1;
+    tally.hangUps += Number(hangsUp);
+    const signal = AbortSignal.timeout(hangsUp ? random.below(20) : ATTEMPT_TIMEOUT_MS);
+    try {
+      const answer = await client(random.pick(urls), apiKey).post(path, body, {
+        ...options,
+        signal,
+      });
+      tally.replays += Number(answer.replayed);
+      return answer.headers['x-should-retry'] === 'true' ? undefined : answer;
+    } catch (error) {
+      tally.serverErrors += Number(error instanceof ServerError);
+      return undefined;
+    }
+  }
+
+  return async function post(path, body, options) {
+    const startedAt = performance.now();
+    while (performance.now() - startedAt < GIVE_UP_AFTER_MS) {
+      const hasTwin = options.key !== undefined && random.oneIn(30);
+      tally.twins += Number(hasTwin);
+      const sent = [attempt(path, body, options), hasTwin && attempt(path, body, options)];
+      const [answer, twin = answer] = (await Promise.all(sent)).filter(Boolean);
+      if (answer) {
+        tally.longestMs = Math.max(tally.longestMs, performance.now() - startedAt);
+        tally.differingAnswers += Number(twin.text !== answer.text);
+        if (answer.status >= 300) throw new Error(`${path} was refused: ${answer.text}`);
+        return answer.json;
+      }
+      await sleep(20 + random.below(100));
+    }
+    throw new Error(`${path} got no answer for ${GIVE_UP_AFTER_MS} ms`);
+  };
+}

@@ -1,0 +1,45 @@
+import { times } from '../support/wait.ts';
+import { injectFaults } from './faults.ts';
+import { randomStream } from './random.ts';
+import { newTally, retryingClient } from './retrying-client.ts';
+
+const CLIENTS = 32;
+const MAX_DURATION_MS = 15 * 60_000;
+
+/** Runs the clients and the faults together, until there have been enough plans and enough faults. */
+export async function storm(fleet, apiKey, options, operate) {
+  const urls = fleet.apis.map(({ server }) => server.url);
+  const [tally, operations, deadline] = [newTally(), [], performance.now() + MAX_DURATION_MS];
+  let isOver = false;
+  const isEnough = (faults) =>
+    isOver ||
+    performance.now() > deadline ||
+    (faults >= options.faults && operations.length >= options.plans);
+
+  const clients = times(CLIENTS, async (index) => {
+    const post = retryingClient(urls, apiKey, randomStream(options.seed, `client ${index}`), tally);
+    for (let count = 0; !isOver; count++) {
+      const name = `chaos-${index}-${count}-${options.seed}`;
+      operations.push({ name, ...(await operate(post, name, randomStream(options.seed, name))) });
+    }
+  });
+  const injecting = injectFaults(fleet, randomStream(options.seed, 'faults'), options, isEnough);
+  const [faults] = await Promise.all(
+    [injecting, clients].map((work) => work.finally(() => (isOver = true))),
+  );
+  return { tally, operations, faults };
+}
+
+/** Each operation's plan carries its name as the creator, and has no reference that would hide a copy. */
+export async function countPlans(world, operations) {
+  const rows = await world.sql(
+    'SELECT creator, array_agg(id::text) AS ids FROM plans GROUP BY creator',
+  );
+  const stored = new Map(rows.map(({ creator, ids }) => [creator, ids]));
+  return {
+    'doubled plans': rows.filter(({ ids }) => ids.length > 1).length,
+    'acknowledged plans lost': operations.filter(
+      ({ name, planId }) => !stored.get(name)?.includes(planId),
+    ).length,
+  };
+}
