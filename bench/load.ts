@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import autocannon from 'autocannon';
 
 const CONNECTIONS = 32;
-const { ROUNDS = '7', ROUND_SECONDS = '3' } = process.env;
+const { ROUNDS = '5', ROUND_SECONDS = '3' } = process.env;
 export const ROUND_LENGTH = Number(ROUND_SECONDS);
 
 /** Answers a second, over 32 connections. `next` gives each request's path, body and key. Any failure throws. */

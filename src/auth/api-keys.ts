@@ -33,13 +33,15 @@ export async function createApiKey(
   scopes: readonly Scope[],
 ): Promise<string> {
   const key = `cc_${randomBytes(32).toString('hex')}`;
-  await tx.manager.insert(ApiKey, {
-    id: newId(),
-    tenantId,
-    keyHash: hashApiKey(key),
-    lastCharacters: key.slice(-4),
-    scopes: [...scopes],
-  });
+  await tx.entities((manager) =>
+    manager.insert(ApiKey, {
+      id: newId(),
+      tenantId,
+      keyHash: hashApiKey(key),
+      lastCharacters: key.slice(-4),
+      scopes: [...scopes],
+    }),
+  );
   return key;
 }
 

@@ -17,7 +17,7 @@ export async function ensureTenant(
   name: string,
 ): Promise<{ tenantId: string; isNew: boolean }> {
   const inserted = await tx.query(INSERT_IF_NEW, [newId(), name]);
-  const { id } = await tx.manager.findOneByOrFail(Tenant, { name });
+  const { id } = await tx.entities((manager) => manager.findOneByOrFail(Tenant, { name }));
   return { tenantId: id, isNew: inserted.length > 0 };
 }
 
@@ -34,7 +34,7 @@ export async function setControls(
   changes: Partial<TenantControls>,
 ): Promise<Tenant | null> {
   if (Object.values(changes).some((value) => value !== undefined)) {
-    await tx.manager.update(Tenant, { name }, changes);
+    await tx.entities((manager) => manager.update(Tenant, { name }, changes));
   }
-  return tx.manager.findOneBy(Tenant, { name });
+  return tx.entities((manager) => manager.findOneBy(Tenant, { name }));
 }

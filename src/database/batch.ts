@@ -1,13 +1,24 @@
-import { type Connection, type FieldDef, Query, types } from 'pg';
-import type { SqlValue, Statement } from './statement.js';
+import { type Client, type Connection, type FieldDef, Query, types } from 'pg';
+import { isStaleStatement } from './database-errors.js';
+import type { SqlValue } from './statement.js';
 
-/** A statement to run, and where its outcome goes. */
-export interface Call {
-  sql: Statement<unknown>;
-  values: SqlValue[];
-  /** Absent when the rows are not wanted. */
-  onRows?: (rows: never[]) => void;
-  onError: (error: Error) => void;
+type Parameter = string | Buffer | null;
+
+export interface BatchItem {
+  /** Empty for a statement that is not to be kept prepared. */
+  name: string;
+  text: string;
+  parameters: Parameter[];
+  wantsRows: boolean;
+  /** Splits a statement over two batches: the first parses it and the second runs it. */
+  only?: 'parse' | 'run';
+}
+
+export interface BatchOutcome {
+  /** The rows of each statement that completed. */
+  results: object[][];
+  /** Of the statement after those, or of the commit if all completed. */
+  error?: Error;
 }
 
 type Column = [name: string, parse: (text: string) => unknown];
@@ -15,20 +26,30 @@ type Column = [name: string, parse: (text: string) => unknown];
 const preparedByConnection = new WeakMap<Connection, Set<string>>();
 
 /**
- * Several statements as one message exchange, through pg's interface for custom queries. pg itself
- * would make the server answer after each. The server runs them in order and skips the rest after
- * a failure, and outside BEGIN they are one transaction.
+ * Sends statements as one message exchange, where pg would make the server answer after each. The
+ * server runs them in order and skips the rest after a failure. Outside BEGIN they are one transaction.
  */
-export class Batch extends Query {
+export function runBatch(client: Client, items: BatchItem[]): Promise<BatchOutcome> {
+  return new Promise((resolve) => client.query(new Batch(items, resolve)));
+}
+
+export function toParameter(value: SqlValue): Parameter {
+  if (value === null || typeof value === 'string' || Buffer.isBuffer(value)) return value;
+  if (value instanceof Date) return value.toISOString();
+  if (typeof value !== 'object') return String(value);
+  return `{${value.map((text) => `"${text.replace(/["\\]/g, '\\$&')}"`).join()}}`;
+}
+
+/** A custom query, which pg calls back as the server answers. Pipeline mode takes only subclasses of Query. */
+class Batch extends Query {
   private prepared = new Set<string>();
   private readonly results: object[][] = [];
   private columns: Column[] = [];
   private received: object[] = [];
 
   constructor(
-    private readonly calls: Call[],
-    private readonly preparesStatements: boolean,
-    private readonly onDone?: () => void,
+    private readonly items: BatchItem[],
+    private readonly onDone: (outcome: BatchOutcome) => void,
   ) {
     super('');
   }
@@ -37,15 +58,15 @@ export class Batch extends Query {
     this.prepared = preparedByConnection.get(connection) ?? this.prepared;
     preparedByConnection.set(connection, this.prepared);
     connection.stream.cork();
-    for (const { sql, values, onRows } of this.calls) {
-      const name = this.preparesStatements ? sql.name : '';
-      if (!name || !this.prepared.has(name)) {
+    for (const { name, text, parameters, wantsRows, only } of this.items) {
+      if (only !== 'run' && !(name && this.prepared.has(name))) {
         // After a failure it is not known whether the server kept the statement.
         if (name) connection.close({ type: 'S', name }, true);
-        connection.parse({ name, text: sql.text, types: [] }, true);
+        connection.parse({ name, text, types: [] }, true);
       }
-      connection.bind({ statement: name, values: values.map(toParameter) }, true);
-      if (onRows) connection.describe({ type: 'P' }, true);
+      if (only === 'parse') continue;
+      connection.bind({ statement: name, values: parameters }, true);
+      if (wantsRows) connection.describe({ type: 'P' }, true);
       connection.execute(null, true);
     }
     connection.sync();
@@ -69,30 +90,18 @@ export class Batch extends Query {
   }
 
   handleCommandComplete(): void {
-    const { sql } = this.calls[this.results.length] ?? {};
-    if (sql) this.prepared.add(sql.name);
+    this.prepared.add(this.items[this.results.length]?.name ?? '');
     this.results.push(this.received);
     [this.columns, this.received] = [[], []];
   }
 
   /** Only now, since the server commits after the last statement has completed. */
   handleReadyForQuery(): void {
-    this.calls.forEach(({ onRows }, index) => onRows?.(this.results[index] as never[]));
-    this.onDone?.();
+    this.onDone({ results: this.results });
   }
 
-  /** Every call fails. The one that was running hears first, so that it can explain the failure. */
   handleError(error: Error): void {
-    const running = this.calls[this.results.length] ?? this.calls.at(-1);
-    running?.onError(error);
-    for (const call of this.calls) if (call !== running) call.onError(error);
-    this.onDone?.();
+    if (isStaleStatement(error)) this.prepared.clear();
+    this.onDone({ results: this.results, error });
   }
-}
-
-function toParameter(value: SqlValue): string | Buffer | null {
-  if (value === null || typeof value === 'string' || Buffer.isBuffer(value)) return value;
-  if (value instanceof Date) return value.toISOString();
-  if (typeof value !== 'object') return String(value);
-  return `{${value.map((text) => `"${text.replace(/["\\]/g, '\\$&')}"`).join()}}`;
 }

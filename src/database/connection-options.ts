@@ -15,7 +15,7 @@ const SESSION_SETTINGS = {
   idle_in_transaction_session_timeout: '10s',
   // Ends a session whose frozen client has stopped reading its results.
   tcp_user_timeout: '20s',
-  // Under QUERY_TIMEOUT_MS, so that the server drops a slow statement before we drop the socket.
+  // The server does not notice that we have given up on a statement, so it needs a limit of its own.
   statement_timeout: '7500ms',
   // Our statements look rows up by key. One that is planned while a table is tiny would otherwise
   // go on reading the whole table as it grows.

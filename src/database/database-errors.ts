@@ -4,6 +4,7 @@ import { Refusal } from '../http/refusal.js';
 
 const SERIALIZATION_FAILURE = '40001';
 const DEADLOCK = '40P01';
+const UNKNOWN_STATEMENT = '26000';
 const LOCK_TIMEOUT = '55P03';
 // Connection lost, server shutting down or starting, or our own idle-transaction limit reached.
 const CONNECTION_LOST = /^(08|57P|25P03)/;
@@ -12,7 +13,14 @@ const PASSING_TROUBLE = /^(53|55P03|57014|58|25006|40)/;
 
 /** The transaction was rolled back, and running it again is expected to work. */
 export function isConflict(error: unknown): boolean {
-  return error instanceof DatabaseError && [SERIALIZATION_FAILURE, DEADLOCK].includes(error.code!);
+  if (!(error instanceof DatabaseError)) return false;
+  return error.code === SERIALIZATION_FAILURE || error.code === DEADLOCK || isStaleStatement(error);
+}
+
+/** The session has lost a prepared statement, or a migration has changed the columns that one returns. */
+export function isStaleStatement(error: unknown): boolean {
+  if (!(error instanceof DatabaseError)) return false;
+  return error.code === UNKNOWN_STATEMENT || error.routine === 'RevalidateCachedQuery';
 }
 
 export function isLockTimeout(error: unknown): boolean {
@@ -21,7 +29,8 @@ export function isLockTimeout(error: unknown): boolean {
 
 /** The server is there and refused this statement, so the transaction certainly did not commit. */
 export function isRejection(error: unknown): error is DatabaseError {
-  return error instanceof DatabaseError && !CONNECTION_LOST.test(error.code ?? '');
+  if (!(error instanceof DatabaseError) || CONNECTION_LOST.test(error.code ?? '')) return false;
+  return error.severity !== 'FATAL' && error.severity !== 'PANIC';
 }
 
 export function unavailable(cause: unknown): Refusal {

@@ -6,9 +6,9 @@ import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { Settings } from '../config/settings.js';
 import { Refusal } from '../http/refusal.js';
 import { SET_FOR_TRANSACTION, watchForSilence } from './connection-options.js';
-import { forCaller, isConflict, unavailable, unwrapped } from './database-errors.js';
+import { forCaller, isConflict, unavailable } from './database-errors.js';
 import { type Queryable, type SqlValue, type Statement, statement } from './statement.js';
-import { Transaction } from './transaction.js';
+import { type ExplainFailure, Transaction } from './transaction.js';
 
 const MAX_ATTEMPTS = 4;
 const MAX_CONFLICT_PAUSE_MS = 20;
@@ -20,6 +20,12 @@ const BEGIN_WRITE = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
 const BEGIN_SNAPSHOT = statement('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
 
 type Work<Result> = (tx: Transaction) => Result | Promise<Result>;
+
+interface QueryOptions {
+  /** A statement that changes a setting for this query alone. */
+  setting?: Statement;
+  explain?: ExplainFailure;
+}
 
 /** The only opener of transactions. It turns an outage into a 503 refusal. */
 @Injectable()
@@ -37,8 +43,8 @@ export class Database implements Queryable {
   }
 
   /**
-   * Commits the work, or rolls it back if it throws. It is run again only after a deadlock or a
-   * serialisation failure: never when the outcome of the commit is unknown.
+   * Commits the work, or rolls it back if it throws. It is run again only after a passing conflict,
+   * such as a deadlock: never when the outcome of the commit is unknown.
    */
   async transaction<Result>(work: Work<Result>): Promise<Result> {
     for (let attempt = 1; ; attempt += 1) {
@@ -62,15 +68,20 @@ export class Database implements Queryable {
 
   /** A read through entities. */
   read<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
-    return this.snapshot((tx) => work(tx.manager));
+    return this.snapshot((tx) => tx.entities(work));
   }
 
   /** One statement in a transaction of its own, in one round trip. */
-  async query<Row>(sql: Statement<Row>, values?: SqlValue[]): Promise<Row[]> {
+  async query<Row>(
+    sql: Statement<Row>,
+    values?: SqlValue[],
+    { setting, explain }: QueryOptions = {},
+  ): Promise<Row[]> {
     let rows: Row[] = [];
     await this.transaction((tx) => {
-      // Not awaited, so that COMMIT goes with it. A failure surfaces there.
-      tx.query(sql, values).then(
+      if (setting) tx.send(setting);
+      // Not awaited, so that the commit goes with it. A failure surfaces there.
+      tx.query(sql, values, explain).then(
         (result) => (rows = result),
         () => undefined,
       );
@@ -96,17 +107,18 @@ export class Database implements Queryable {
       throw unavailable(error);
     })) as Client;
     const stopWatching = watchForSilence(client);
-    const start = this.isPooled
-      ? { statements: [begin, SET_FOR_TRANSACTION], isOptional: false }
-      : { statements: [begin], isOptional: begin === BEGIN_WRITE };
-    const tx = new Transaction(client, runner.manager, start, !this.isPooled);
+    const tx = new Transaction(client, runner.manager, {
+      opening: this.isPooled ? [begin, SET_FOR_TRANSACTION] : [begin],
+      isOpeningOptional: !this.isPooled && begin === BEGIN_WRITE,
+      preparesStatements: !this.isPooled,
+    });
     try {
       const result = await work(tx);
       await tx.commit();
       return result;
     } catch (error) {
       const firstFailure = await tx.rollBack();
-      throw firstFailure ?? unwrapped(error);
+      throw firstFailure ?? error;
     } finally {
       stopWatching();
       await runner.release();

@@ -1,32 +1,39 @@
 import type { Client } from 'pg';
 import type { EntityManager } from 'typeorm';
-import { Batch, type Call } from './batch.js';
-import { fromDriver } from './database-errors.js';
+import { type BatchItem, runBatch, toParameter } from './batch.js';
+import { fromDriver, unwrapped } from './database-errors.js';
 import { type Queryable, type SqlValue, type Statement, statement } from './statement.js';
 
 const COMMIT = statement('COMMIT');
-const ROLLBACK = statement('ROLLBACK');
-// The server's idle limit does not run within a batch, so a frozen client that has sent half of one
-// would keep its locks. Statements that may not fit one network write go in batches of their own.
+const ROLLBACK = { name: '', text: 'ROLLBACK' };
+// The server's idle limit stops at a batch's first whole message, so a frozen client that has sent
+// half a batch would keep its locks. Parameters that may not fit one network write go separately.
 const MAX_BATCH_LENGTH = 16_000;
 
 /** Lets the sender of a statement say what that statement's failure means. */
 export type ExplainFailure = (error: Error) => Error;
 
-export interface TransactionStart {
+export interface TransactionOptions {
   /** The statements that open the transaction. */
-  statements: Statement[];
+  opening: Statement[];
   /** They may be left out of a transaction that is sent whole, as one batch. */
-  isOptional: boolean;
+  isOpeningOptional: boolean;
+  preparesStatements: boolean;
+}
+
+interface Call extends BatchItem {
+  explain?: ExplainFailure;
+  waiter?: { resolve(rows: object[]): void; reject(error: Error): void };
 }
 
 /**
  * A transaction on one connection. Statements run in the order in which they are issued, but go to
  * the server only when a result is needed, so a write whose result is not costs no round trip.
+ * After the first failure nothing more runs, and everything rejects with that failure.
  */
 export class Transaction implements Queryable {
   private unsent: Call[] = [];
-  private unsentLength = 0;
+  private inFlight: Promise<void> | undefined;
   private hasBegun = false;
   private hasEnded = false;
   private firstFailure: Error | undefined;
@@ -34,41 +41,40 @@ export class Transaction implements Queryable {
 
   constructor(
     private readonly client: Client,
-    private readonly entityManager: EntityManager,
-    private readonly start: TransactionStart,
-    private readonly preparesStatements: boolean,
+    private readonly manager: EntityManager,
+    private readonly options: TransactionOptions,
   ) {}
 
-  /** For work through entities. Use insert and update: `save` would try to commit. */
-  get manager(): EntityManager {
-    this.requireNotEnded();
-    this.flush();
-    return this.entityManager;
-  }
-
-  /** Rejects with the transaction's first failure, since later ones only follow from it. */
   query<Row>(
     sql: Statement<Row>,
     values: SqlValue[] = [],
     explain?: ExplainFailure,
   ): Promise<Row[]> {
     // Not at once, so that queries which are awaited together travel together.
-    process.nextTick(() => this.unsent.length > 0 && this.flush());
-    return new Promise((resolve, reject) => {
-      const onError = (error: Error): void => reject(this.noteFailure(error, explain));
-      this.enqueue({ sql, values, onRows: resolve, onError });
-    });
+    process.nextTick(() => this.unsent.length > 0 && void this.flush());
+    return new Promise((resolve, reject) =>
+      this.enqueue(sql, values, explain, { resolve, reject } as Call['waiter']),
+    );
   }
 
   /** Does not wait. If the statement fails, so does every later query, and the commit. */
   send(sql: Statement<unknown>, values: SqlValue[] = [], explain?: ExplainFailure): void {
-    this.enqueue({ sql, values, onError: (error) => this.noteFailure(error, explain) });
+    this.enqueue(sql, values, explain);
   }
 
-  /** Waits for the statements that have been sent, and rejects if one failed. */
-  async sentSoFar(): Promise<void> {
-    await new Promise<void>((resolve) => this.flush(resolve));
+  /** Waits for all that has been issued. */
+  async catchUp(): Promise<void> {
+    this.requireNotEnded();
+    await this.flush();
     if (this.firstFailure) throw this.firstFailure;
+  }
+
+  /** Work through entities. Use insert and update: `save` would try to commit. */
+  async entities<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
+    await this.catchUp();
+    return work(this.manager).catch((error: unknown) => {
+      throw (this.firstFailure ??= unwrapped(error) as Error);
+    });
   }
 
   afterCommit(callback: () => void): void {
@@ -77,58 +83,86 @@ export class Transaction implements Queryable {
 
   /** For `Database` alone: only the opener of a transaction ends it. */
   async commit(): Promise<void> {
-    const isWhole =
-      !this.hasBegun && this.start.isOptional && this.unsentLength <= MAX_BATCH_LENGTH;
+    const isWhole = !this.hasBegun && this.options.isOpeningOptional && fitsOneBatch(this.unsent);
     if (!isWhole) this.send(COMMIT);
-    await this.finish(!isWhole);
+    this.hasEnded = true;
+    await (isWhole ? this.exchange(this.unsent.splice(0)) : this.flush());
     if (this.firstFailure) throw this.firstFailure;
     for (const callback of this.commitCallbacks) callback();
   }
 
   /** For `Database` alone. Returns the failure that doomed the transaction, if there was one. */
   async rollBack(): Promise<Error | undefined> {
+    this.hasEnded = true;
     // What is unsent goes first, as its failure may be the real cause.
-    if (this.unsent.length > 0) this.flush();
+    await (this.unsent.length > 0 ? this.flush() : this.inFlight);
     // A connection that cannot roll back is broken, and the server rolls back for it.
-    if (this.hasBegun) this.unsent.push({ sql: ROLLBACK, values: [], onError: () => undefined });
-    await this.finish(false);
+    if (this.hasBegun) await runBatch(this.client, [this.callOf(ROLLBACK)]);
     return this.firstFailure;
   }
 
-  private enqueue(call: Call): void {
+  private enqueue(
+    sql: Statement<unknown>,
+    values: SqlValue[],
+    explain?: ExplainFailure,
+    waiter?: Call['waiter'],
+  ): void {
     this.requireNotEnded();
-    this.unsent.push(call);
-    for (const value of call.values) this.unsentLength += lengthOf(value);
+    this.unsent.push(this.callOf(sql, values, explain, waiter));
   }
 
-  private finish(needsBegin: boolean): Promise<void> {
-    this.hasEnded = true;
-    return new Promise((resolve) => (needsBegin ? this.flush(resolve) : this.transmit(resolve)));
+  private callOf(
+    sql: Statement<unknown>,
+    values: SqlValue[] = [],
+    explain?: ExplainFailure,
+    waiter?: Call['waiter'],
+  ): Call {
+    const name = this.options.preparesStatements ? sql.name : '';
+    return {
+      name,
+      text: sql.text,
+      parameters: values.map(toParameter),
+      wantsRows: waiter !== undefined,
+      explain,
+      waiter,
+    };
   }
 
-  private flush(onDone?: () => void): void {
-    if (!this.hasBegun) {
-      const onError = (error: Error): void => void this.noteFailure(error);
-      this.unsent.unshift(...this.start.statements.map((sql) => ({ sql, values: [], onError })));
-      this.hasBegun = true;
+  /** Each flush waits for the one before, so that nothing runs on its own after a failed BEGIN. */
+  private flush(): Promise<void> {
+    const opening = this.hasBegun ? [] : this.options.opening.map((sql) => this.callOf(sql));
+    const calls = this.unsent;
+    [this.unsent, this.hasBegun] = [[], true];
+    const transmit = (): Promise<void> =>
+      fitsOneBatch(calls)
+        ? this.exchange([...opening, ...calls])
+        : this.exchangeSeparately(opening, calls);
+    return (this.inFlight = this.inFlight?.then(transmit) ?? transmit());
+  }
+
+  /** Still one round trip after the opening, as the connection is pipelined. */
+  private async exchangeSeparately(opening: Call[], calls: Call[]): Promise<void> {
+    await this.exchange(opening);
+    const halves = calls.flatMap((call): Call[] => [
+      { ...call, only: 'parse', waiter: undefined },
+      { ...call, only: 'run' },
+    ]);
+    await Promise.all(halves.map((half) => this.exchange([half])));
+  }
+
+  private async exchange(calls: Call[]): Promise<void> {
+    const isWorthSending = calls.length > 0 && !this.firstFailure;
+    const { results, error } = isWorthSending
+      ? await runBatch(this.client, calls)
+      : { results: [] };
+    if (error) {
+      const cause = fromDriver(error);
+      this.firstFailure ??= calls[results.length]?.explain?.(cause) ?? cause;
     }
-    this.transmit(onDone);
-  }
-
-  private transmit(onDone?: () => void): void {
-    const batches =
-      this.unsentLength > MAX_BATCH_LENGTH ? this.unsent.map((call) => [call]) : [this.unsent];
-    if (this.unsent.length === 0) return onDone?.();
-    [this.unsent, this.unsentLength] = [[], 0];
-    for (const calls of batches) {
-      this.client.query(
-        new Batch(calls, this.preparesStatements, calls === batches.at(-1) ? onDone : undefined),
-      );
-    }
-  }
-
-  private noteFailure(error: Error, explain?: ExplainFailure): Error {
-    return (this.firstFailure ??= explain?.(fromDriver(error)) ?? fromDriver(error));
+    calls.forEach(({ waiter }, index) => {
+      if (this.firstFailure) waiter?.reject(this.firstFailure);
+      else waiter?.resolve(results[index] ?? []);
+    });
   }
 
   /** By then the connection may belong to another request. */
@@ -137,7 +171,9 @@ export class Transaction implements Queryable {
   }
 }
 
-function lengthOf(value: SqlValue): number {
-  if (Array.isArray(value)) return value.join().length;
-  return typeof value === 'string' || Buffer.isBuffer(value) ? value.length : 0;
+function fitsOneBatch(calls: Call[]): boolean {
+  let length = 0;
+  for (const { parameters } of calls)
+    for (const parameter of parameters) length += parameter?.length ?? 0;
+  return length <= MAX_BATCH_LENGTH;
 }

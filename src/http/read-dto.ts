@@ -52,7 +52,7 @@ export function buildDto<Instance extends object>(
   return dto;
 }
 
-export function isBlank(value: unknown): boolean {
+function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === 'string' && !value.trim());
 }
 

@@ -3,7 +3,7 @@ import { parseJson } from './json.js';
 import { Refusal } from './refusal.js';
 
 const MIB = 1024 * 1024;
-export const MAX_JSON_BYTES = 2 * MIB;
+const MAX_JSON_BYTES = 2 * MIB;
 export const MAX_XML_BYTES = 20 * MIB;
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 

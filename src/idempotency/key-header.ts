@@ -1,6 +1,6 @@
 import { Refusal } from '../http/refusal.js';
 
-export const KEY_PATTERN = /^[A-Za-z0-9_\-:.]{8,255}$/;
+const KEY_PATTERN = /^[A-Za-z0-9_\-:.]{8,255}$/;
 
 /**
  * The key in an Idempotency-Key header, bare or in the IETF draft's quotes. Node joins a repeated

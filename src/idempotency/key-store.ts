@@ -71,9 +71,9 @@ export class KeyStore {
   /** The key's live record. One that cannot be read counts as not there yet: contention never fails open. */
   async find({ tenantId, method, path, key }: Fingerprint): Promise<KeyRecord | undefined> {
     const [row] = await this.database
-      .transaction((tx) => {
-        tx.send(LIMIT_LOCK_WAIT);
-        return tx.query(FIND, [tenantId, method, path, key], explainFailure);
+      .query(FIND, [tenantId, method, path, key], {
+        setting: LIMIT_LOCK_WAIT,
+        explain: explainFailure,
       })
       .catch((error: unknown) => {
         if (error instanceof StoreFailure) return [];

@@ -56,7 +56,7 @@ export class KeyedWriter {
       this.store.claim(tx, request);
       // Nearly every key is new, so the handler starts without waiting to hear that. Handlers act
       // only through the transaction, where nothing runs unless the claim succeeded.
-      if (isContended) await tx.sentSoFar();
+      if (isContended) await tx.catchUp();
       const answer = await write(tx);
       this.store.record(tx, request, answer);
       return answer;

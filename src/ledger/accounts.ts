@@ -53,7 +53,7 @@ export async function findAccount(
   tenantId: string,
   name: string,
 ): Promise<Account> {
-  const account = await tx.manager.findOneBy(Account, { tenantId, name });
+  const account = await tx.entities((manager) => manager.findOneBy(Account, { tenantId, name }));
   if (!account) throw notFound('account');
   return account;
 }
@@ -75,7 +75,9 @@ export async function listAccounts(
   tenantId: string,
   query: PageQuery,
 ): Promise<Page<AccountView>> {
-  const accounts = await tx.manager.find(Account, pageOptions(query, { tenantId }));
+  const accounts = await tx.entities((manager) =>
+    manager.find(Account, pageOptions(query, { tenantId })),
+  );
   const rows = await tx.query(CURRENT_BALANCES, [tenantId, accounts.map(({ name }) => name)]);
   return toPage(accounts, query, (account) => toView(account, rows));
 }

@@ -34,10 +34,7 @@ export class LedgerController {
     @ValidQuery(NoQuery) _query: NoQuery,
   ): Promise<TrialBalanceView> {
     const assets: TrialBalanceView['assets'] = {};
-    const totals = await this.database.snapshot((tx) => {
-      tx.send(ALLOW_SCANS);
-      return tx.query(TOTALS, [tenantId]);
-    });
+    const totals = await this.database.query(TOTALS, [tenantId], { setting: ALLOW_SCANS });
     for (const { asset, debits, credits } of totals) {
       assets[asset] = { debits: formatUnits(debits, asset), credits: formatUnits(credits, asset) };
     }

@@ -47,7 +47,7 @@ const country = stringRule(compacted, (code) =>
     : 'must be a two-letter country code, such as DE',
 );
 
-export class AddressDto {
+class AddressDto {
   @Field(bankText(70), { optional: true }) street?: string;
   @Field(bankText(16), { optional: true }) postCode?: string;
   @Field(bankText(35), { example: 'Berlin' }) town!: string;

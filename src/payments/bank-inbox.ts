@@ -100,6 +100,8 @@ async function itemsOfRepeat(
   tenantId: string,
   sha256: string,
 ): Promise<ItemView[]> {
-  const { items } = await tx.manager.findOneByOrFail(BankMessage, { tenantId, sha256 });
+  const { items } = await tx.entities((manager) =>
+    manager.findOneByOrFail(BankMessage, { tenantId, sha256 }),
+  );
   return items.map((item) => (item.outcome === 'applied' ? { ...item, outcome: 'ignored' } : item));
 }

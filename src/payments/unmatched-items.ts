@@ -46,7 +46,7 @@ export async function claimUnmatched(
 ): Promise<Pick<UnmatchedItem, 'type' | 'item'>> {
   const [claimed] = await tx.query(CLAIM, [tenantId, id, paymentId]);
   if (claimed) return claimed;
-  const found = await tx.manager.findOneBy(UnmatchedItem, { tenantId, id });
+  const found = await tx.entities((manager) => manager.findOneBy(UnmatchedItem, { tenantId, id }));
   if (!found) throw notFound('unmatched item');
   throw new Refusal(
     'already_matched',

@@ -28,5 +28,5 @@ export async function currentRates(db: Queryable, tenantId: string): Promise<Rat
 }
 
 export async function replaceRates(tx: Transaction, tenantId: string, rates: Rates): Promise<void> {
-  await tx.manager.insert(RateTable, { tenantId, ...rates });
+  await tx.entities((manager) => manager.insert(RateTable, { tenantId, ...rates }));
 }

@@ -61,7 +61,7 @@ export class WebhookSender {
       lastAttemptAt: new Date(),
     } as const;
     await this.database.transaction((tx) =>
-      tx.manager.update(Delivery, { webhookId, id }, attempt),
+      tx.entities((manager) => manager.update(Delivery, { webhookId, id }, attempt)),
     );
     if (status === 'pending')
       throw new Error(`Webhook ${webhookId} will be retried: ${result.lastError}`);

@@ -28,7 +28,7 @@ export class WebhooksService {
     tenantId: string,
     { url, types }: CreateWebhookDto,
   ): Promise<NewWebhookView> {
-    if ((await tx.manager.countBy(Webhook, { tenantId })) >= MAX_WEBHOOKS) {
+    if ((await tx.entities((manager) => manager.countBy(Webhook, { tenantId }))) >= MAX_WEBHOOKS) {
       throw new Refusal(
         'too_many_webhooks',
         `A tenant may have ${MAX_WEBHOOKS}. Delete one first.`,
@@ -43,13 +43,13 @@ export class WebhooksService {
       secret,
       createdAt: new Date(),
     };
-    await tx.manager.insert(Webhook, webhook);
+    await tx.entities((manager) => manager.insert(Webhook, webhook));
     return { ...viewWebhook(webhook), secret };
   }
 
   /** Its waiting deliveries are dropped as their turn comes. */
   async delete(tx: Transaction, tenantId: string, id: string): Promise<void> {
-    const { affected } = await tx.manager.delete(Webhook, { tenantId, id });
+    const { affected } = await tx.entities((manager) => manager.delete(Webhook, { tenantId, id }));
     if (!affected) throw notFound('webhook');
   }
 

@@ -84,6 +84,16 @@ describe('rule 9: the record and the writes commit together', () => {
     await server.kill();
   });
 
+  test('a refused commit is not blamed on the key table', async () => {
+    await it.world.sql(`
+      CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+      CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON plans INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`);
+    const answer = await it.api.post('/api/plans', uniquePlan(), { key: newKey() });
+    await it.world.sql('DROP FUNCTION refuse CASCADE');
+    refused(answer, 503, 'unavailable');
+    expect(answer.headers).not.toHaveProperty('idempotency-bypassed');
+  });
+
   test('a deadlock is retried, and does not fail open', async () => {
     await it.world.sql(`
       CREATE SEQUENCE inserts;

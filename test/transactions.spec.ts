@@ -1,0 +1,74 @@
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { Tenant } from '../dist/src/auth/tenant.entity.js';
+import { statement } from '../dist/src/database/statement.js';
+import { newWorld } from './support/fixture.ts';
+import { newKey } from './support/requests.ts';
+
+const NOTE = statement('INSERT INTO notes VALUES ($1)');
+const FAIL = statement('SELECT 1 / (random() * 0)::int');
+let world, database;
+beforeAll(async () => {
+  world = await newWorld();
+  database = await world.openDatabase();
+  await world.sql('CREATE TABLE notes (text text)');
+});
+beforeEach(() => world.sql('DELETE FROM notes; DELETE FROM tenants'));
+afterAll(() => world.close());
+
+const addTenant = (tx) =>
+  tx.entities((manager) => manager.insert(Tenant, { id: crypto.randomUUID(), name: newKey() }));
+
+describe.each([
+  ['small', 'x'],
+  ['too large for one batch', 'x'.repeat(100_000)],
+])('with writes that are %s', (_size, text) => {
+  test('a failure that nobody waited for undoes all that came before, and stops all after', async () => {
+    const work = (tx) =>
+      [NOTE, FAIL, NOTE].forEach((sql) => tx.send(sql, sql === NOTE ? [text] : []));
+    await expect(database.transaction(work)).rejects.toThrow(/division by zero/);
+    expect(await world.count('notes')).toBe(0);
+  });
+
+  test('a refusal undoes writes that were not yet sent', async () => {
+    const work = (tx) => {
+      tx.send(NOTE, [text]);
+      throw new Error('refused');
+    };
+    await expect(database.transaction(work)).rejects.toThrow('refused');
+    expect(await world.count('notes')).toBe(0);
+  });
+
+  test('a session that has lost its prepared statements, BEGIN among them, writes once', async () => {
+    const work = async (tx) => {
+      tx.send(NOTE, [text]);
+      await addTenant(tx);
+    };
+    await database.transaction(work);
+    await database.pool.query('DEALLOCATE ALL');
+    await database.transaction(work);
+    expect([await world.count('notes'), await world.count('tenants')]).toEqual([2, 2]);
+  });
+});
+
+test('a swallowed failure still fails the commit', async () => {
+  for (const fail of [
+    (tx) => tx.query(FAIL),
+    (tx) => tx.entities((manager) => manager.query(FAIL.text)),
+  ]) {
+    await expect(database.transaction((tx) => fail(tx).catch(() => 'ignored'))).rejects.toThrow(
+      /division by zero/,
+    );
+  }
+});
+
+test('text stays text, in lists too', async () => {
+  const list = ['a"b', 'c\\', '{d,e}', 'NULL', '', "'; --"];
+  expect(
+    await database.query(statement('SELECT $1::text[] AS list, $2::text AS none'), [list, null]),
+  ).toEqual([{ list, none: null }]);
+});
+
+test('a transaction cannot be used after it ends', async () => {
+  const ended = await database.transaction((tx) => tx);
+  expect(() => ended.send(NOTE, ['late'])).toThrow(/has ended/);
+});
