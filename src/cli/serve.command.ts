@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { requestDataSource } from '../database/data-source.js';
 import { createLogger } from '../observability/logger.js';
@@ -29,6 +30,8 @@ async function serve(
   stopping: Promise<void>,
 ): Promise<void> {
   const { settings, sandbox } = installation;
+  // On a large machine V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const logger = createLogger(settings.logLevel);
   await ensureSchema(installation);
   await withConnection(await requestDataSource(settings), async (dataSource) => {

@@ -9,17 +9,22 @@ const MAX_ELEMENTS = 1_500_000;
 /** Its message completes the sentence "The body …". */
 export class UnreadableXml extends Error {}
 
-const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
-
 /** Returns the root element. A general-purpose tree would take several times the memory. */
 export function readXml(bytes: Buffer): XmlNode {
-  const document = new XmlNode('', undefined);
-  const open = [document];
+  const open: { node: XmlNode; firstChild: number }[] = [];
+  // The children of all open elements. Cutting them off at the close gives arrays with no spare room.
+  const pending: XmlNode[] = [];
+  const localNames = new Map<string, string>();
+  const localName = (name: string): string => {
+    const local = localNames.get(name) ?? name.slice(name.indexOf(':') + 1);
+    localNames.set(name, local);
+    return local;
+  };
   let elements = 0;
 
   const parser = new SaxesParser();
   parser.on('opentag', ({ name, attributes }) => {
-    if (open.length > MAX_DEPTH)
+    if (open.length >= MAX_DEPTH)
       throw new UnreadableXml(`is nested more than ${MAX_DEPTH} levels deep`);
     if (++elements > MAX_ELEMENTS)
       throw new UnreadableXml(`has more than ${MAX_ELEMENTS} elements`);
@@ -28,12 +33,14 @@ export function readXml(bytes: Buffer): XmlNode {
       value,
     ]);
     const node = new XmlNode(localName(name), pairs.length > 0 ? pairs : undefined);
-    open.at(-1)?.addChild(node);
-    open.push(node);
+    open.push({ node, firstChild: pending.push(node) });
   });
-  parser.on('closetag', () => open.pop());
+  parser.on('closetag', () => {
+    const closed = open.pop();
+    closed?.node.setChildren(pending.splice(closed.firstChild));
+  });
   for (const event of ['text', 'cdata'] as const)
-    parser.on(event, (text) => open.at(-1)?.addText(text));
+    parser.on(event, (text) => open.at(-1)?.node.addText(text));
   parser.on('doctype', () => {
     throw new UnreadableXml('has a DOCTYPE, which is not allowed');
   });
@@ -45,7 +52,7 @@ export function readXml(bytes: Buffer): XmlNode {
 
   const text = decode(bytes).trimStart();
   if (text) parser.write(text).close();
-  const [root] = document.children;
+  const [root] = pending;
   if (!root) throw new UnreadableXml('is empty');
   return root;
 }

@@ -13,9 +13,9 @@ export class XmlNode {
     return this.elements ?? [];
   }
 
-  addChild(child: XmlNode): void {
-    if (this.elements) this.elements.push(child);
-    else this.elements = [child];
+  /** Called once, when the element closes. */
+  setChildren(children: XmlNode[]): void {
+    if (children.length > 0) this.elements = children;
   }
 
   addText(text: string): void {
@@ -36,7 +36,13 @@ export class XmlNode {
   }
 
   first(path: string): XmlNode | undefined {
-    return this.all(path)[0];
+    const slash = path.indexOf('/');
+    const name = slash < 0 ? path : path.slice(0, slash);
+    for (const child of this.children) {
+      const found = child.name === name && (slash < 0 ? child : child.first(path.slice(slash + 1)));
+      if (found) return found;
+    }
+    return undefined;
   }
 
   /** The trimmed text here or at a path; undefined if it is missing or blank. */
