@@ -70,7 +70,7 @@ async function countBreaches({ world, crashes }, api, bank, { operations, tally 
     'wrong balances': await countWrongBalances(api, operations),
     'final events missing or doubled': Math.abs(finalEvents.length - operations.length),
     'differing answers to one key': tally.differingAnswers,
-    'keys stuck past 30 s': Number(tally.longestMs > STUCK_AFTER_MS),
+    'keys stuck past 30 s': Number(Math.max(tally.longestMs, tally.longestHoldMs) > STUCK_AFTER_MS),
     'answers of 500': tally.serverErrors,
     'processes that crashed': crashes.length,
     'bank files missing or doubled': Math.abs(

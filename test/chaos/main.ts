@@ -28,13 +28,14 @@ function report(title, { operations, faults, tally, bank, breaches, crashes = []
         replays: tally.replays,
       }),
       'longest wait for an answer, ms': Math.round(tally.longestMs),
+      'longest transaction, ms': Math.round(tally.longestHoldMs),
     }),
   );
   printTable(['Must be zero', 'Count'], Object.entries(breaches));
 }
 
-// The first freeze outlasts the 30 s in which a frozen instance must lose its keys.
-const service = await chaosAgainstService({ ...options, freezesMs: [35_000, 2000] });
+// The first two freezes outlast the 30 s in which a frozen instance must lose its keys.
+const service = await chaosAgainstService({ ...options, freezesMs: [35_000, 35_000, 2000] });
 report('CurrenciCombo', service);
 const baseline = await chaosAgainstBaseline({
   seed: options.seed,

@@ -12,17 +12,18 @@ export const newTally = () => ({
   serverErrors: 0,
   differingAnswers: 0,
   longestMs: 0,
+  longestHoldMs: 0,
 });
 
 /** Retries with the same key until it is answered. Now and then it hangs up, or sends a request twice at once. */
 export function retryingClient(urls, apiKey, random, tally) {
-  async function attempt(path, body, options) {
+  async function attempt(url, path, body, options) {
     const hangsUp = random.oneIn(30);
     tally.attempts += 1;
     tally.hangUps += Number(hangsUp);
     const signal = AbortSignal.timeout(hangsUp ? random.below(20) : ATTEMPT_TIMEOUT_MS);
     try {
-      const answer = await client(random.pick(urls), apiKey).post(path, body, {
+      const answer = await client(url, apiKey).post(path, body, {
         ...options,
         signal,
       });
@@ -36,10 +37,18 @@ export function retryingClient(urls, apiKey, random, tally) {
 
   return async function post(path, body, options) {
     const startedAt = performance.now();
-    while (performance.now() - startedAt < GIVE_UP_AFTER_MS) {
+    // Each retry goes to the other instance, so that a long wait is the service's and not bad luck.
+    for (
+      let turn = random.below(urls.length);
+      performance.now() - startedAt < GIVE_UP_AFTER_MS;
+      turn++
+    ) {
       const hasTwin = options.key !== undefined && random.oneIn(30);
       tally.twins += Number(hasTwin);
-      const sent = [attempt(path, body, options), hasTwin && attempt(path, body, options)];
+      const sent = [
+        attempt(urls[turn % urls.length], path, body, options),
+        hasTwin && attempt(random.pick(urls), path, body, options),
+      ];
       const [answer, twin = answer] = (await Promise.all(sent)).filter(Boolean);
       if (answer) {
         tally.longestMs = Math.max(tally.longestMs, performance.now() - startedAt);

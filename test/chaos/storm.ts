@@ -1,10 +1,14 @@
-import { times } from '../support/wait.ts';
+import { sleep, times } from '../support/wait.ts';
 import { injectFaults } from './faults.ts';
 import { randomStream } from './random.ts';
 import { newTally, retryingClient } from './retrying-client.ts';
 
 const CLIENTS = 32;
 const MAX_DURATION_MS = 15 * 60_000;
+// No key or account can be held for longer than the transaction that holds it.
+const OLDEST_TRANSACTION = `
+  SELECT 1000 * extract(epoch FROM clock_timestamp() - min(xact_start))::float8 AS ms
+  FROM pg_stat_activity WHERE backend_type = 'client backend'`;
 
 /** Runs the clients and the faults together, until there have been enough plans and enough faults. */
 export async function storm(fleet, apiKey, options, operate) {
@@ -24,8 +28,15 @@ export async function storm(fleet, apiKey, options, operate) {
     }
   });
   const injecting = injectFaults(fleet, randomStream(options.seed, 'faults'), options, isEnough);
+  const watching = (async () => {
+    while (!isOver) {
+      const [oldest] = await fleet.world.sql(OLDEST_TRANSACTION).catch(() => []);
+      tally.longestHoldMs = Math.max(tally.longestHoldMs, oldest?.ms ?? 0);
+      await sleep(250);
+    }
+  })();
   const [faults] = await Promise.all(
-    [injecting, clients].map((work) => work.finally(() => (isOver = true))),
+    [injecting, clients, watching].map((work) => work.finally(() => (isOver = true))),
   );
   return { tally, operations, faults };
 }
