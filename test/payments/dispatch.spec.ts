@@ -10,6 +10,8 @@ const it = useService({}, ['--role', 'api']);
 const verdictOn = ({ body }, fileStatus, fileReason?) =>
   statusReport([], { fileId: textsIn(body, 'MsgId')[0], fileStatus, fileReason });
 const settleAll = (request, response) => response.end(verdictOn(request, 'ACSC'));
+const lockFile = (run) =>
+  it.world.hold('SELECT FROM bank_files WHERE id = $1 FOR UPDATE', [run.payment.fileId]);
 
 /** A new tenant with a gateway of its own. */
 async function wired(handle) {
@@ -136,16 +138,22 @@ test('abort racing dispatch: a file is sent or refunded, never both', async () =
   await Promise.all(workers.map((worker) => worker.kill()));
 });
 
-test('abort and a worker that both wait for the file take turns', async () => {
+test.each([
+  ['abort', 'worker'],
+  ['worker', 'abort'],
+])('%s and %s, waiting for the file in that order, take turns', async (...order) => {
   const { api, bank, startWorker } = await wired(settleAll);
-  const run = await payOut(api, '100');
-  const release = await it.world.hold('SELECT FROM bank_files WHERE id = $1 FOR UPDATE', [
-    run.payment.fileId,
-  ]);
-  const abort = run.abort();
-  await it.world.untilBlocked();
+  // Started now and paused, since starting may take longer than a request waits for a lock.
   const worker = await startWorker();
-  await it.world.untilBlocked(2);
+  worker.child.kill('SIGSTOP');
+  const run = await payOut(api, '100');
+  const release = await lockFile(run);
+  let abort;
+  for (const [index, who] of order.entries()) {
+    if (who === 'abort') abort = run.abort();
+    else worker.child.kill('SIGCONT');
+    await it.world.untilBlocked(index + 1);
+  }
   await release();
   const isAborted = (await abort).status === 200 || (await run.abort()).status === 200;
   expect(await worker.kill('SIGTERM')).toBe(0);
@@ -155,8 +163,6 @@ test('abort and a worker that both wait for the file take turns', async () => {
 });
 
 describe.concurrent('another worker takes over from one that is killed', () => {
-  const lockFile = (run) =>
-    it.world.hold('SELECT FROM bank_files WHERE id = $1 FOR UPDATE', [run.payment.fileId]);
   const hasJob = (run) =>
     it.world.count('graphile_worker.jobs WHERE key = $1 AND locked_at IS NOT NULL', [
       run.payment.fileId,
