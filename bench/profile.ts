@@ -2,13 +2,14 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { scratchFolder } from '../test/support/cluster.ts';
 import { ENTRY } from '../test/support/processes.ts';
 import { printTable } from './figures.ts';
-import { creates, keyedCreates, keyedExecutes, openAccounts } from './workloads.ts';
+import { creates, firstReplays, keyedCreates, keyedExecutes, openAccounts } from './workloads.ts';
 
 const ROUNDS = 4;
 const SHOWN = 9;
 const WORKLOADS = {
   'Creates with no key': ({ api }) => creates(api),
   'Keyed creates': ({ api }) => keyedCreates(api),
+  'First replays': ({ api }) => firstReplays(api),
   'Keyed executes, 100 accounts': (ours, drafts) => keyedExecutes(ours, drafts),
   'Keyed executes, one account': (ours, drafts) => keyedExecutes(ours, drafts.slice(0, 1)),
 };

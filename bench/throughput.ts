@@ -6,6 +6,7 @@ import {
   keyedCreates,
   keyedExecutes,
   openAccounts,
+  referencedCreates,
   repeatedReplays,
 } from './workloads.ts';
 
@@ -21,6 +22,7 @@ export async function throughput(rig) {
     'Keyed creates, peer': () => keyedCreates(peer),
     'Keyed creates': () => keyedCreates(ours.api),
     'Creates with no key': () => creates(ours.api),
+    'Keyed creates with a reference': () => referencedCreates(ours.api),
     'Keyed executes, 100 accounts': () => keyedExecutes(ours, drafts),
     'Keyed executes, one account': () => keyedExecutes(ours, drafts.slice(0, 1)),
     'Repeated replays': () => repeatedReplays(ours.api),

@@ -16,6 +16,12 @@ export const creates = (api) => load(api, () => CREATE);
 export const keyedCreates = (api, limit?) =>
   load(api, () => ({ ...CREATE, key: freshKey() }), limit);
 
+export const referencedCreates = (api) =>
+  load(api, () => {
+    const key = freshKey();
+    return { ...CREATE, key, body: CREATE.body.replace('{', `{"reference":"${key}",`) };
+  });
+
 async function recordKeys(api, count) {
   const keys = Array.from({ length: count }, freshKey);
   const unsent = [...keys];

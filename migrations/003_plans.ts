@@ -24,6 +24,12 @@ export class Plans implements MigrationInterface {
       CREATE INDEX plans_by_reference ON plans (tenant_id, reference, id) WHERE reference IS NOT NULL;
       CREATE UNIQUE INDEX plans_reference_unique ON plans (tenant_id, reference) WHERE holds_reference;
 
+      -- Lets an insert that nobody waits for fail with the id of the plan that has its reference.
+      CREATE FUNCTION refuse_duplicate_reference(p_holder uuid) RETURNS void LANGUAGE plpgsql AS $$
+      BEGIN
+        RAISE 'another plan has the reference' USING ERRCODE = 'PL001', DETAIL = p_holder;
+      END $$;
+
       CREATE TABLE executions (
         tenant_id          uuid NOT NULL,
         plan_id            uuid NOT NULL,
@@ -40,6 +46,7 @@ export class Plans implements MigrationInterface {
 
   async down(queryRunner: QueryRunner): Promise<void> {
     await queryRunner.query(`
+      DROP FUNCTION refuse_duplicate_reference;
       DROP TABLE executions, plans;
     `);
   }

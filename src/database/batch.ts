@@ -2,7 +2,11 @@ import { type Client, type Connection, type FieldDef, Query, types } from 'pg';
 import { isStaleStatement } from './database-errors.js';
 import type { SqlValue } from './statement.js';
 
-type Parameter = string | Buffer | null;
+// The server's idle limit stops at a batch's first whole message, so a frozen client that has sent
+// half a batch would keep its locks. Parameters that may not fit one network write go separately.
+export const MAX_BATCH_LENGTH = 16_000;
+
+type Parameter = string | Buffer | null | (() => boolean);
 
 export interface BatchItem {
   /** Empty for a statement that is not to be kept prepared. */
@@ -33,11 +37,23 @@ export function runBatch(client: Client, items: BatchItem[]): Promise<BatchOutco
   return new Promise((resolve) => client.query(new Batch(items, resolve)));
 }
 
+export function lengthOf(items: BatchItem[]): number {
+  let length = 0;
+  for (const { parameters } of items)
+    for (const parameter of parameters) length += parameter?.length ?? 0;
+  return length;
+}
+
 export function toParameter(value: SqlValue): Parameter {
+  if (typeof value === 'function') return value;
   if (value === null || typeof value === 'string' || Buffer.isBuffer(value)) return value;
   if (value instanceof Date) return value.toISOString();
   if (typeof value !== 'object') return String(value);
   return `{${value.map((text) => `"${text.replace(/["\\]/g, '\\$&')}"`).join()}}`;
+}
+
+function asSent(parameter: Parameter): string | Buffer | null {
+  return typeof parameter === 'function' ? String(parameter()) : parameter;
 }
 
 /** A custom query, which pg calls back as the server answers. Pipeline mode takes only subclasses of Query. */
@@ -65,7 +81,7 @@ class Batch extends Query {
         connection.parse({ name, text, types: [] }, true);
       }
       if (only === 'parse') continue;
-      connection.bind({ statement: name, values: parameters }, true);
+      connection.bind({ statement: name, values: parameters.map(asSent) }, true);
       if (wantsRows) connection.describe({ type: 'P' }, true);
       connection.execute(null, true);
     }

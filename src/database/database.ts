@@ -1,19 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { Client, Pool } from 'pg';
+import type { Pool } from 'pg';
 import { DataSource, type EntityManager } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { Settings } from '../config/settings.js';
 import { Refusal } from '../http/refusal.js';
-import { SET_FOR_TRANSACTION, watchForSilence } from './connection-options.js';
-import { forCaller, isConflict, unavailable } from './database-errors.js';
+import { SET_FOR_TRANSACTION } from './connection-options.js';
+import { forCaller, isConflict } from './database-errors.js';
+import { GroupCommit } from './group-commit.js';
+import { Session } from './session.js';
 import { type Queryable, type SqlValue, type Statement, statement } from './statement.js';
 import { type ExplainFailure, Transaction } from './transaction.js';
 
 const MAX_ATTEMPTS = 4;
 const MAX_CONFLICT_PAUSE_MS = 20;
 // A longer queue could not drain within the connection timeout, so joining it only adds load.
-const MAX_WAITING = 2000;
+const MAX_UNDER_WAY = 2000;
 const DRAIN_POLL_MS = 10;
 
 const BEGIN_WRITE = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
@@ -32,6 +34,8 @@ interface QueryOptions {
 export class Database implements Queryable {
   readonly pool: Pool;
   private readonly isPooled: boolean;
+  private readonly groups: GroupCommit;
+  private underWay = 0;
   private isDraining = false;
 
   constructor(
@@ -40,6 +44,7 @@ export class Database implements Queryable {
   ) {
     this.pool = (dataSource.driver as PostgresDriver).master as Pool;
     this.isPooled = settings.databasePoolerUrl !== undefined;
+    this.groups = new GroupCommit(dataSource);
   }
 
   /**
@@ -92,26 +97,22 @@ export class Database implements Queryable {
   /** Lets open transactions end, such as those of clients that hung up, and refuses new ones. */
   async drain(): Promise<void> {
     this.isDraining = true;
-    const { pool } = this;
-    while (pool.waitingCount > 0 || pool.idleCount < pool.totalCount) await sleep(DRAIN_POLL_MS);
+    while (this.underWay > 0) await sleep(DRAIN_POLL_MS);
   }
 
   private async attempt<Result>(begin: Statement, work: Work<Result>): Promise<Result> {
     if (this.isDraining)
       throw new Refusal('unavailable', 'The service is stopping. Retry shortly.');
-    if (this.pool.waitingCount >= MAX_WAITING) {
+    if (this.underWay >= MAX_UNDER_WAY) {
       throw new Refusal('unavailable', 'The service is overloaded. Retry shortly.');
     }
-    const runner = this.dataSource.createQueryRunner();
-    const client = (await runner.connect().catch((error) => {
-      throw unavailable(error);
-    })) as Client;
-    const stopWatching = watchForSilence(client);
-    const tx = new Transaction(client, runner.manager, {
+    const session = new Session(this.dataSource);
+    const tx = new Transaction(session, {
       opening: this.isPooled ? [begin, SET_FOR_TRANSACTION] : [begin],
-      isOpeningOptional: !this.isPooled && begin === BEGIN_WRITE,
+      groups: !this.isPooled && begin === BEGIN_WRITE ? this.groups : undefined,
       preparesStatements: !this.isPooled,
     });
+    this.underWay += 1;
     try {
       const result = await work(tx);
       await tx.commit();
@@ -120,8 +121,8 @@ export class Database implements Queryable {
       const firstFailure = await tx.rollBack();
       throw firstFailure ?? error;
     } finally {
-      stopWatching();
-      await runner.release();
+      await session.release();
+      this.underWay -= 1;
     }
   }
 }

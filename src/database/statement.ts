@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 
-export type SqlValue = string | number | boolean | Date | Buffer | null | readonly string[];
+/** A function is asked as its statement is sent, which is after any wait for a connection. */
+export type SqlValue =
+  string | number | boolean | Date | Buffer | null | readonly string[] | (() => boolean);
 
 /** Fixed SQL that each connection prepares once. Values only ever travel as parameters. */
 export interface Statement<Row = never> {

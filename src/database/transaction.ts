@@ -1,14 +1,12 @@
-import type { Client } from 'pg';
 import type { EntityManager } from 'typeorm';
-import { type BatchItem, runBatch, toParameter } from './batch.js';
+import { type BatchItem, MAX_BATCH_LENGTH, lengthOf, toParameter } from './batch.js';
 import { fromDriver, unwrapped } from './database-errors.js';
+import type { GroupCommit } from './group-commit.js';
+import type { Session } from './session.js';
 import { type Queryable, type SqlValue, type Statement, statement } from './statement.js';
 
 const COMMIT = statement('COMMIT');
 const ROLLBACK = { name: '', text: 'ROLLBACK' };
-// The server's idle limit stops at a batch's first whole message, so a frozen client that has sent
-// half a batch would keep its locks. Parameters that may not fit one network write go separately.
-const MAX_BATCH_LENGTH = 16_000;
 
 /** Lets the sender of a statement say what that statement's failure means. */
 export type ExplainFailure = (error: Error) => Error;
@@ -16,8 +14,8 @@ export type ExplainFailure = (error: Error) => Error;
 export interface TransactionOptions {
   /** The statements that open the transaction. */
   opening: Statement[];
-  /** They may be left out of a transaction that is sent whole, as one batch. */
-  isOpeningOptional: boolean;
+  /** Given if a transaction may be sent whole, as one batch with no opening. */
+  groups?: GroupCommit;
   preparesStatements: boolean;
 }
 
@@ -40,8 +38,7 @@ export class Transaction implements Queryable {
   private readonly commitCallbacks: (() => void)[] = [];
 
   constructor(
-    private readonly client: Client,
-    private readonly manager: EntityManager,
+    private readonly session: Session,
     private readonly options: TransactionOptions,
   ) {}
 
@@ -50,8 +47,10 @@ export class Transaction implements Queryable {
     values: SqlValue[] = [],
     explain?: ExplainFailure,
   ): Promise<Row[]> {
-    // Not at once, so that queries which are awaited together travel together.
-    process.nextTick(() => this.unsent.length > 0 && void this.flush());
+    // After pending promises, so that other queries, or the commit, can travel with this one.
+    void Promise.resolve().then(() =>
+      process.nextTick(() => this.unsent.length > 0 && void this.flush()),
+    );
     return new Promise((resolve, reject) =>
       this.enqueue(sql, values, explain, { resolve, reject } as Call['waiter']),
     );
@@ -72,7 +71,7 @@ export class Transaction implements Queryable {
   /** Work through entities. Use insert and update: `save` would try to commit. */
   async entities<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
     await this.catchUp();
-    return work(this.manager).catch((error: unknown) => {
+    return work(await this.session.manager()).catch((error: unknown) => {
       throw (this.firstFailure ??= unwrapped(error) as Error);
     });
   }
@@ -83,10 +82,13 @@ export class Transaction implements Queryable {
 
   /** For `Database` alone: only the opener of a transaction ends it. */
   async commit(): Promise<void> {
-    const isWhole = !this.hasBegun && this.options.isOpeningOptional && fitsOneBatch(this.unsent);
+    const { groups } = this.options;
+    const isWhole = groups && !this.hasBegun && fitsOneBatch(this.unsent);
     if (!isWhole) this.send(COMMIT);
     this.hasEnded = true;
-    await (isWhole ? this.exchange(this.unsent.splice(0)) : this.flush());
+    const readsNothing = !this.unsent.some(({ wantsRows }) => wantsRows);
+    if (isWhole) await this.exchange(this.unsent.splice(0), readsNothing ? groups : this.session);
+    else await this.flush();
     if (this.firstFailure) throw this.firstFailure;
     for (const callback of this.commitCallbacks) callback();
   }
@@ -97,7 +99,7 @@ export class Transaction implements Queryable {
     // What is unsent goes first, as its failure may be the real cause.
     await (this.unsent.length > 0 ? this.flush() : this.inFlight);
     // A connection that cannot roll back is broken, and the server rolls back for it.
-    if (this.hasBegun) await runBatch(this.client, [this.callOf(ROLLBACK)]);
+    if (this.hasBegun) await this.session.run([this.callOf(ROLLBACK)]);
     return this.firstFailure;
   }
 
@@ -150,11 +152,9 @@ export class Transaction implements Queryable {
     await Promise.all(halves.map((half) => this.exchange([half])));
   }
 
-  private async exchange(calls: Call[]): Promise<void> {
+  private async exchange(calls: Call[], via: GroupCommit | Session = this.session): Promise<void> {
     const isWorthSending = calls.length > 0 && !this.firstFailure;
-    const { results, error } = isWorthSending
-      ? await runBatch(this.client, calls)
-      : { results: [] };
+    const { results, error } = isWorthSending ? await via.run(calls) : { results: [] };
     if (error) {
       const cause = fromDriver(error);
       this.firstFailure ??= calls[results.length]?.explain?.(cause) ?? cause;
@@ -172,8 +172,5 @@ export class Transaction implements Queryable {
 }
 
 function fitsOneBatch(calls: Call[]): boolean {
-  let length = 0;
-  for (const { parameters } of calls)
-    for (const parameter of parameters) length += parameter?.length ?? 0;
-  return length <= MAX_BATCH_LENGTH;
+  return lengthOf(calls) <= MAX_BATCH_LENGTH;
 }

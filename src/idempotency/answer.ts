@@ -18,7 +18,7 @@ export function captureAnswer(reply: FastifyReply, result: unknown): Answer {
   return { statusCode: reply.statusCode, headers, body: canonicalJson(result) };
 }
 
-/** Sets the status and headers, and returns the body for Nest to send. */
+/** Sets the status and headers, and returns the body to send. */
 export function presentAnswer(reply: FastifyReply, answer: Answer): string {
   reply.status(answer.statusCode).headers(answer.headers);
   return answer.body;

@@ -24,7 +24,7 @@ type Handle = (tx: Transaction) => Promise<unknown>;
 
 /**
  * Opens the transaction of every write route, and makes it idempotent when the request has an
- * Idempotency-Key. The answer is emitted only after the commit.
+ * Idempotency-Key. It sends the answer, and only after the commit.
  */
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
@@ -46,9 +46,13 @@ export class IdempotencyInterceptor implements NestInterceptor {
     };
     const header = request.headers['idempotency-key'];
     // Unlike an rxjs chain, a promise runs on to commit or rollback if the client hangs up.
-    return defer(() =>
-      header === undefined ? this.database.transaction(handle) : this.keyed(reply, header, handle),
-    );
+    return defer(async () => {
+      reply.send(
+        await (header === undefined
+          ? this.database.transaction(handle)
+          : this.keyed(reply, header, handle)),
+      );
+    });
   }
 
   private async keyed(

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import DataLoader from 'dataloader';
 import { Settings } from '../config/settings.js';
 import { isConflict, isLockTimeout, isRejection } from '../database/database-errors.js';
 import { Database } from '../database/database.js';
@@ -25,9 +26,10 @@ export class StoreFailure extends Error {}
 type RecordRow = Pick<
   IdempotencyKey,
   'requestHash' | 'statusCode' | 'responseHeaders' | 'responseBody'
-> & { remainingMs: number };
+> & { index: number; remainingMs: number };
 
 const BLOCKED_MEMORY_MS = 500;
+const MAX_KEYS_A_LOOKUP = 16;
 
 // The function and its error code are defined, and explained, in the migration 004_idempotency_keys.
 const CLAIM = statement('SELECT claim_idempotency_key($1, $2, $3, $4, $5)');
@@ -36,11 +38,14 @@ const KEY_TAKEN = 'IK001';
 const LIMIT_LOCK_WAIT = statement("SELECT set_config('lock_timeout', '1s', true)");
 
 const FIND = statement<RecordRow>(`
-  SELECT request_hash AS "requestHash", status_code AS "statusCode",
+  SELECT wanted.index, request_hash AS "requestHash", status_code AS "statusCode",
          response_headers AS "responseHeaders", response_body AS "responseBody",
          1000 * extract(epoch FROM expires_at - clock_timestamp())::float8 AS "remainingMs"
-  FROM idempotency_keys
-  WHERE (tenant_id, method, path, key) = ($1, $2, $3, $4) AND expires_at > clock_timestamp()`);
+  FROM json_to_recordset($1) AS wanted (index int, "tenantId" uuid, method text, path text, key text),
+  LATERAL (
+    SELECT * FROM idempotency_keys
+    WHERE (tenant_id, method, path, key) = (wanted."tenantId", wanted.method, wanted.path, wanted.key)
+      AND expires_at > clock_timestamp() OFFSET 0) AS record`);
 
 const RECORD = statement(`
   INSERT INTO idempotency_keys (id, tenant_id, method, path, key, request_hash,
@@ -51,6 +56,15 @@ const RECORD = statement(`
 @Injectable()
 export class KeyStore {
   private lastBlockedAt = -Infinity;
+  /** Lookups that are made in the same turn of the event loop share one query. */
+  private readonly lookups = new DataLoader(
+    (requests: readonly Fingerprint[]) => this.findAll(requests),
+    {
+      cache: false,
+      maxBatchSize: MAX_KEYS_A_LOOKUP,
+      batchScheduleFn: (dispatch) => setImmediate(dispatch),
+    },
+  );
 
   constructor(
     private readonly settings: Settings,
@@ -62,30 +76,15 @@ export class KeyStore {
    * server runs none of the statements that follow, and the transaction fails with KeyTaken.
    */
   claim(tx: Transaction, { tenantId, method, path, key }: Fingerprint): void {
-    tx.send(CLAIM, [tenantId, method, path, key, this.isKnownBlocked()], (error) => {
+    tx.send(CLAIM, [tenantId, method, path, key, () => this.isKnownBlocked()], (error) => {
       if (isLockTimeout(error)) this.lastBlockedAt = performance.now();
       return explainFailure(error);
     });
   }
 
   /** The key's live record. One that cannot be read counts as not there yet: contention never fails open. */
-  async find({ tenantId, method, path, key }: Fingerprint): Promise<KeyRecord | undefined> {
-    const [row] = await this.database
-      .query(FIND, [tenantId, method, path, key], {
-        setting: LIMIT_LOCK_WAIT,
-        explain: explainFailure,
-      })
-      .catch((error: unknown) => {
-        if (error instanceof StoreFailure) return [];
-        throw error;
-      });
-    if (!row) return undefined;
-    const { requestHash, statusCode, responseHeaders: headers, responseBody, remainingMs } = row;
-    return {
-      requestHash,
-      remainingMs,
-      answer: { statusCode, headers, body: canonicalJson(responseBody) },
-    };
+  find(request: Fingerprint): Promise<KeyRecord | undefined> {
+    return this.lookups.load(request);
   }
 
   /** Travels with the commit, so the record and the handler's writes land together or not at all. */
@@ -96,6 +95,24 @@ export class KeyStore {
     tx.send(RECORD, [...which, ...what, this.settings.idempotencyTtlSeconds], explainFailure);
   }
 
+  private async findAll(requests: readonly Fingerprint[]): Promise<(KeyRecord | undefined)[]> {
+    const wanted = requests.map(({ tenantId, method, path, key }, index) => ({
+      index,
+      tenantId,
+      method,
+      path,
+      key,
+    }));
+    const rows = await this.database
+      .query(FIND, [JSON.stringify(wanted)], { setting: LIMIT_LOCK_WAIT, explain: explainFailure })
+      .catch((error: unknown) => {
+        if (error instanceof StoreFailure) return [];
+        throw error;
+      });
+    const records = new Map(rows.map((row) => [row.index, toRecord(row)]));
+    return wanted.map(({ index }) => records.get(index));
+  }
+
   /** If each queued request waited out its own second, a locked table would take the whole pool. */
   private isKnownBlocked(): boolean {
     return (
@@ -103,6 +120,15 @@ export class KeyStore {
       this.database.pool.waitingCount > 0
     );
   }
+}
+
+function toRecord(row: RecordRow): KeyRecord {
+  const { requestHash, statusCode, responseHeaders: headers, responseBody, remainingMs } = row;
+  return {
+    requestHash,
+    remainingMs,
+    answer: { statusCode, headers, body: canonicalJson(responseBody) },
+  };
 }
 
 /** Outages, deadlocks and contention are not the store's failure, so they never fail open. */

@@ -12,6 +12,8 @@ import { ReplayCache } from './replay-cache.js';
 // Most writes take a few milliseconds, so a duplicate looks again soon, and then less often.
 const FIRST_PAUSE_MS = 5;
 const LONGEST_PAUSE_MS = 150;
+// Retries come in bursts. Just after one, looking first costs less than a claim that may fail.
+const LOOK_FIRST_FOR_MS = 100;
 
 /** Performs the request's writes in the transaction. It is called afresh for each attempt. */
 export type Write = (tx: Transaction) => Promise<Answer>;
@@ -25,6 +27,7 @@ export interface KeyedResult {
 @Injectable()
 export class KeyedWriter {
   private readonly cache = new ReplayCache();
+  private lastRetryAt = -Infinity;
 
   constructor(
     private readonly database: Database,
@@ -37,7 +40,13 @@ export class KeyedWriter {
     const cached = this.cache.get(request);
     if (cached) return { answer: cached, replayed: true };
 
-    const deadline = performance.now() + this.settings.idempotencyWaitMs;
+    const startedAt = performance.now();
+    if (startedAt - this.lastRetryAt < LOOK_FIRST_FOR_MS) {
+      const record = await this.store.find(request);
+      if (record) return this.replay(request, record);
+    }
+
+    const deadline = startedAt + this.settings.idempotencyWaitMs;
     for (let waits = 0; ; waits += 1) {
       try {
         return { answer: await this.attempt(request, write, waits > 0), replayed: false };
@@ -64,6 +73,7 @@ export class KeyedWriter {
   }
 
   private replay(request: Fingerprint, record: KeyRecord): KeyedResult {
+    this.lastRetryAt = performance.now();
     if (record.requestHash !== request.requestHash) {
       const detail =
         'This Idempotency-Key was used with a different body. Use a new key for a new request.';

@@ -31,7 +31,7 @@ export class AccountsController {
     @Tx() tx: Transaction,
     @TenantId() tenantId: string,
     @ValidBody(CreateAccountDto) { name }: CreateAccountDto,
-    @Res({ passthrough: true }) reply: FastifyReply,
+    @Res() reply: FastifyReply,
   ): Promise<AccountView> {
     const account = await createAccount(tx, tenantId, name);
     reply.header('location', `/api/accounts/${name}`);

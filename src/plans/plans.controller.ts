@@ -32,13 +32,13 @@ export class PlansController {
     answer: PlanView,
     errors: ['duplicate_reference'],
   })
-  async create(
+  create(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @ValidBody(CreatePlanDto, { examples: PLAN_EXAMPLES }) terms: CreatePlanDto,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<PlanView> {
-    const plan = await this.plans.create(tx, caller, terms);
+    @Res() reply: FastifyReply,
+  ): PlanView {
+    const plan = this.plans.create(tx, caller, terms);
     reply.header('location', `/api/plans/${plan.planId}`);
     return plan;
   }

@@ -1,6 +1,7 @@
 import { hash as digest } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../auth/caller.js';
+import { isRejection } from '../database/database-errors.js';
 import { Database } from '../database/database.js';
 import { newId } from '../database/ids.js';
 import { type Queryable, type SqlValue, statement } from '../database/statement.js';
@@ -23,9 +24,12 @@ const INSERT = statement(`
   VALUES ($1, $2, 'draft', $3, $4, $4::text IS NOT NULL, $5, $6, $7, $8)`);
 
 // The empty update returns the holder even if it committed after this statement began.
-const INSERT_OR_FIND_HOLDER = statement<{ id: string }>(`${INSERT.text}
-  ON CONFLICT (tenant_id, reference) WHERE holds_reference DO UPDATE SET holds_reference = true
-  RETURNING id`);
+const INSERT_UNLESS_HELD = statement(`
+  WITH holder AS (${INSERT.text}
+    ON CONFLICT (tenant_id, reference) WHERE holds_reference DO UPDATE SET holds_reference = true
+    RETURNING id)
+  SELECT refuse_duplicate_reference(id) FROM holder WHERE id <> $2`);
+const REFERENCE_HELD = 'PL001';
 
 const FIND = statement<StoredPlan>(`
   SELECT tenant_id AS "tenantId", id, status, hash, terms, created_by_key_id AS "createdByKeyId",
@@ -53,22 +57,15 @@ const ABORT_DRAFT = statement<{ id: string }>(`
 export class PlansService {
   constructor(private readonly database: Database) {}
 
-  async create(tx: Transaction, caller: Caller, terms: PlanTerms): Promise<PlanView> {
+  /** Reads nothing, so it takes one round trip, which it may share. */
+  create(tx: Transaction, caller: Caller, terms: PlanTerms): PlanView {
     const [id, createdAt] = [newId(), new Date()];
     const hash = `0x${digest('sha256', canonicalJson(terms))}`;
     const { creator, reference = null } = terms;
     const row: SqlValue[] = [caller.tenantId, id, creator, reference, hash];
     row.push(JSON.stringify(terms), caller.apiKeyId, createdAt);
 
-    if (reference === null) {
-      tx.send(INSERT, row);
-    } else {
-      const [holder] = await tx.query(INSERT_OR_FIND_HOLDER, row);
-      if (holder?.id !== id) {
-        const detail = 'Another plan already has this reference.';
-        throw new Refusal('duplicate_reference', detail, { planId: holder?.id });
-      }
-    }
+    tx.send(reference === null ? INSERT : INSERT_UNLESS_HELD, row, explainInsert);
     return viewPlan({ id, hash, status: 'draft', createdAt, terms });
   }
 
@@ -112,6 +109,12 @@ export class PlansService {
   async abortDraft(tx: Transaction, { tenantId, id }: PlanKey): Promise<boolean> {
     return (await tx.query(ABORT_DRAFT, [tenantId, id])).length > 0;
   }
+}
+
+function explainInsert(error: Error): Error {
+  if (!isRejection(error) || error.code !== REFERENCE_HELD) return error;
+  const detail = 'Another plan already has this reference.';
+  return new Refusal('duplicate_reference', detail, { planId: error.detail });
 }
 
 function onlyPlan<Row>([plan]: Row[]): Row {

@@ -31,7 +31,7 @@ export class WebhooksController {
     @Tx() tx: Transaction,
     @TenantId() tenantId: string,
     @ValidBody(CreateWebhookDto) body: CreateWebhookDto,
-    @Res({ passthrough: true }) reply: FastifyReply,
+    @Res() reply: FastifyReply,
   ): Promise<NewWebhookView> {
     const webhook = await this.webhooks.create(tx, tenantId, body);
     reply.header('location', `/api/webhooks/${webhook.webhookId}`);

@@ -202,4 +202,29 @@ describe('rule 10: a duplicate of a request in progress', () => {
   });
 });
 
+test('in a burst of retries, new keys and taken references, each request gets its own answer', async () => {
+  const earlier = await times(20, async () => {
+    const [body, key] = [uniquePlan({ reference: newKey() }), newKey()];
+    return { body, key, first: await other.api.post('/api/plans', body, { key }) };
+  });
+  const send = (body, key) => it.api.post('/api/plans', body, { key });
+  await Promise.all(
+    earlier.map(async ({ body, key, first }) => {
+      const fresh = uniquePlan({ reference: newKey() });
+      const [retry, created, reused, taken] = await Promise.all([
+        send(body, key),
+        send(fresh, newKey()),
+        send(fresh, key),
+        send(body, newKey()),
+      ]);
+      expect(retry).toMatchObject({ replayed: true, text: first.text });
+      expect(ok(created, 201).reference).toBe(fresh.reference);
+      refused(reused, 422, 'idempotency_key_reused');
+      refused(taken, 409, 'duplicate_reference');
+      expect(taken.json.planId).toBe(first.json.planId);
+      expect([await copiesOf(it.api, body), await copiesOf(it.api, fresh)]).toEqual([1, 1]);
+    }),
+  );
+});
+
 test('the books are clean after all of that', () => expectCleanAudit(it.world));
