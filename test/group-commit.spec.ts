@@ -66,6 +66,30 @@ test('a member that waits for a lock holds nobody back, and has its usual time t
   expect(await notes()).toEqual(['late', 'prompt']);
 });
 
+test('a refusal does not send the others to the back of the queue for a connection', async () => {
+  let checkouts = 0;
+  const count = () => (checkouts += 1);
+  database.pool.on('acquire', count);
+  const writes = [write('before'), write('refused'), write('after')];
+  expect(await outcomes(writes)).toEqual(['committed', '23514', 'committed']);
+  database.pool.off('acquire', count);
+  expect(checkouts).toBe(1);
+});
+
+test('after a refusal too, a member that waits for a lock holds nobody back', async () => {
+  const release = await world.hold(WAIT_FOR_LOCK.text);
+  const refusal = outcomes([write('refused')]);
+  const waiting = database.transaction((tx) => {
+    tx.send(NOTE, ['late']);
+    tx.send(WAIT_FOR_LOCK);
+  });
+  await write('prompt');
+  expect([await refusal, await notes()]).toEqual([['23514'], ['prompt']]);
+  await release();
+  await waiting;
+  expect(await notes()).toEqual(['late', 'prompt']);
+});
+
 test('only a group has the short time limit', async () => {
   const NOTE_LIMIT = statement("INSERT INTO notes VALUES (current_setting('statement_timeout'))");
   const noteLimit = () => database.transaction((tx) => tx.send(NOTE_LIMIT));

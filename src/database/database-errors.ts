@@ -6,6 +6,7 @@ const SERIALIZATION_FAILURE = '40001';
 const DEADLOCK = '40P01';
 const UNKNOWN_STATEMENT = '26000';
 const LOCK_TIMEOUT = '55P03';
+const STATEMENT_TIMEOUT = '57014';
 // Connection lost, server shutting down or starting, or our own idle-transaction limit reached.
 const CONNECTION_LOST = /^(08|57P|25P03)/;
 // Out of resources, lock or statement timed out, I/O error, read-only standby, lost conflict.
@@ -25,6 +26,10 @@ export function isStaleStatement(error: unknown): boolean {
 
 export function isLockTimeout(error: unknown): boolean {
   return error instanceof DatabaseError && error.code === LOCK_TIMEOUT;
+}
+
+export function isStatementTimeout(error: unknown): boolean {
+  return error instanceof DatabaseError && error.code === STATEMENT_TIMEOUT;
 }
 
 /** The server is there and refused this statement, so the transaction certainly did not commit. */

@@ -1,6 +1,6 @@
 import type { DataSource } from 'typeorm';
 import { type BatchItem, type BatchOutcome, MAX_BATCH_LENGTH, lengthOf } from './batch.js';
-import { isRejection } from './database-errors.js';
+import { isRejection, isStatementTimeout } from './database-errors.js';
 import { Session } from './session.js';
 import { statement } from './statement.js';
 
@@ -38,21 +38,41 @@ export class GroupCommit {
   private async dispatch(): Promise<void> {
     const { members } = this;
     [this.members, this.length] = [[], 0];
-    if (members.length > 1) {
-      const { error } = await this.send([LIMIT_TIME, ...members.flatMap(({ writes }) => writes)]);
-      // After any other failure the group may have committed, so nothing is sent again.
-      if (!isRejection(error)) {
-        for (const member of members) member.resolve({ results: [], error });
-        return;
-      }
-    }
-    for (const member of members) member.resolve(this.send(member.writes));
+    const unfinished =
+      members.length > 1
+        ? await this.withSession((session) => runTogether(session, members))
+        : members;
+    for (const member of unfinished)
+      member.resolve(this.withSession((session) => session.run(member.writes)));
   }
 
-  private async send(items: BatchItem[]): Promise<BatchOutcome> {
+  private async withSession<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
     const session = new Session(this.dataSource);
-    const outcome = await session.run(items);
+    const result = await work(session);
     await session.release();
-    return outcome;
+    return result;
   }
+}
+
+/** Returns the members that ran out of time. Each needs a connection, and a time limit, of its own. */
+async function runTogether(session: Session, members: Member[]): Promise<Member[]> {
+  const { error } = await session.run([LIMIT_TIME, ...members.flatMap(({ writes }) => writes)]);
+  if (isStatementTimeout(error)) return members;
+  if (isRejection(error)) return runInTurn(session, members);
+  // After any other failure the group may have committed, so nothing is sent again.
+  for (const member of members) member.resolve({ results: [], error });
+  return [];
+}
+
+/** On the group's connection, as queueing for another could cost a blameless member its turn. */
+async function runInTurn(session: Session, members: Member[]): Promise<Member[]> {
+  const unfinished: Member[] = [];
+  await Promise.all(
+    members.map(async (member) => {
+      const { results, error } = await session.run([LIMIT_TIME, ...member.writes]);
+      if (isStatementTimeout(error)) unfinished.push(member);
+      else member.resolve({ results: results.slice(1), error });
+    }),
+  );
+  return unfinished;
 }

@@ -35,7 +35,8 @@ const MAX_KEYS_A_LOOKUP = 16;
 const CLAIM = statement('SELECT claim_idempotency_key($1, $2, $3, $4, $5)');
 const KEY_TAKEN = 'IK001';
 
-const LIMIT_LOCK_WAIT = statement("SELECT set_config('lock_timeout', '1s', true)");
+// Only a claim waits for a locked table. Lookups that did too would take the whole pool.
+const LIMIT_LOCK_WAIT = statement("SELECT set_config('lock_timeout', '5ms', true)");
 
 const FIND = statement<RecordRow>(`
   SELECT wanted.index, request_hash AS "requestHash", status_code AS "statusCode",

@@ -13,7 +13,7 @@ import {
   transfer,
   uniquePlan,
 } from '../support/requests.ts';
-import { times, until } from '../support/wait.ts';
+import { sleep, times, until } from '../support/wait.ts';
 
 const it = useService({}, ['--role', 'api']);
 const role = `service_${process.pid}`;
@@ -140,4 +140,16 @@ test('a locked table does not take the pool with it', async () => {
   mend = await FAILURES.locked();
   const answers = await times(60, () => api.post('/api/plans', uniquePlan(), { key: newKey() }));
   expect(answers.map(({ status }) => status)).toEqual(Array(60).fill(201));
+});
+
+test('nor do the lookups that follow a retry', async () => {
+  const { api } = await it.instance({ DATABASE_POOL_SIZE: '2' });
+  const [body, key] = [uniquePlan(), newKey()];
+  const create = () => api.post('/api/plans', uniquePlan(), { key: newKey() });
+  await times(40, create);
+  ok(await api.post('/api/plans', body, { key }), 201);
+  expect((await api.post('/api/plans', body, { key })).replayed).toBe(true);
+  mend = await FAILURES.locked();
+  const answers = await times(30, (index) => sleep(2 * index).then(create));
+  expect(answers.map(({ status }) => status)).toEqual(Array(30).fill(201));
 });
