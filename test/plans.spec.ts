@@ -204,6 +204,15 @@ test('a JSON number is never rounded on its way in', async () => {
   expect(steps.map(({ amount }) => amount)).toEqual(['0.00000010', '9999999999999.99', '18.600']);
 });
 
+test('a JSON number may be as large as any amount', async () => {
+  const { steps } = ok(await create(plan([transfer(1e17), transfer(9.99999999999999e17)])), 201);
+  expect(steps.map(({ amount }) => amount)).toEqual([
+    '100000000000000000.00',
+    '999999999999999000.00',
+  ]);
+  expect(faults(await create(plan([transfer(1e18)])))['steps[0].amount']).toMatch(/less than/);
+});
+
 test('a reference has one holder, until that plan is aborted as a draft', async () => {
   const body = uniquePlan({ reference: "INV'; DROP TABLE plans; --" });
   const answers = await times(10, () => create(body));

@@ -1,10 +1,12 @@
-import { isSafeNumber, parse } from 'lossless-json';
+import { parse } from 'lossless-json';
 import { Refusal, invalidField } from './refusal.js';
 
 const MAX_DEPTH = 32;
 const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
 // Every decimal of this many digits survives a trip through a double.
 export const MAX_NUMBER_DIGITS = 15;
+// Below this a double keeps fewer digits.
+const SMALLEST_NORMAL_DOUBLE = 2 ** -1022;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -35,8 +37,10 @@ function readNumber(literal: string): number | InexactNumber {
   let end = digits.length;
   while (digits[end - 1] === '0') end -= 1;
   const significant = end - Math.max(digits.search(/[1-9]/), 0);
-  const isExact = significant <= MAX_NUMBER_DIGITS && isSafeNumber(literal);
-  return isExact ? Number(literal) : new InexactNumber(literal);
+  const value = Number(literal);
+  const isInRange = Number.isFinite(value) && Math.abs(value) >= SMALLEST_NORMAL_DOUBLE;
+  const isExact = significant === 0 || (significant <= MAX_NUMBER_DIGITS && isInRange);
+  return isExact ? value : new InexactNumber(literal);
 }
 
 function explain(error: Error): Refusal {
