@@ -1,4 +1,5 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Tenant } from '../auth/tenant.entity.js';
 import { type BankGateway, Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import type { Transaction } from '../database/transaction.js';
@@ -28,21 +29,30 @@ interface Attempt {
 
 /** Sends files to the gateway: claim, commit, call the bank, commit. No failure ever refunds. */
 @Injectable()
-export class Dispatcher {
+export class Dispatcher implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly writer: PaymentsWriter,
     private readonly inbox: BankInbox,
     @Inject(LOGGER) private readonly logger: Logger,
-    { bank }: Settings,
+    private readonly settings: Settings,
     tasks: TaskRegistry,
   ) {
+    const { bank } = settings;
     if (!bank) return;
     tasks.register({
       name: sendTaskOf(bank.tenant),
       lane: 'main',
       run: (job: SendJob) => this.send(bank, job),
     });
+  }
+
+  /** Only a warning, as a first deployment starts before its tenant is made. */
+  async onApplicationBootstrap(): Promise<void> {
+    const name = this.settings.bank?.tenant;
+    if (!name || (await this.database.read((manager) => manager.existsBy(Tenant, { name }))))
+      return;
+    this.logger.warn({ tenant: name }, 'BANK_TENANT names no tenant, so no file will be sent yet');
   }
 
   private async send(gateway: BankGateway, job: SendJob): Promise<void> {

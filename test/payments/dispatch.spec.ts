@@ -33,6 +33,15 @@ function expectOneFile({ requests }, run) {
     expect(request).toMatchObject({ headers, body: requests[0].body });
 }
 
+test('a mistyped BANK_TENANT is warned of at start-up', async () => {
+  const { bank, startWorker } = await wired();
+  const env = { BANK_URL: bank.url, BANK_TENANT: 'mistyped' };
+  const [right, wrong] = [await startWorker(), await it.world.serve(env, ['--role', 'worker'])];
+  await Promise.all([right.kill('SIGTERM'), wrong.kill('SIGTERM')]);
+  expect(wrong.stdout).toMatch(/"level":40.*"tenant":"mistyped".*BANK_TENANT names no tenant/);
+  expect(right.stdout).not.toContain('BANK_TENANT');
+});
+
 test('no HTTP failure refunds: the same bytes are resent, and lasting trouble is flagged until it ends', async () => {
   const failures = [
     (response) => response.destroy(),
