@@ -38,6 +38,8 @@ export interface ReportItem {
   amount?: ReportedAmount;
   /** What was ordered, where fees or a conversion made the booked amount differ. */
   instructedAmount?: ReportedAmount;
+  /** The line booked less than its transactions claim, so none of them is known to be paid. */
+  isUnderbooked?: boolean;
   /** Tells a second return from the same one reported again. */
   returnId?: string;
 }

@@ -81,9 +81,12 @@ function itemsOf(line: Line, group: Group): ReportItem[] {
       instructedAmount: instructed ?? instructedTotal,
     };
   });
-  // With fees taken from the line as a whole, what came back for each payment is not known.
-  if (items.every(({ kind }) => kind === 'return') && addUpToMore(items, total)) {
-    return items.map((item) => ({ ...item, amount: undefined }));
+  if (addUpToMore(items, total)) {
+    // With fees taken from the line as a whole, what came back for each payment is not known.
+    if (items.every(({ kind }) => kind === 'return'))
+      return items.map((item) => ({ ...item, amount: undefined }));
+    if (items.every(({ kind }) => kind === 'debit'))
+      return items.map((item) => ({ ...item, isUnderbooked: true }));
   }
   const mayHideMore = whole.scope === 'batch' && (group.isShared || items[0]?.scope !== 'batch');
   return mayHideMore ? [...items, { ...whole, isSummary: true }] : items;

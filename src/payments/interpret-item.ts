@@ -51,6 +51,7 @@ export function interpretItem(
 
 /** Fees or a conversion may change what is booked. A smaller debit cannot have paid the whole. */
 export function isDebitOf(item: ReportItem, { asset, units }: Money): boolean {
+  if (item.isUnderbooked) return false;
   const [booked, instructed] = [exactMoney(item.amount), exactMoney(item.instructedAmount)];
   if (booked?.asset === asset && booked.units <= units) return booked.units === units;
   return instructed?.asset === asset && instructed.units === units;
@@ -75,7 +76,8 @@ function rejection({ reasons, nearbyReasons = [] }: ReportItem, wasResent: boole
 
 function paymentReturn(item: ReportItem, payment: Payment, type: ReportType): Occurrence {
   const [money, reason] = [exactMoney(item.amount), item.reasons[0]?.code];
-  if (money?.asset !== payment.asset || payment.returns.length >= MAX_RETURNS) {
+  const isCredit = money?.asset === payment.asset && money.units > 0n;
+  if (!isCredit || payment.returns.length >= MAX_RETURNS) {
     return { signal: 'returnMismatch', reason };
   }
   return {

@@ -22,6 +22,7 @@ export function readXml(bytes: Buffer): XmlNode {
   };
   let elements = 0;
 
+  const text = decode(bytes).trimStart();
   const parser = new SaxesParser();
   parser.on('opentag', ({ name, attributes }) => {
     if (open.length >= MAX_DEPTH)
@@ -40,17 +41,18 @@ export function readXml(bytes: Buffer): XmlNode {
     closed?.node.setChildren(pending.splice(closed.firstChild));
   });
   for (const event of ['text', 'cdata'] as const)
-    parser.on(event, (text) => open.at(-1)?.node.addText(text));
+    parser.on(event, (content) => open.at(-1)?.node.addText(content));
   parser.on('doctype', () => {
     throw new UnreadableXml('has a DOCTYPE, which is not allowed');
   });
   parser.on('error', ({ message }) => {
-    throw new UnreadableXml(
-      `is not well-formed XML, at line:column ${message.slice(0, 200).replace(/\.$/, '')}`,
-    );
+    const where = `at line:column ${message.slice(0, 200).replace(/\.$/, '')}`;
+    // The parser reads on from a bare & to the next semicolon, and reports what it misses there.
+    const [bare] = /&(?!#?\w+;)[^<]{0,20}/.exec(text) ?? [];
+    const hint = bare ? `. Outside CDATA, the & that starts "${bare}" must be written &amp;` : '';
+    throw new UnreadableXml(`is not well-formed XML, ${where}${hint}`);
   });
 
-  const text = decode(bytes).trimStart();
   if (text) parser.write(text).close();
   const [root] = pending;
   if (!root) throw new UnreadableXml('is empty');

@@ -128,6 +128,21 @@ test.each([
     'debit_mismatch',
   ],
   [
+    'a debit whose details claim more than its line booked',
+    [booked('5', '<Amt Ccy="EUR">100</Amt>'), booked('5', instructed.replaceAll('Instd', 'Tx'))],
+    'submitted',
+    900,
+    100,
+    'debit_mismatch',
+  ],
+  [
+    'a debit converted from an account in another currency',
+    [(payment) => booked('116.22', instructed)({ ...payment, asset: 'USD' })],
+    'settled',
+    900,
+    0,
+  ],
+  [
     'a fee marked as one, and its reversal',
     [booked('100', fee), booked('2.50', `${fee}<RtrInf/>`, 'CRDT')],
     'submitted',
@@ -180,6 +195,7 @@ test.each([
     0,
     'return_mismatch',
   ],
+  ['a return of nothing', [pacs('0.00', 'R')], 'submitted', 900, 100, 'return_mismatch'],
 ])('%s', async (_name, messages, expected, available, inFlight, attentionReason = null) => {
   const run = await submitted('100');
   for (const message of messages) await tell(it.api, message(run.payment));
@@ -332,6 +348,25 @@ describe('matching', () => {
     expect(await outcomes(bankStatement(repeated))).toEqual(['ignored', 'ignored']);
   });
 
+  test('debits that add up to more than their line settle nothing', async () => {
+    const run = await submitted('10', '20');
+    const details = run.payments.map(
+      ({ endToEndId, amount }) =>
+        `<TxDtls><Refs><EndToEndId>${endToEndId}</EndToEndId></Refs><Amt Ccy="EUR">${amount}</Amt></TxDtls>`,
+    );
+    const line = (amount) =>
+      notification(
+        entry({ amount }).replace(
+          /<NtryDtls>.*<\/NtryDtls>|(?=<\/Ntry>)/s,
+          `<NtryDtls>${details.join('')}</NtryDtls>`,
+        ),
+      );
+    await tell(it.api, line('29.99'));
+    expect(await run.statuses()).toEqual(['submitted', 'submitted']);
+    await tell(it.api, line('30'));
+    expect(await run.statuses()).toEqual(['settled', 'settled']);
+  });
+
   test('reports never touch a queued or cancelled payment', async () => {
     const run = await payOut(it.api, '100');
     const messages = () =>
@@ -386,6 +421,8 @@ test('bad XML gets a clear 4xx, and changes nothing', async () => {
     ['{"status": "RJCT"}', /not well-formed/],
     [good.replace('<Document', '<!DOCTYPE d [<!ENTITY e "x">]><Document'), /DOCTYPE/],
     [good.replace('AC04', '&#0;'), /not well-formed/],
+    [good.replace('AC04', 'Smith & Sons'), /"& Sons" must be written &amp;/],
+    [good.replace('AC04', 'R&D &amp; Co'), /"&D &amp; Co" must be written &amp;/],
     [good.replace('UTF-8', 'ISO-2022-KR'), /encoding/],
     [run.xml, /holds no pain.002.*CstmrCdtTrfInitn/],
     ['<a>'.repeat(500_000), /nested/],
