@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { cpus, totalmem } from 'node:os';
-import { freePort } from '../dist/src/sandbox/local-cluster.js';
 import { client } from '../test/support/client.ts';
 import { scratchFolder, startCluster, withParts } from '../test/support/cluster.ts';
+import { reservePort } from '../test/support/ports.ts';
 import { ROOT, launch } from '../test/support/processes.ts';
 import { until } from '../test/support/wait.ts';
 import { World } from '../test/support/world.ts';
@@ -42,7 +42,7 @@ export async function withRig(work) {
       return client(server.url);
     },
     async startRedis() {
-      const [port, folder] = [await freePort(), scratchFolder()];
+      const [port, folder] = [await reservePort(), scratchFolder()];
       const redis = launch('redis-server', [
         '--bind',
         '127.0.0.1',

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { freePort } from '../dist/src/sandbox/local-cluster.js';
 import { useService } from './support/fixture.ts';
+import { reservePort } from './support/ports.ts';
 import { runCli } from './support/processes.ts';
 
 const it = useService();
@@ -34,7 +34,7 @@ test.each([
 test('a bad setting, a taken port and an absent database each stop start-up by name', async () => {
   await expectNamedCause({ IDEMPOTENCY_WAIT_MS: '2s' }, ['serve'], /IDEMPOTENCY_WAIT_MS/);
   await expectNamedCause({ PORT: it.server.port }, ['serve'], /PORT.*EADDRINUSE/);
-  const DATABASE_URL = `postgres://user:hunter2@127.0.0.1:${await freePort()}/none`;
+  const DATABASE_URL = `postgres://user:hunter2@127.0.0.1:${await reservePort()}/none`;
   await expectNamedCause({ DATABASE_URL }, ['serve'], /ECONNREFUSED.*DATABASE_URL/);
 });
 

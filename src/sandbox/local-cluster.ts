@@ -120,7 +120,8 @@ export class LocalCluster {
   }
 }
 
-export async function freePort(): Promise<number> {
+/** Another program may take it first, and then `start` tries a new one. */
+async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

@@ -1,6 +1,6 @@
-import { freePort } from '../../dist/src/sandbox/local-cluster.js';
 import { startCluster } from '../support/cluster.ts';
 import { startDatabaseProxy } from '../support/database-proxy.ts';
+import { reservePort } from '../support/ports.ts';
 import { World } from '../support/world.ts';
 
 /** A PostgreSQL of its own, behind a proxy, and the processes that use it. */
@@ -18,7 +18,7 @@ export async function startFleet() {
 
     /** A process that can be started again with the same settings and port. */
     async add(group, env, args, options?) {
-      const settings = { ...env, DATABASE_URL: proxy.url, PORT: await freePort() };
+      const settings = { ...env, DATABASE_URL: proxy.url, PORT: await reservePort() };
       const member = {
         async start() {
           const server = (member.server = await world.serve(settings, args, options));

@@ -2,6 +2,7 @@ import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LocalCluster } from '../../dist/src/sandbox/local-cluster.js';
+import { reservePort } from './ports.ts';
 
 /** A folder that PostgreSQL's user can enter when the tests run as root. */
 export function scratchFolder() {
@@ -14,7 +15,8 @@ export function scratchFolder() {
 export async function startCluster() {
   const folder = scratchFolder();
   const cluster = new LocalCluster(folder.path);
-  const url = new URL(await cluster.start());
+  const port = await reservePort();
+  const url = new URL(await cluster.start(port));
   url.searchParams.delete('application_name');
   const remove = () => {
     process.off('exit', remove);
@@ -25,7 +27,7 @@ export async function startCluster() {
   return {
     url: url.href,
     crash: () => cluster.stop('immediate'),
-    restart: () => cluster.start(Number(url.port)),
+    restart: () => cluster.start(port),
     remove,
   };
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { withParts } from './cluster.ts';
+import { reservePort } from './ports.ts';
 
 // The server's last word on a transaction.
 const READY_AND_IDLE = 'Z\0\0\0\x05I';
@@ -57,6 +58,7 @@ export async function startDatabaseProxy(databaseUrl) {
         });
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return Object.assign(proxy, { url: withParts(databaseUrl, { port: server.address().port }) });
+  const port = await reservePort();
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return Object.assign(proxy, { url: withParts(databaseUrl, { port }) });
 }

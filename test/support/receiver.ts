@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
+import { reservePort } from './ports.ts';
 
 /** A loopback server that keeps what it is sent. `handle` gets the request, the response and the count so far. */
 export async function startReceiver(handle = (_request, response) => response.end()) {
@@ -11,8 +12,8 @@ export async function startReceiver(handle = (_request, response) => response.en
     const request = { headers: incoming.headers, url: incoming.url, body };
     await handle(request, response, requests.push(request));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
+  const port = await reservePort();
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     requests,
     port,

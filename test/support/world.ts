@@ -5,8 +5,8 @@ import { readSettings } from '../../dist/src/config/settings.js';
 import { requestDataSource } from '../../dist/src/database/data-source.js';
 import { Database } from '../../dist/src/database/database.js';
 import { provisionTenant } from '../../dist/src/operations/provision-tenant.js';
-import { freePort } from '../../dist/src/sandbox/local-cluster.js';
 import { client } from './client.ts';
+import { reservePort } from './ports.ts';
 import { ENTRY, launch, runCli } from './processes.ts';
 import { until } from './wait.ts';
 
@@ -16,7 +16,7 @@ export async function serve(
   args = [],
   { command = [process.execPath, ENTRY], ...options } = {},
 ) {
-  const PORT = env.PORT ?? (await freePort());
+  const PORT = env.PORT ?? (await reservePort());
   const [program, ...leading] = command;
   const server = launch(program, [...leading, 'serve', ...args], { ...env, PORT }, options);
   const url = `http://127.0.0.1:${PORT}`;
