@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { statusReport } from './support/bank-messages.ts';
 import { client } from './support/client.ts';
-import { newWorld } from './support/fixture.ts';
+import { startCluster } from './support/cluster.ts';
 import { openBankAccounts, tell } from './support/payouts.ts';
 import {
   newKey,
@@ -14,6 +14,7 @@ import {
   transfer,
 } from './support/requests.ts';
 import { until } from './support/wait.ts';
+import { World } from './support/world.ts';
 
 const ROUNDS = 150;
 
@@ -51,8 +52,11 @@ async function round(api) {
 
 // A prepared statement keeps the plan that it got while the tables were tiny.
 test('no lookup reads more rows as new tables grow', async () => {
-  const world = await newWorld();
-  onTestFinished(() => world.close());
+  // Not the shared cluster: another file's open transaction would keep dead index entries in the count.
+  const cluster = await startCluster();
+  const world = new World(cluster.url);
+  onTestFinished(() => world.close().finally(cluster.remove));
+  await world.cli('migrate');
   const server = await world.serve({ DATABASE_POOL_SIZE: '2' }, ['--role', 'api']);
   const api = client(server.url, await world.apiKey());
   await openBankAccounts(api, 'EUR');
