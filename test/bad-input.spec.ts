@@ -2,6 +2,7 @@ import { connect } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useService } from './support/fixture.ts';
+import { openBankAccounts, payOut } from './support/payouts.ts';
 import {
   IBAN,
   faults,
@@ -143,4 +144,31 @@ test('no value in any field causes a 500', async () => {
   );
   await fc.assert(property, { seed: 9457, numRuns: 1500 });
   expect([...statuses].filter((status) => ![200, 201, 409].includes(status))).toEqual([400]);
+});
+
+test('a write that takes no body refuses a field, changes nothing and leaves the key free', async () => {
+  const { api } = await it.instance({ WEBHOOK_ALLOW_PRIVATE: 'true' });
+  await openBankAccounts(api, 'EUR');
+  const [toAbort, toRelease] = [await payOut(api, '1', '2'), await payOut(api, '3')];
+  const webhook = { url: it.server.url, types: ['plan.failed'] };
+  const { webhookId } = ok(await api.post('/api/webhooks', webhook), 201);
+  const writes = [
+    ['post', `/api/plans/${toAbort.planId}/abort`],
+    ['post', `/api/bank/files/${toRelease.payment.fileId}/release`],
+    ['delete', `/api/webhooks/${webhookId}`],
+  ];
+  const key = newKey();
+  // Node gives the body of a DELETE no length by itself.
+  const send = ([method, path], body) =>
+    api[method](path, body, { key, headers: { 'content-length': body.length } });
+
+  for (const write of writes) {
+    const answer = await send(write, JSON.stringify({ paymentId: toAbort.payment.paymentId }));
+    expect(faults(answer)).toEqual({ paymentId: 'is not a known field' });
+  }
+  expect(await toAbort.statuses()).toEqual(['queued', 'queued']);
+  expect(await toRelease.statuses()).toEqual(['queued']);
+  ok(await api.get(`/api/webhooks/${webhookId}`));
+
+  for (const write of writes) ok(await send(write, '{}'));
 });

@@ -6,7 +6,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Tx } from '../database/tx.decorator.js';
 import type { ErrorCode } from '../http/error-codes.js';
 import { Operation } from '../http/operation.js';
-import { PathParameter, ValidBody } from '../http/parameters.js';
+import { EmptyBody, PathParameter, ValidBody } from '../http/parameters.js';
 import { SkipIdempotency } from '../idempotency/skip-idempotency.js';
 import { ExecuteDto } from './execute.dto.js';
 import { ExecutionService } from './execution.service.js';
@@ -88,6 +88,7 @@ export class ExecutionController {
     @Tx() tx: Transaction,
     @TenantId() tenantId: string,
     @PlanId() id: string,
+    @EmptyBody() _body: object,
   ): Promise<PlanStateView> {
     return this.progress.abort(tx, { tenantId, id });
   }

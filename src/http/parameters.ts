@@ -26,14 +26,22 @@ interface BodyDocs {
   examples?: Record<string, { value: object }>;
 }
 
+function bodyPipe(dtoClass: DtoClass): PipeTransform<RequestBody> {
+  return { transform: (body) => readDto(dtoClass, body.json()) };
+}
+
 /** The JSON body, as a tidied and validated DTO. */
 export function ValidBody(dtoClass: DtoClass, docs: BodyDocs = {}): ParameterDecorator {
-  const pipe: PipeTransform<RequestBody> = { transform: (body) => readDto(dtoClass, body.json()) };
   return (controller, method = '', index) => {
-    UnparsedBody(pipe)(controller, method, index);
+    UnparsedBody(bodyPipe(dtoClass))(controller, method, index);
     const handler = Object.getOwnPropertyDescriptor(controller, method) ?? {};
     ApiBody({ type: dtoClass, ...docs })(controller, method, handler);
   };
+}
+
+/** For a write that takes no fields. One that it ignored might have been meant to narrow its effect. */
+export function EmptyBody(): ParameterDecorator {
+  return UnparsedBody(bodyPipe(class {}));
 }
 
 export function ValidQuery(dtoClass: DtoClass): ParameterDecorator {

@@ -6,7 +6,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Tx } from '../database/tx.decorator.js';
 import { Operation } from '../http/operation.js';
 import { type Page, pageOptions, toPage } from '../http/paging.js';
-import { PathParameter, ValidQuery } from '../http/parameters.js';
+import { EmptyBody, PathParameter, ValidQuery } from '../http/parameters.js';
 import { BankFile } from './bank-file.entity.js';
 import { toBankId } from './bank-ids.js';
 import { readFileXml } from './file-xml.js';
@@ -64,6 +64,7 @@ export class BankFilesController {
     @Tx() tx: Transaction,
     @TenantId() tenantId: string,
     @FileId() fileId: string,
+    @EmptyBody() _body: object,
   ): Promise<ReleasedFileView> {
     return this.payments.release(tx, tenantId, fileId);
   }

@@ -6,7 +6,7 @@ import type { Transaction } from '../database/transaction.js';
 import { Tx } from '../database/tx.decorator.js';
 import { Operation } from '../http/operation.js';
 import { type Page, PageQuery } from '../http/paging.js';
-import { PathParameter, ValidBody, ValidQuery } from '../http/parameters.js';
+import { EmptyBody, PathParameter, ValidBody, ValidQuery } from '../http/parameters.js';
 import { CreateWebhookDto } from './create-webhook.dto.js';
 import { PublicUrlGuard } from './public-url.guard.js';
 import { WebhooksService } from './webhooks.service.js';
@@ -59,6 +59,7 @@ export class WebhooksController {
     @Tx() tx: Transaction,
     @TenantId() tenantId: string,
     @WebhookId() webhookId: string,
+    @EmptyBody() _body: object,
   ): Promise<DeletedWebhookView> {
     await this.webhooks.delete(tx, tenantId, webhookId);
     return { webhookId, deleted: true };
