@@ -6,7 +6,7 @@ import { newId } from '../../platform/database/ids.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
-import type { Debtor } from '../iso20022/pain001-parties.js';
+import type { Debtor } from '../iso20022/writing/pain001-parties.js';
 import type { BankAccount } from './bank-account.entity.js';
 import type { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
 import {

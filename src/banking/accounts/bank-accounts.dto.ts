@@ -5,7 +5,7 @@ import { Field, type Rule } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
 import { text } from '../../platform/validation/rules.js';
 import { isQrIban } from '../iso20022/iban.js';
-import { TEXT_ROOM } from '../iso20022/pain001-parties.js';
+import { TEXT_ROOM } from '../iso20022/writing/pain001-parties.js';
 import { AddressDto, BeneficiaryDto } from './bank-details.dto.js';
 import {
   accountNumber,

@@ -2,7 +2,7 @@ import { type Party, partsOfBritishIban } from '../../payments/instruction.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
-import { TEXT_ROOM } from '../iso20022/pain001-parties.js';
+import { TEXT_ROOM } from '../iso20022/writing/pain001-parties.js';
 import {
   accountNumber,
   bankText,

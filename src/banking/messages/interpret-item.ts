@@ -1,9 +1,9 @@
 import type { WorkingFile } from '../files/working-file.js';
-import type { ReportItem, ReportType } from '../iso20022/bank-report.js';
+import type { ReportItem, ReportType } from '../iso20022/reading/bank-report.js';
 import type { Money } from '../../money/amounts.js';
 import type { Signal } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';
-import { exactMoney } from '../iso20022/reported-money.js';
+import { exactMoney } from '../iso20022/reading/reported-money.js';
 import type { Occurrence } from '../../payments/transition.js';
 
 const SIGNAL_BY_STATUS = new Map<string | undefined, Signal>([

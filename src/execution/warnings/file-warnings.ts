@@ -1,6 +1,6 @@
 import { dateToAsk } from '../../banking/files/file-contents.js';
 import type { Payout } from '../../banking/files/group-payouts.js';
-import { isNameShortened, nameIn } from '../../banking/iso20022/pain001-parties.js';
+import { isNameShortened, nameIn } from '../../banking/iso20022/writing/pain001-parties.js';
 import { SCHEMES } from '../../banking/iso20022/schemes.js';
 import { isSpellingGuessed } from '../../banking/iso20022/sepa-text.js';
 import type { WarningView } from './warning.view.js';

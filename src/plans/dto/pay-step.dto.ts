@@ -5,7 +5,7 @@ import {
   purposeCode,
 } from '../../banking/accounts/bank-field-rules.js';
 import { isQrIban } from '../../banking/iso20022/iban.js';
-import { TEXT_ROOM } from '../../banking/iso20022/pain001-parties.js';
+import { TEXT_ROOM } from '../../banking/iso20022/writing/pain001-parties.js';
 import { MAX_PAYOUT_DIGITS } from '../../money/amounts.js';
 import { payableCurrency } from '../../money/money-rules.js';
 import {

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../platform/group-by.js';
-import type { StatementFacts } from '../../iso20022/account-report.js';
+import type { StatementFacts } from '../../iso20022/reading/account-report.js';
 import { endOf, startOf } from './statement-order.js';
 
 // Runs branch only where a balance recurs. A search that is cut short counts too few, which shows as a gap.

@@ -2,7 +2,7 @@ import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import type { ReportType, ReportedAmount } from '../../iso20022/bank-report.js';
+import type { ReportType, ReportedAmount } from '../../iso20022/reading/bank-report.js';
 import type { Naming } from './advices.js';
 import type { BankLine } from './bank-line.entity.js';
 import { addToLineTotal } from './statement-accounts.js';

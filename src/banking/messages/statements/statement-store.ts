@@ -3,8 +3,8 @@ import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { groupBy } from '../../../platform/group-by.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import type { StatementFacts } from '../../iso20022/account-report.js';
-import type { BankReport } from '../../iso20022/bank-report.js';
+import type { StatementFacts } from '../../iso20022/reading/account-report.js';
+import type { BankReport } from '../../iso20022/reading/bank-report.js';
 import type { BankStatement } from './bank-statement.entity.js';
 import { earliestOf, inOrder, startOf } from './statement-order.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { PUBLIC_DATA, requirePublicData } from '../../../test/support/public-data.ts';
+import { PUBLIC_DATA, requirePublicData } from '../../../../test/support/public-data.ts';
 import { readReports } from './read-reports.js';
 
 const unpacked = ({ pieces }) => pieces.flatMap((piece) => JSON.parse(piece));

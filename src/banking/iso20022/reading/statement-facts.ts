@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { XmlNode } from '../../platform/xml/xml-node.js';
+import type { XmlNode } from '../../../platform/xml/xml-node.js';
 import type { BookedEntry, StatementFacts } from './account-report.js';
 import { digestOf } from './camt-values.js';
 

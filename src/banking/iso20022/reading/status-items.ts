@@ -1,4 +1,4 @@
-import type { XmlNode } from '../../platform/xml/xml-node.js';
+import type { XmlNode } from '../../../platform/xml/xml-node.js';
 import type { ReportItem } from './bank-report.js';
 import {
   amountAt,

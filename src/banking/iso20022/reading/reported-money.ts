@@ -1,6 +1,6 @@
 import type { ReportedAmount } from './bank-report.js';
-import { type Money, parseUnits } from '../../money/amounts.js';
-import { findAsset } from '../../money/assets.js';
+import { type Money, parseUnits } from '../../../money/amounts.js';
+import { findAsset } from '../../../money/assets.js';
 
 /** Undefined unless the bank wrote an exact amount of an asset that we know. */
 export function exactMoney(amount: ReportedAmount | undefined): Money | undefined {

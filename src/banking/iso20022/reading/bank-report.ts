@@ -1,4 +1,4 @@
-import type { Packed } from '../../platform/threads/packed.js';
+import type { Packed } from '../../../platform/threads/packed.js';
 import type { AccountReport } from './account-report.js';
 
 export const REPORT_TYPES = [

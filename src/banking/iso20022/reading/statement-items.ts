@@ -1,4 +1,4 @@
-import type { XmlNode } from '../../platform/xml/xml-node.js';
+import type { XmlNode } from '../../../platform/xml/xml-node.js';
 import type { ReportItem, ReportedAmount } from './bank-report.js';
 import { amountAt, codeAt, hasId, idAt, idsAt, reasonTextAt, reasonsAt } from './report-fields.js';
 import { exactMoney } from './reported-money.js';

@@ -1,7 +1,7 @@
-import type { Party } from '../../payments/instruction.js';
-import { swissBankNumber } from './iban.js';
-import type { Scheme } from './schemes.js';
-import { toSepaText } from './sepa-text.js';
+import type { Party } from '../../../payments/instruction.js';
+import { swissBankNumber } from '../iban.js';
+import type { Scheme } from '../schemes.js';
+import { toSepaText } from '../sepa-text.js';
 
 /** The room that ISO 20022 gives each text. */
 export const TEXT_ROOM = { name: 140, remittance: 140, street: 70, postCode: 16, town: 35 };

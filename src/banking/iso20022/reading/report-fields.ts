@@ -1,4 +1,4 @@
-import type { XmlNode } from '../../platform/xml/xml-node.js';
+import type { XmlNode } from '../../../platform/xml/xml-node.js';
 import type { Reason, ReportItem, ReportedAmount } from './bank-report.js';
 
 const MAX_REASONS = 20;

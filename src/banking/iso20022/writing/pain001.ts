@@ -1,8 +1,8 @@
 import { create } from 'xmlbuilder2';
-import { formatUnits } from '../../money/amounts.js';
-import { decimalsOf } from '../../money/assets.js';
-import { withPoint } from '../../money/fraction.js';
-import type { Instruction, Priority, SchemeName } from '../../payments/instruction.js';
+import { formatUnits } from '../../../money/amounts.js';
+import { decimalsOf } from '../../../money/assets.js';
+import { withPoint } from '../../../money/fraction.js';
+import type { Instruction, Priority, SchemeName } from '../../../payments/instruction.js';
 import {
   type Debtor,
   TEXT_ROOM,
@@ -12,8 +12,8 @@ import {
   initiatingParty,
   party,
 } from './pain001-parties.js';
-import { SCHEMES } from './schemes.js';
-import { toSepaText } from './sepa-text.js';
+import { SCHEMES } from '../schemes.js';
+import { toSepaText } from '../sepa-text.js';
 
 const NAMESPACE = 'urn:iso:std:iso:20022:tech:xsd:pain.001.001.09';
 const MAX_CONTROL_SUM_DIGITS = 18;

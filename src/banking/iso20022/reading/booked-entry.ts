@@ -1,5 +1,5 @@
-import { normalised } from '../../platform/validation/normalised.js';
-import type { XmlNode } from '../../platform/xml/xml-node.js';
+import { normalised } from '../../../platform/validation/normalised.js';
+import type { XmlNode } from '../../../platform/xml/xml-node.js';
 import type { BookedEntry } from './account-report.js';
 import type { ReportItem } from './bank-report.js';
 import { digestOf, shortened } from './camt-values.js';

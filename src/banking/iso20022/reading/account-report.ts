@@ -1,4 +1,4 @@
-import type { Packed } from '../../platform/threads/packed.js';
+import type { Packed } from '../../../platform/threads/packed.js';
 import type { ReportItem } from './bank-report.js';
 
 /** What a booked entry did to the account. Days are YYYY-MM-DD, and amounts are signed minor units. */

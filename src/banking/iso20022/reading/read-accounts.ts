@@ -1,8 +1,8 @@
-import type { Money } from '../../money/amounts.js';
-import { findAsset } from '../../money/assets.js';
-import { Packer } from '../../platform/threads/packed.js';
-import { UnreadableXml } from '../../platform/xml/read-xml.js';
-import type { XmlNode } from '../../platform/xml/xml-node.js';
+import type { Money } from '../../../money/amounts.js';
+import { findAsset } from '../../../money/assets.js';
+import { Packer } from '../../../platform/threads/packed.js';
+import { UnreadableXml } from '../../../platform/xml/read-xml.js';
+import type { XmlNode } from '../../../platform/xml/xml-node.js';
 import type { AccountReport, ReportedEntry } from './account-report.js';
 import { bookedEntry } from './booked-entry.js';
 import { dayAt, shortened, signedMoney } from './camt-values.js';

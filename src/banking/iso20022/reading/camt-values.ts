@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { MAX_AMOUNT_DIGITS, type Money, hasMoreDigitsThan } from '../../money/amounts.js';
-import type { XmlNode } from '../../platform/xml/xml-node.js';
+import { MAX_AMOUNT_DIGITS, type Money, hasMoreDigitsThan } from '../../../money/amounts.js';
+import type { XmlNode } from '../../../platform/xml/xml-node.js';
 import { amountAt, codeAt } from './report-fields.js';
 import { exactMoney } from './reported-money.js';
 
