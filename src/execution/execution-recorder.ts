@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { queuePayments } from '../banking/files/queue-payments.js';
+import { queuePayments } from '../banking/files/drafting/queue-payments.js';
 import type { Caller } from '../identity/caller.js';
 import type { LockedBook } from '../ledger/open-book.js';
 import { postBook } from '../ledger/post-book.js';

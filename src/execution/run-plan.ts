@@ -1,5 +1,5 @@
 import { type ListedBankAccount, bankAccountsFor } from '../banking/accounts/bank-accounts.js';
-import type { Payout } from '../banking/files/group-payouts.js';
+import type { Payout } from '../banking/files/drafting/group-payouts.js';
 import type { TenantControls } from '../identity/tenants.js';
 import type { Book } from '../ledger/book.js';
 import type { BookScope } from '../ledger/open-book.js';

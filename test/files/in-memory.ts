@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { validateXML } from 'xmllint-wasm';
 import { batchesOf } from '../../dist/src/banking/files/file-xml.js';
-import { draftFiles } from '../../dist/src/banking/files/draft-files.js';
+import { draftFiles } from '../../dist/src/banking/files/drafting/draft-files.js';
 import { writePain001 } from '../../dist/src/banking/iso20022/writing/pain001.js';
 import { pay } from '../../dist/src/execution/steps/pay.js';
 import { toBankId } from '../../dist/src/payments/bank-ids.js';

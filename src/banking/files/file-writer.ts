@@ -4,7 +4,7 @@ import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { dequeue } from '../../platform/jobs/enqueue.js';
 import { writeFileXml } from './file-xml.js';
-import { wakeConnection } from './send-job.js';
+import { wakeConnection } from './sending/send-job.js';
 import type { WorkingFile } from './working-file.js';
 
 /** Hears of files whose payments changed, in the transaction that changes them. */

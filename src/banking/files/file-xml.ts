@@ -7,7 +7,7 @@ import type { BankAccount } from '../accounts/bank-account.entity.js';
 import { readBankAccounts } from '../accounts/bank-accounts.js';
 import { type Batch, writePain001 } from '../iso20022/writing/pain001.js';
 import { BankFile } from './bank-file.entity.js';
-import { mayStillBeSent } from './outgoing-files.js';
+import { mayStillBeSent } from './sending/outgoing-files.js';
 import type { WorkingFile } from './working-file.js';
 
 const READ = prepared<BankFile>(

@@ -4,7 +4,7 @@ import { JobsModule } from '../../platform/jobs/jobs.module.js';
 import { BankFilesController } from './bank-files.controller.js';
 import { FileActions } from './file-actions.js';
 import { FileWriter } from './file-writer.js';
-import { OverdueWatch } from './overdue-watch.js';
+import { OverdueWatch } from './sending/overdue-watch.js';
 import { PaymentActionsController } from './payment-actions.controller.js';
 
 @Module({

@@ -4,7 +4,7 @@ import type { Payment } from '../../payments/payment.entity.js';
 import { type Occurrence, transition } from '../../payments/transition.js';
 import type { BankFile } from './bank-file.entity.js';
 import { dateToAsk, tally } from './file-contents.js';
-import { mayStillBeSent } from './outgoing-files.js';
+import { mayStillBeSent } from './sending/outgoing-files.js';
 
 /** A locked file with all its payments, changed in memory until `FileWriter` saves it. */
 export class WorkingFile {

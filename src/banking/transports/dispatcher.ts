@@ -11,7 +11,7 @@ import type { BankFile } from '../files/bank-file.entity.js';
 import { FileWriter } from '../files/file-writer.js';
 import { readFileXml } from '../files/file-xml.js';
 import { lockFile } from '../files/lock-files.js';
-import type { SendJob } from '../files/send-job.js';
+import type { SendJob } from '../files/sending/send-job.js';
 import type { WorkingFile } from '../files/working-file.js';
 import { type Message, parseMessage } from '../messages/message-reader.js';
 import { BankIntake } from '../reconciliation/bank-intake.js';

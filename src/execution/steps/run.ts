@@ -1,5 +1,5 @@
 import type { ListedBankAccount } from '../../banking/accounts/bank-accounts.js';
-import type { Payout } from '../../banking/files/group-payouts.js';
+import type { Payout } from '../../banking/files/drafting/group-payouts.js';
 import type { Book } from '../../ledger/book.js';
 import { type Money, toUnits } from '../../money/amounts.js';
 import type { Fraction } from '../../money/fraction.js';

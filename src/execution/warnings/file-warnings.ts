@@ -1,5 +1,5 @@
 import { dateToAsk } from '../../banking/files/file-contents.js';
-import type { Payout } from '../../banking/files/group-payouts.js';
+import type { Payout } from '../../banking/files/drafting/group-payouts.js';
 import { isNameShortened, nameIn } from '../../banking/iso20022/writing/pain001-parties.js';
 import { SCHEMES } from '../../banking/iso20022/schemes.js';
 import { isSpellingGuessed } from '../../banking/iso20022/sepa-text.js';

@@ -1,4 +1,4 @@
-import type { Payout } from '../../banking/files/group-payouts.js';
+import type { Payout } from '../../banking/files/drafting/group-payouts.js';
 import { describeMoney } from '../../money/amounts.js';
 import { numberOf } from '../../payments/instruction.js';
 import { type EarlierPayments, earlierPayments } from '../../payments/lookups/earlier-payments.js';

@@ -1,4 +1,4 @@
-import type { Payout } from '../../banking/files/group-payouts.js';
+import type { Payout } from '../../banking/files/drafting/group-payouts.js';
 import type { StoredPlan } from '../../plans/plans.service.js';
 import type { Queryable } from '../../platform/database/statement.js';
 import { dateWarnings, fileWarnings } from './file-warnings.js';

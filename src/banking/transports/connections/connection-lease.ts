@@ -5,8 +5,8 @@ import {
   type Outgoing,
   noteFailureOnDueFiles,
   secondsUntilFileIsDue,
-} from '../../files/outgoing-files.js';
-import { type ConnectionKey, scheduleVisit } from '../../files/send-job.js';
+} from '../../files/sending/outgoing-files.js';
+import { type ConnectionKey, scheduleVisit } from '../../files/sending/send-job.js';
 import type { Connection, ConnectionSettings } from './connection.entity.js';
 
 /** A worker that has died or frozen loses its connections this soon. */

@@ -6,7 +6,7 @@ import {
   toPage,
   withinPageSize,
 } from '../../../platform/http/paging.js';
-import { IS_UNSENT } from '../../files/outgoing-files.js';
+import { IS_UNSENT } from '../../files/sending/outgoing-files.js';
 import type { ConnectionSettings } from './connection.entity.js';
 import type { ConnectionView } from './connections.views.js';
 

@@ -7,8 +7,8 @@ import type { Transaction } from '../../../platform/database/transaction.js';
 import { dequeue } from '../../../platform/jobs/enqueue.js';
 import { BankAccount } from '../../accounts/bank-account.entity.js';
 import { lockBankAccounts, setConnection } from '../../accounts/bank-accounts.js';
-import { countUnsentFiles } from '../../files/outgoing-files.js';
-import { type ConnectionKey, scheduleVisit, visitKeyOf } from '../../files/send-job.js';
+import { countUnsentFiles } from '../../files/sending/outgoing-files.js';
+import { type ConnectionKey, scheduleVisit, visitKeyOf } from '../../files/sending/send-job.js';
 import { Connection, type ConnectionSettings } from './connection.entity.js';
 
 /** Who changes which connection. */

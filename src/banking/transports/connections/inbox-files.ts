@@ -1,6 +1,6 @@
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import type { ConnectionKey } from '../../files/send-job.js';
+import type { ConnectionKey } from '../../files/sending/send-job.js';
 import type { InboxFile } from './inbox-file.entity.js';
 
 export type Reading = Pick<InboxFile, 'name' | 'version' | 'keysVersion' | 'error'>;

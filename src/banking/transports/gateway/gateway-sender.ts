@@ -5,7 +5,7 @@ import { Database } from '../../../platform/database/database.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
-import { type SendJob, scheduleSend, sendTaskOf } from '../../files/send-job.js';
+import { type SendJob, scheduleSend, sendTaskOf } from '../../files/sending/send-job.js';
 import type { WorkingFile } from '../../files/working-file.js';
 import { Dispatcher, SEND_LEASE_MS } from '../dispatcher.js';
 import { GatewayTransport } from './gateway-transport.js';

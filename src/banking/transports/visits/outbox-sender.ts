@@ -4,7 +4,7 @@ import { Database } from '../../../platform/database/database.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { FileWriter } from '../../files/file-writer.js';
 import { lockFile } from '../../files/lock-files.js';
-import { type DueFile, dueFiles } from '../../files/outgoing-files.js';
+import { type DueFile, dueFiles } from '../../files/sending/outgoing-files.js';
 import type { WorkingFile } from '../../files/working-file.js';
 import type { Lease } from '../connections/connection-lease.js';
 import { Dispatcher } from '../dispatcher.js';

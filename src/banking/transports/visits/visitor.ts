@@ -3,8 +3,8 @@ import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/comm
 import { Database } from '../../../platform/database/database.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
-import { OverdueWatch } from '../../files/overdue-watch.js';
-import { type ConnectionKey, VISIT_TASK } from '../../files/send-job.js';
+import { OverdueWatch } from '../../files/sending/overdue-watch.js';
+import { type ConnectionKey, VISIT_TASK } from '../../files/sending/send-job.js';
 import {
   LEASE_SECONDS,
   type Lease,

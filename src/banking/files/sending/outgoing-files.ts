@@ -1,6 +1,6 @@
-import { type Queryable, statement } from '../../platform/database/statement.js';
-import type { Transaction } from '../../platform/database/transaction.js';
-import type { BankFile } from './bank-file.entity.js';
+import { type Queryable, statement } from '../../../platform/database/statement.js';
+import type { Transaction } from '../../../platform/database/transaction.js';
+import type { BankFile } from '../bank-file.entity.js';
 import type { ConnectionKey } from './send-job.js';
 
 /** A connection's files, of which only those at most `daysAhead` away are due. */

@@ -1,6 +1,6 @@
-import type { Money } from '../../money/amounts.js';
-import type { Instruction, SchemeName } from '../../payments/instruction.js';
-import type { BankAccount } from '../accounts/bank-account.entity.js';
+import type { Money } from '../../../money/amounts.js';
+import type { Instruction, SchemeName } from '../../../payments/instruction.js';
+import type { BankAccount } from '../../accounts/bank-account.entity.js';
 
 const SHARED_FILE = 'shared';
 const BATCH_NAME_LENGTH = 3;

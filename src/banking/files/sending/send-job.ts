@@ -1,6 +1,6 @@
-import type { Transaction } from '../../platform/database/transaction.js';
-import { enqueue } from '../../platform/jobs/enqueue.js';
-import type { BankFile } from './bank-file.entity.js';
+import type { Transaction } from '../../../platform/database/transaction.js';
+import { enqueue } from '../../../platform/jobs/enqueue.js';
+import type { BankFile } from '../bank-file.entity.js';
 
 export interface SendJob {
   tenantId: string;

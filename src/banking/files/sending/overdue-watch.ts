@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database.js';
-import { statement } from '../../platform/database/statement.js';
-import { TaskRegistry } from '../../platform/jobs/task-registry.js';
-import { Metrics } from '../../platform/observability/metrics.js';
-import { FileWriter } from './file-writer.js';
-import { lockFile } from './lock-files.js';
+import { Database } from '../../../platform/database/database.js';
+import { statement } from '../../../platform/database/statement.js';
+import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
+import { Metrics } from '../../../platform/observability/metrics.js';
+import { FileWriter } from '../file-writer.js';
+import { lockFile } from '../lock-files.js';
 import { IS_UNSENT } from './outgoing-files.js';
 import type { ConnectionKey, SendJob } from './send-job.js';
 
