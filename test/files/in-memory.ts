@@ -13,7 +13,7 @@ import { PUBLIC_DATA, requirePublicData } from '../support/public-data.ts';
 import { plan } from '../support/requests.ts';
 
 /** Takes a plan from validation to its files by the service's own code, with endless funds and no database. */
-export function filesOf(holders, steps, more = {}, madeByPut = false) {
+export async function filesOf(holders, steps, more = {}, madeByPut = false) {
   const terms = readDto(CreatePlanDto, plan(steps, more));
   const bankAccounts = Object.entries(holders).map(([asset, holder]) => {
     return { id: randomUUID(), asset, holder, accounts: ['main'], madeByPut, connection: null };
@@ -21,19 +21,22 @@ export function filesOf(holders, steps, more = {}, madeByPut = false) {
   const run = { account: 'main', bankAccounts, book: { move() {} }, effects: [], payouts: [] };
   for (const step of terms.steps) run.effects.push(pay(run, step));
   const createdAt = new Date('2027-01-04T09:00:00Z');
-  return draftFiles(randomUUID(), {
+  const drafts = draftFiles(randomUUID(), {
     planId: randomUUID(),
     terms,
     createdAt,
     payouts: run.payouts,
-  }).map(({ file, payments }) => ({
-    payments,
-    xml: writePain001({
-      ...file,
-      messageId: toBankId(file.id),
-      batches: batchesOf(payments, bankAccounts),
-    }),
-  }));
+  });
+  return Promise.all(
+    drafts.map(async ({ file, payments }) => ({
+      payments,
+      xml: await writePain001({
+        ...file,
+        messageId: toBankId(file.id),
+        batches: batchesOf(payments, bankAccounts),
+      }),
+    })),
+  );
 }
 
 /** Skips the rest of the test where the schema is not to be had. */

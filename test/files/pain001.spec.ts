@@ -14,7 +14,7 @@ const SWISS = { name: 'Example AG', IBAN: 'CH9300762011623852957' };
 const HOLDERS = { EUR: GERMAN, GBP: BRITISH, USD: AMERICAN, CHF: SWISS };
 
 const unspaced = (xml) => xml.replace(/>\s+</g, '><').trim();
-const fileOf = (step, terms?) => unspaced(filesOf(HOLDERS, [step], terms)[0].xml);
+const fileOf = async (step, terms?) => unspaced((await filesOf(HOLDERS, [step], terms))[0].xml);
 const to = (asset, beneficiary, more?) => payTo('1', beneficiary, { asset, ...more });
 
 test.each([
@@ -29,8 +29,8 @@ test.each([
   expect(toSepaText(text)).toBe(written);
 });
 
-test('umlauts take one letter each where two would not fit, so nothing is dropped', () => {
-  const xml = fileOf(pay('1', 'EUR', { remittance: `${'x'.repeat(139)}ü` }));
+test('umlauts take one letter each where two would not fit, so nothing is dropped', async () => {
+  const xml = await fileOf(pay('1', 'EUR', { remittance: `${'x'.repeat(139)}ü` }));
   expect(textsIn(xml, 'Ustrd')).toEqual([`${'x'.repeat(139)}u`]);
 });
 
@@ -41,7 +41,7 @@ test('any text comes out in the SEPA character set', () => {
   fc.assert(property, { seed: 217, numRuns: 3000 });
 });
 
-test('a SEPA file has exactly these elements, in this order', () => {
+test('a SEPA file has exactly these elements, in this order', async () => {
   const address = { street: 'Hauptstraße 1', postCode: '50667', town: 'Köln', country: 'DE' };
   const step = payTo(
     '10.5',
@@ -49,7 +49,7 @@ test('a SEPA file has exactly these elements, in this order', () => {
     { creditorReference: 'RF18539007547034', purpose: 'SALA', priority: 'instant' },
   );
   const holder = { ...GERMAN, address: { town: 'Bonn', country: 'DE' }, initiatorId: 'K-77' };
-  const [{ xml }] = filesOf({ EUR: holder }, [step], {
+  const [{ xml }] = await filesOf({ EUR: holder }, [step], {
     categoryPurpose: 'SALA',
     batchBooking: true,
   });
@@ -144,8 +144,8 @@ test.each([
   ],
   ['a wire', to('USD', AMERICAN, { priority: 'urgent' }), 'us', ['URGP', 'USABA', 'USABA'], []],
   ['euros to a routing number', to('EUR', AMERICAN), 'other', ['NURG', 'USABA'], ['SHAR']],
-])('the scheme of %s', (_what, step, scheme, codes, bearers) => {
-  const [{ xml, payments }] = filesOf(HOLDERS, [step]);
+])('the scheme of %s', async (_what, step, scheme, codes, bearers) => {
+  const [{ xml, payments }] = await filesOf(HOLDERS, [step]);
   expect([payments[0].scheme, textsIn(xml, 'Cd'), textsIn(xml, 'ChrgBr')]).toEqual([
     scheme,
     codes,
@@ -154,8 +154,10 @@ test.each([
   expect(textsIn(xml, 'UETR')).toEqual(scheme === 'other' ? [payments[0].uetr] : []);
 });
 
-test('a payroll in dollars is PPD, and a bank is named by its routing number', () => {
-  const xml = fileOf(to('USD', { ...AMERICAN, BIC: 'CHASUS33' }), { categoryPurpose: 'sala' });
+test('a payroll in dollars is PPD, and a bank is named by its routing number', async () => {
+  const xml = await fileOf(to('USD', { ...AMERICAN, BIC: 'CHASUS33' }), {
+    categoryPurpose: 'sala',
+  });
   expect(xml).toContain('<LclInstrm><Cd>PPD</Cd></LclInstrm><CtgyPurp><Cd>SALA</Cd></CtgyPurp>');
   expect(xml).toContain(
     '<CdtrAgt><FinInstnId><BICFI>CHASUS33</BICFI><ClrSysMmbId><ClrSysId><Cd>USABA</Cd></ClrSysId><MmbId>021000021</MmbId></ClrSysMmbId></FinInstnId></CdtrAgt>',
@@ -163,8 +165,8 @@ test('a payroll in dollars is PPD, and a bank is named by its routing number', (
   expect(xml).toContain('<CdtrAcct><Id><Othr><Id>123</Id></Othr></Id></CdtrAcct>');
 });
 
-test("a QR bill has Switzerland's own code, and a Swiss bank is named by the number in its IBAN", () => {
-  const xml = fileOf(
+test("a QR bill has Switzerland's own code, and a Swiss bank is named by the number in its IBAN", async () => {
+  const xml = await fileOf(
     to('CHF', { IBAN: QR_BILL.IBAN }, { creditorReference: '21 00000 00003 13947 14300 09017' }),
   );
   expect(xml).toContain(
@@ -175,11 +177,11 @@ test("a QR bill has Switzerland's own code, and a Swiss bank is named by the num
   );
 });
 
-test('payments that differ in who bears the charges each say so, and their batch does not', () => {
+test('payments that differ in who bears the charges each say so, and their batch does not', async () => {
   const steps = [undefined, 'DEBT', 'CRED'].map((chargeBearer) =>
     pay('1', 'CHF', { chargeBearer }),
   );
-  const [{ xml }, ...others] = filesOf(HOLDERS, steps);
+  const [{ xml }, ...others] = await filesOf(HOLDERS, steps);
   expect([others, textsIn(xml, 'ChrgBr')]).toEqual([[], ['SHAR', 'DEBT', 'CRED']]);
   expect(unspaced(xml).match(/<\/Amt><ChrgBr>/g)).toHaveLength(3);
 });
@@ -193,7 +195,12 @@ test('a shared file has a batch for each kind of order, and sums them', async (c
     pay('18.6', 'KWD'),
     to('EUR', { IBAN: TURKISH_IBAN }),
   ];
-  const [{ xml }, ...others] = filesOf({ EUR: GERMAN, JPY: abroad, KWD: GERMAN }, steps, {}, true);
+  const [{ xml }, ...others] = await filesOf(
+    { EUR: GERMAN, JPY: abroad, KWD: GERMAN },
+    steps,
+    {},
+    true,
+  );
   expect(others).toEqual([]);
   expect(textsIn(xml, 'CtrlSum')).toEqual(['1500030.100', '10.50', '1500000', '18.600', '1.00']);
   expect(textsIn(xml, 'PmtInfId').map((id) => id.slice(32))).toEqual(['EUR', 'JPY', 'KWD', '003']);
@@ -201,8 +208,27 @@ test('a shared file has a batch for each kind of order, and sums them', async (c
   await expectIsoSchema(context, [xml]);
 });
 
+test('a long file keeps each payment once, in order and in its own batch', async () => {
+  const steps = Array.from({ length: 160 }, (_, index) =>
+    pay(`${index + 1}`, index % 4 ? 'EUR' : 'USD'),
+  );
+  const [{ xml }] = await filesOf(HOLDERS, steps, {}, true);
+  const amountsIn = (asset) =>
+    steps.filter((step) => step.asset === asset).map(({ amount }) => `${amount}.00`);
+  const batches = xml.split('<PmtInf>').slice(1);
+  expect(
+    batches.map((batch) =>
+      [...batch.matchAll(/([\d.]+)<\/InstdAmt>/g)].map(([, amount]) => amount),
+    ),
+  ).toEqual([amountsIn('USD'), amountsIn('EUR')]);
+  expect(xml.match(/^ {6}<CdtTrfTxInf>$/gm)).toHaveLength(160);
+});
+
 test('the largest file that can be ordered fits the schema', async (context) => {
-  const [{ xml }] = filesOf({ KWD: GERMAN }, Array(1000).fill(pay('999999999999.999', 'KWD')));
+  const [{ xml }] = await filesOf(
+    { KWD: GERMAN },
+    Array(1000).fill(pay('999999999999.999', 'KWD')),
+  );
   expect(textsIn(xml, 'CtrlSum')).toEqual(Array(2).fill('999999999999999.000'));
   await expectIsoSchema(context, [xml]);
 });

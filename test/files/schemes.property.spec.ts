@@ -92,13 +92,13 @@ const order = fc.record({
   madeByPut: fc.boolean(),
 });
 
-function acceptedFiles({ steps, holders, terms, madeByPut }) {
+async function acceptedFiles({ steps, holders, terms, madeByPut }) {
   try {
     const banks = steps.map(({ asset }) => [
       asset,
       readDto(CreateBankAccountDto, { ...holders[asset], asset, accounts: [] }),
     ]);
-    const files = filesOf(Object.fromEntries(banks), steps, terms, madeByPut);
+    const files = await filesOf(Object.fromEntries(banks), steps, terms, madeByPut);
     expect(files.flatMap(({ payments }) => payments)).toHaveLength(steps.length);
     return files.map((file) => ({ ...file, isShared: madeByPut }));
   } catch (error) {
@@ -152,8 +152,9 @@ const RULES = {
 };
 
 let files;
-beforeAll(() => {
-  files = fc.sample(order, { seed: 1001, numRuns: PLANS }).flatMap(acceptedFiles);
+beforeAll(async () => {
+  const orders = fc.sample(order, { seed: 1001, numRuns: PLANS });
+  files = (await Promise.all(orders.map(acceptedFiles))).flat();
 });
 
 test("every plan that is accepted gives files that keep their schemes' rules", () => {

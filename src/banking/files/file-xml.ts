@@ -21,7 +21,7 @@ export async function writeFileXml(tx: Transaction, working: WorkingFile): Promi
   const { tenantId, id, executionDate, categoryPurpose, batchBooking } = working.file;
   const payments = working.paymentsIn();
   const payerIds = new Set(payments.map(({ bankAccountId }) => bankAccountId));
-  const xml = writePain001({
+  const xml = await writePain001({
     messageId: toBankId(id),
     createdAt: working.lockedAt,
     executionDate,

@@ -1,6 +1,8 @@
 import anyAscii from 'any-ascii';
 
 const OUTSIDE_SEPA_SET = /[^A-Za-z0-9/?:().,'+ -]/gu;
+// Most text needs no change, and a plan may have thousands.
+const IS_SEPA_TEXT = /^[A-Za-z0-9/?:().,'+-]+( [A-Za-z0-9/?:().,'+-]+)*$/;
 // These may have no Latin form of their own: accents, joiners, silent letters.
 const PART_OF_A_WORD = /[\p{L}\p{M}\p{Cf}]/u;
 
@@ -34,6 +36,7 @@ const TWO_LETTER_FORMS: Record<string, string> = { ä: 'ae', ö: 'oe', ü: 'ue',
  * unless only "Muller" fits in `room`. Nothing is cut, so the result may still be too long.
  */
 export function toSepaText(text: string, room: number = Infinity): string {
+  if (IS_SEPA_TEXT.test(text)) return text;
   const spelledOut = transliterate(text.replace(/[äöüåø]/giu, twoLetterForm));
   return spelledOut.length <= room ? spelledOut : transliterate(text);
 }

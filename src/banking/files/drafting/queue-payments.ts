@@ -30,7 +30,7 @@ export function queuePayments(
   if (files.length === 0) return payments;
 
   tx.send(INSERT_FILES, [JSON.stringify(files)]);
-  insertPayments(tx, payments.flat());
+  insertPayments(tx, tenantId, payments.flat());
   for (const file of files) {
     if (file.connection === null) scheduleSend(tx, tenantName, { tenantId, fileId: file.id });
     else wakeConnection(tx, file);

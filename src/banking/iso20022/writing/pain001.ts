@@ -1,4 +1,4 @@
-import { create } from 'xmlbuilder2';
+import { takeTurns } from '../../../platform/threads/packed.js';
 import { formatUnits } from '../../../money/amounts.js';
 import { decimalsOf } from '../../../money/assets.js';
 import { withPoint } from '../../../money/fraction.js';
@@ -18,6 +18,11 @@ import { toSepaText } from '../sepa-text.js';
 const NAMESPACE = 'urn:iso:std:iso:20022:tech:xsd:pain.001.001.09';
 const MAX_CONTROL_SUM_DIGITS = 18;
 const SALARY = 'SALA';
+// The library takes about 10 ms for this many, which is all that other requests wait.
+const TRANSFERS_AT_A_TIME = 50;
+/** Where a batch's transfers go in the rest of the file, as the library writes an empty one. */
+const TRANSFERS_GO_HERE = / *<CdtTrfTxInf\/>/g;
+const TRANSFER_DEPTH = 3;
 
 export interface CreditTransfer extends Instruction {
   endToEndId: string;
@@ -46,7 +51,25 @@ export interface PaymentOrder {
 }
 
 /** The schema fixes the order of elements, so the order of members matters throughout this file. */
-export function writePain001(order: PaymentOrder): string {
+export async function writePain001(order: PaymentOrder): Promise<string> {
+  const { create, fragment } = await import('xmlbuilder2');
+  const transfersXml: string[] = [];
+  for (const batch of order.batches) {
+    const transfers = transactions(batch);
+    const pieces: string[] = [];
+    while (transfers.length > 0) {
+      await takeTurns();
+      const piece = fragment({ CdtTrfTxInf: transfers.splice(0, TRANSFERS_AT_A_TIME) });
+      pieces.push(piece.end({ prettyPrint: true, offset: TRANSFER_DEPTH }));
+    }
+    transfersXml.push(pieces.join('\n'));
+  }
+  return create({ version: '1.0', encoding: 'UTF-8' }, { Document: withoutTransfers(order) })
+    .end({ prettyPrint: true })
+    .replace(TRANSFERS_GO_HERE, () => transfersXml.shift() ?? '');
+}
+
+function withoutTransfers(order: PaymentOrder): object {
   const { batches } = order;
   const initiator = batches.find(({ debtor }) => debtor.initiatorId) ?? batches[0];
   if (!initiator) throw new Error('A file needs a payment');
@@ -58,16 +81,12 @@ export function writePain001(order: PaymentOrder): string {
     InitgPty: initiatingParty(initiator.debtor, SCHEMES[initiator.scheme]),
   };
   const PmtInf = batches.map((batch) => paymentInformation(batch, order));
-  const Document = { '@xmlns': NAMESPACE, CstmrCdtTrfInitn: { GrpHdr: header, PmtInf } };
-  return create({ version: '1.0', encoding: 'UTF-8' }, { Document }).end({ prettyPrint: true });
+  return { '@xmlns': NAMESPACE, CstmrCdtTrfInitn: { GrpHdr: header, PmtInf } };
 }
 
 function paymentInformation(batch: Batch, order: PaymentOrder): object {
   const { debtor, transfers, currency } = batch;
   const scheme = SCHEMES[batch.scheme];
-  // Who bears the charges is said for the batch or for each payment, and never for both.
-  const bearers = transfers.map(({ chargeBearer }) => scheme.chargeBearer(chargeBearer));
-  const hasOneBearer = new Set(bearers).size === 1;
   return {
     PmtInfId: batch.batchId,
     PmtMtd: 'TRF',
@@ -79,11 +98,17 @@ function paymentInformation(batch: Batch, order: PaymentOrder): object {
     Dbtr: party(debtor, scheme),
     DbtrAcct: { ...account(debtor), Ccy: currency },
     DbtrAgt: debtorAgent(debtor, scheme),
-    ChrgBr: hasOneBearer ? bearers[0] : undefined,
-    CdtTrfTxInf: transfers.map((transfer, index) =>
-      transaction(transfer, batch, hasOneBearer ? undefined : bearers[index]),
-    ),
+    ChrgBr: sharedChargeBearer(batch),
+    CdtTrfTxInf: {},
   };
+}
+
+/** Who bears the charges is said for the batch or for each payment, and never for both. */
+function sharedChargeBearer({ scheme, transfers }: Batch): string | undefined {
+  const [first, ...others] = new Set(
+    transfers.map(({ chargeBearer }) => SCHEMES[scheme].chargeBearer(chargeBearer)),
+  );
+  return others.length === 0 ? first : undefined;
 }
 
 function paymentType(
@@ -98,14 +123,19 @@ function paymentType(
   };
 }
 
-function transaction(transfer: CreditTransfer, batch: Batch, chargeBearer?: string): object {
+function transactions(batch: Batch): object[] {
+  const isBearerShared = sharedChargeBearer(batch) !== undefined;
+  return batch.transfers.map((transfer) => transaction(transfer, batch, isBearerShared));
+}
+
+function transaction(transfer: CreditTransfer, batch: Batch, isBearerShared: boolean): object {
   const { endToEndId, beneficiary } = transfer;
   const scheme = SCHEMES[batch.scheme];
   const UETR = scheme.writesUetr ? transfer.uetr : undefined;
   return {
     PmtId: { InstrId: endToEndId, EndToEndId: endToEndId, UETR },
     Amt: { InstdAmt: { '@Ccy': batch.currency, '#': formatUnits(transfer.units, batch.currency) } },
-    ChrgBr: chargeBearer,
+    ChrgBr: isBearerShared ? undefined : scheme.chargeBearer(transfer.chargeBearer),
     CdtrAgt: agent(beneficiary, scheme),
     Cdtr: party(beneficiary, scheme),
     CdtrAcct: account(beneficiary),
