@@ -198,6 +198,37 @@ test('what says which account it is cannot change, and the history shows what di
   ]);
 });
 
+test('an optional field is removed only when clear names it', async () => {
+  const optional = {
+    BIC: 'COBADEFF',
+    address: { town: 'Berlin', country: 'DE' },
+    initiatorId: 'K-4711',
+    label: 'Payroll',
+  };
+  const company = await openCompany(it.api, optional);
+  const blanks = { BIC: null, address: null, initiatorId: '', label: '', accounts: null };
+  expect(ok(await patch(it.api, company, blanks))).toMatchObject(optional);
+  expect(faults(await patch(it.api, company, { clear: ['name'] })).clear).toMatch(/some of BIC/);
+  expect(faults(await patch(it.api, company, { clear: ['label'], label: 'New' })).label).toMatch(
+    /left out/,
+  );
+
+  ok(await patch(it.api, company, { clear: Object.keys(optional) }));
+  const { BIC, address, initiatorId, label, accounts } = ok(
+    await it.api.get(`/api/bank-accounts/${company.bankAccountId}`),
+  );
+  expect({ BIC, address, initiatorId, label, accounts }).toEqual({
+    label: null,
+    accounts: [company.account],
+  });
+  expect((await historyOf(it.api, company)).at(-1).detail.old).toEqual(optional);
+
+  const numbered = await openCompany(it.api, { accountNumber: '4711', BIC: 'CHASUS33' });
+  expect(faults(await patch(it.api, numbered, { clear: ['BIC'] })).BIC).toMatch(
+    /cannot be changed/,
+  );
+});
+
 test('it is remembered where a ledger account has been kept, by a list or by default', async () => {
   const api = await it.tenant('movers');
   const [{ id: tenantId }] = await it.world.sql("SELECT id FROM tenants WHERE name = 'movers'");

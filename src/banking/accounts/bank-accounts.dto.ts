@@ -22,7 +22,18 @@ const INITIATOR = "The customer's id at its bank, written as the initiating part
 const ACCOUNTS = 'The ledger accounts that keep this currency here.';
 const FIXED = { optional: true, description: 'Cannot be changed.' } as const;
 
+const CLEARABLE = ['BIC', 'address', 'initiatorId', 'label'] as const;
+type Clearable = (typeof CLEARABLE)[number];
+
 const label = text(140);
+
+const clearableFields: Rule = {
+  faultIn: (value) =>
+    Array.isArray(value) && value.every((name) => CLEARABLE.some((field) => field === name))
+      ? undefined
+      : `must be a list of some of ${CLEARABLE.join(', ')}`,
+  schema: { type: 'array', items: { type: 'string', enum: [...CLEARABLE] } },
+};
 
 const accountNames: Rule = {
   tidy(value, place) {
@@ -66,6 +77,12 @@ export class ChangeBankAccountDto {
   @Field(label, { optional: true }) label?: string;
   @Field(accountNames, { optional: true, description: `${ACCOUNTS} Replaces the list.` })
   accounts?: string[];
+  @Field(clearableFields, {
+    optional: true,
+    description: 'The fields to remove. One that is `null` or empty stays as it is.',
+  })
+  clear?: Clearable[];
+
   @Field(assetCode, FIXED) asset?: string;
   @Field(iban, FIXED) IBAN?: string;
   @Field(accountNumber, FIXED) accountNumber?: string;

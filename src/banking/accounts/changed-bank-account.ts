@@ -1,38 +1,48 @@
-import { invalid } from '../../platform/errors/refusal.js';
+import { type Fault, invalid } from '../../platform/errors/refusal.js';
 import type { ChangeBankAccountDto } from './bank-accounts.dto.js';
 import type { ListedBankAccount } from './bank-accounts.js';
+
+const FIXED = ['asset', 'IBAN', 'accountNumber', 'sortCode', 'routingNumber'] as const;
 
 /** The bank account with the changes made. Whatever says which account it is cannot change. */
 export function withChanges(
   before: ListedBankAccount,
   changes: ChangeBankAccountDto,
 ): ListedBankAccount {
-  const { holder } = before;
-  const present = { ...holder, asset: before.asset };
-  const fixed: (keyof typeof present & keyof ChangeBankAccountDto)[] = [
-    'asset',
-    'IBAN',
-    'accountNumber',
-    'sortCode',
-    'routingNumber',
-  ];
-  if (holder.IBAN === undefined) fixed.push('BIC');
-  const message = 'cannot be changed, as that would be another account; add a new bank account';
-  const faults = fixed
-    .filter((field) => changes[field] !== undefined && changes[field] !== present[field])
-    .map((path) => ({ path, message }));
+  const faults = faultsIn(changes, before);
   if (faults.length > 0) throw invalid(faults);
-
+  const kept = { ...before.holder, label: before.label ?? undefined };
+  for (const field of changes.clear ?? []) kept[field] = undefined;
   const {
-    name = holder.name,
-    BIC = holder.BIC,
-    address = holder.address,
-    initiatorId = holder.initiatorId,
+    name = kept.name,
+    BIC = kept.BIC,
+    address = kept.address,
+    initiatorId = kept.initiatorId,
+    label = kept.label,
+    accounts = before.accounts,
   } = changes;
   return {
     ...before,
-    holder: { ...holder, name, BIC, address, initiatorId },
-    label: changes.label ?? before.label,
-    accounts: changes.accounts?.toSorted() ?? before.accounts,
+    holder: { ...before.holder, name, BIC, address, initiatorId },
+    label: label ?? null,
+    accounts: accounts.toSorted(),
   };
+}
+
+function faultsIn(changes: ChangeBankAccountDto, { asset, holder }: ListedBankAccount): Fault[] {
+  const present = { ...holder, asset };
+  const cleared = new Set<string>(changes.clear);
+  const fixed = holder.IBAN === undefined ? [...FIXED, 'BIC' as const] : FIXED;
+  const changed = fixed.filter(
+    (field) =>
+      (changes[field] ?? (cleared.has(field) ? undefined : present[field])) !== present[field],
+  );
+  const contradicted = [...new Set(changes.clear)].filter((field) => changes[field] !== undefined);
+  return [
+    ...changed.map((path) => ({
+      path,
+      message: 'cannot be changed, as that would be another account; add a new bank account',
+    })),
+    ...contradicted.map((path) => ({ path, message: 'must be left out when clear names it' })),
+  ];
 }
