@@ -108,6 +108,7 @@ describe('how the file was saved', () => {
 
   test.each([
     ['commas and spaces', text(', ')],
+    ['spaces around quoted cells', text('" ; "', '" \n"').replace(/^([^]*)"$/, '"$1')],
     ['tabs and CR', text('\t', '\r')],
     ['a sep line, which has no number', `\ufeffsep=|\r\n${text('|', '\r\n')}`],
     ['a delimiter after each row', text(';', ';\n')],

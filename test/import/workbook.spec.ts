@@ -106,6 +106,42 @@ test('what is out of sight is never paid unasked', async () => {
   );
 });
 
+test.each([
+  ['<strike/><u/>', true],
+  ['<u val="double"/>\n<strike val="true"></strike>', true],
+  ['<strike val="0"/>', false],
+])('a payment whose font has %j is a fault: %s', async (font, isStruck) => {
+  const parts = partsOf(sheet(1, { value: 2, format: '0.0' }, 3));
+  parts['xl/styles.xml'] = parts['xl/styles.xml']
+    .replace('<cellXfs>', `<fonts><font/><font>\n<b/>${font}</font></fonts>$&`)
+    .replace('<xf numFmtId="165"', '$& fontId="1"');
+  const file = await zipOf(parts);
+  if (isStruck) expect(await faultsOf(file)).toMatch(/^3 null: has text that is struck through.*$/);
+  else expect(await amountsOf(file)).toEqual(['1.00', '2.00', '3.00']);
+});
+
+test('an amount that was struck through and typed again is not read as one number', async () => {
+  const withRuns = (first, properties) => {
+    const parts = partsOf(sheet('5', '200'));
+    const runs = `<r><rPr>${properties}<sz val="11"/></rPr><t>${first}</t></r><r><rPr><b/></rPr><t>200</t></r>`;
+    parts['xl/sheet0.xml'] = parts['xl/sheet0.xml'].replace('<t>200</t>', runs);
+    return zipOf(parts);
+  };
+  expect(await faultsOf(await withRuns('100 ', '<strike/>'))).toMatch(
+    /^3 null: has text that is struck through.*$/,
+  );
+  expect(await amountsOf(await withRuns('100 ', '<i/>'))).toEqual(['5.00', '100200.00']);
+  expect(await amountsOf(await withRuns(' ', '<strike/>'))).toEqual(['5.00', '200.00']);
+});
+
+test('rows and cells may leave out the address that follows the one before', async () => {
+  const parts = partsOf({ rows: [[null, ...HEADER], [], [null, ...row(1)], [null, ...row(2)]] });
+  parts['xl/sheet0.xml'] = parts['xl/sheet0.xml']
+    .replace(/ r="([C-E]\d|[124])"/g, '')
+    .replace('<c r="B4"', '<c/><c');
+  expect(await read(await zipOf(parts))).toMatchObject({ rows: [3, 4], totals: { EUR: '3.00' } });
+});
+
 test('a sheet must be named if several have a list', async () => {
   const [notes, template] = [
     { name: 'Notes', rows: [['Read me']] },

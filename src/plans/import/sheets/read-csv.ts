@@ -1,8 +1,12 @@
+import { createRequire } from 'node:module';
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
+import type * as jschardet from 'jschardet';
 import { faultAt, refuseFile, refuseImport } from '../faults.js';
 import { type Cell, type Row, type Sheet, isBlank } from './sheet.js';
+
+// Its CommonJS build is one file, which loads in a third of the time.
+const { chardet } = createRequire(import.meta.url)('jschardet') as typeof jschardet;
 
 const ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
 const DELIMITERS = [',', ';', '\t'];
@@ -44,8 +48,9 @@ export function readCsv(
 }
 
 function bestDelimiter(text: string, scoreOf: (rows: Row[]) => number): string {
-  const scores = DELIMITERS.map((each) => scoreOf(readRows(text, each, SAMPLE_ROWS).rows));
-  return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ',';
+  const candidates = DELIMITERS.filter((each) => text.includes(each));
+  const scores = candidates.map((each) => scoreOf(readRows(text, each, SAMPLE_ROWS).rows));
+  return candidates[scores.indexOf(Math.max(...scores))] ?? ',';
 }
 
 function decode(bytes: Buffer, given: string | undefined): string {
@@ -91,6 +96,8 @@ function readRows(text: string, delimiter: string, maxRows: number): Reading {
 
 function cellOf(given: string): Cell | undefined {
   // Exports write ="0123" to keep a spreadsheet from taking the text for a number.
-  const text = /^="([^"]*)"$/.exec(given)?.[1] ?? given;
+  // And the parser leaves the quotation marks on a cell if a space follows them.
+  const [, formula, padded] = /^="([^"]*)"$|^"([^"]*)"[ \t]+$/.exec(given) ?? [];
+  const text = formula ?? padded ?? given;
   return isBlank(text) ? undefined : { text };
 }

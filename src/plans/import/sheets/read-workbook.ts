@@ -3,8 +3,9 @@ import { Refusal } from '../../../platform/errors/refusal.js';
 import { UnreadableZip } from '../../../platform/zip/open-zip.js';
 import { refuseFile } from '../faults.js';
 import { repackWorkbook } from './repack-workbook.js';
-import { type Row, type Sheet, type Span, isWithin } from './sheet.js';
+import { type Row, type Sheet, type Span, columnOf, isWithin } from './sheet.js';
 import { cellOf } from './workbook-cell.js';
+import { STRUCK_UNDERLINE } from './workbook-corrections.js';
 
 type Worksheet = Workbook['sheets'][number];
 
@@ -28,6 +29,8 @@ function sheetOf(worksheet: Worksheet, workbook: Workbook): Sheet {
   for (const [address, stored] of Object.entries(worksheet.cells)) {
     const cell = cellOf(stored, workbook);
     if (!cell) continue;
+    const underline: string | undefined = workbook.styles?.[stored.s ?? 0]?.underline;
+    if (underline === STRUCK_UNDERLINE) cell.isStruck = true;
     const { row: number, column } = positionOf(address);
     // A merge can cover cells that still hold their old values, which nobody sees.
     if (merges.some((merge) => covers(merge, { row: number, column }))) continue;
@@ -56,8 +59,7 @@ type Merge = [first: Position, last: Position];
 function positionOf(address: string): Position {
   const [, letters, digits] = /^([A-Z]{1,3})(\d{1,7})$/.exec(address.toUpperCase()) ?? [];
   if (!letters || !digits) throw new RangeError('Not the address of a cell');
-  const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-  return { row: Number(digits), column: column - 1 };
+  return { row: Number(digits), column: columnOf(letters) };
 }
 
 function mergeOf(range: string): Merge {

@@ -1,3 +1,6 @@
+/** Unicode's own way to strike text through. */
+export const STRIKE_MARK = '\u0336';
+
 /** A cell that is not empty. */
 export interface Cell {
   /** As the spreadsheet shows it, except that a number is never rounded or grouped. */
@@ -6,6 +9,8 @@ export interface Cell {
   number?: string;
   format?: string;
   isDate?: boolean;
+  /** By its font. A part of the text that is struck through has a `STRIKE_MARK` instead. */
+  isStruck?: boolean;
   /** Why the cell's value cannot be known. */
   fault?: string;
 }
@@ -49,4 +54,10 @@ export function textAt({ cells }: Row, column: number | undefined): string {
 export function columnLetters(column: number): string {
   const letter = String.fromCharCode(65 + (column % 26));
   return column < 26 ? letter : columnLetters(Math.floor(column / 26) - 1) + letter;
+}
+
+export function columnOf(letters: string): number {
+  return (
+    [...letters.toUpperCase()].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1
+  );
 }

@@ -1,9 +1,10 @@
-import { MAX_STEPS } from '../../dto/step-amount.js';
 import type { PayStep } from '../../dto/pay-step.dto.js';
+import { MAX_STEPS } from '../../dto/step-amount.js';
 import { type Complaint, type ImportFault, faultAt, refuseFile, refuseImport } from '../faults.js';
 import { type FieldName, entriesOf } from '../fields.js';
 import type { ImportOptions } from '../import-options.js';
 import type { ImportView } from '../import.view.js';
+import { STRIKE_MARK } from '../sheets/sheet.js';
 import { currencyMarksOfHeader } from '../table/known-headers.js';
 import type { Entry } from '../table/read-entries.js';
 import { TOO_MANY_PAYMENTS, type Table } from '../table/read-table.js';
@@ -67,6 +68,11 @@ function contextOf({ sheet, columns, entries }: Table, options: ImportOptions): 
 function faultInRow(entry: Entry, previous: Entry | undefined): string | undefined {
   if (entry.fault) return entry.fault;
   if (entry.isHidden) return 'is hidden, or filtered out; show it to pay it, or delete it';
+  if (
+    Object.values(entry.cells).some(({ isStruck, text }) => isStruck ?? text.includes(STRIKE_MARK))
+  ) {
+    return 'has text that is struck through; delete the row if it is not to be paid, or else that text or its line';
+  }
   if (isTotal(entry)) return 'has no account; complete it if it is a payment, and remove it if not';
   if (previous && isTotalWithAccount(entry, previous)) {
     return 'is named like a total, but has the account of the row above; clear the account';
