@@ -9,6 +9,7 @@ import { tryOut } from '../../dist/src/banking/transports/sftp/try-out.js';
 import { statusReport } from '../support/bank-messages.ts';
 import { customerOf, flagsOf } from '../support/connections.ts';
 import { useService } from '../support/fixture.ts';
+import { scratchFolder } from '../support/cluster.ts';
 import { findProgram, startOpenSshBank } from '../support/openssh.ts';
 import { payOut } from '../support/payouts.ts';
 import { reservePort } from '../support/ports.ts';
@@ -120,6 +121,37 @@ test('keys and fingerprints are read as people save them, or refused with the ca
   expect([hostKey.slice(0, -1), hostKey.slice(7), `${hostKey}x`].map(parseFingerprint)).toEqual(
     Array(3).fill(undefined),
   );
+});
+
+test("a file is sealed with the newest keys that can do it, if the bank's newest only signs", async () => {
+  const folder = scratchFolder();
+  it.world.onClose(folder.remove);
+  const generate = async (daysAgo, more = {}) =>
+    (
+      await openpgp.generateKey({
+        userIDs: { email: 'bank@example.com' },
+        date: new Date(Date.now() - daysAgo * 86_400_000),
+        format: 'object',
+        ...more,
+      })
+    ).privateKey;
+  const [encrypting, signing] = [await generate(2), await generate(1, { subkeys: [] })];
+  const [own, ownExpired] = [await generate(2), await generate(1, { keyExpirationTime: 1 })];
+  const files = { bankPgpKeyFile: `${folder.path}/bank`, ownPgpKeyFile: `${folder.path}/own` };
+  fs.writeFileSync(
+    files.bankPgpKeyFile,
+    encrypting.toPublic().armor() + signing.toPublic().armor(),
+  );
+  fs.writeFileSync(files.ownPgpKeyFile, own.armor() + ownExpired.armor());
+
+  const sealed = await (await Pgp.load(files)).seal(Buffer.from('a payment'));
+  const opened = await openpgp.decrypt({
+    message: await openpgp.readMessage({ binaryMessage: sealed }),
+    decryptionKeys: encrypting,
+    verificationKeys: own,
+    expectSigned: true,
+  });
+  expect(opened.data).toBe('a payment');
 });
 
 describe.skipIf(!sshd)('on OpenSSH', () => {

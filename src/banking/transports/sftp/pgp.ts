@@ -37,14 +37,14 @@ export class Pgp {
     await this.seal(Buffer.alloc(0));
   }
 
-  /** Signs with our newest key, and encrypts to the bank's newest. */
+  /** Signs with our newest key that can sign, and encrypts to the bank's newest that can encrypt. */
   async seal(bytes: Buffer): Promise<Buffer> {
     const openpgp = await import('openpgp');
     try {
       const sealed: unknown = await openpgp.encrypt({
         message: await openpgp.createMessage({ binary: bytes }),
-        encryptionKeys: this.bankKeys.slice(0, 1),
-        signingKeys: this.ownKeys.slice(0, 1),
+        encryptionKeys: await firstUsable(this.bankKeys, (key) => key.getEncryptionKey()),
+        signingKeys: await firstUsable(this.ownKeys, (key) => key.getSigningKey()),
         format: 'binary',
       });
       return Buffer.from(sealed as Uint8Array);
@@ -97,6 +97,17 @@ async function readKeys(path: string): Promise<Key[]> {
     // The library's message may quote a line of the file.
     throw keyFault(path, 'is not a PGP key');
   }
+}
+
+/** A bank may have one key for signing and another for encrypting, or send its next before that is valid. */
+async function firstUsable<Kind extends Key>(
+  keys: Kind[],
+  use: (key: Kind) => Promise<unknown>,
+): Promise<Kind> {
+  const uses = await Promise.allSettled(keys.map(use));
+  const usable = keys.find((_key, index) => uses[index]?.status === 'fulfilled');
+  if (usable) return usable;
+  throw (uses[0] as PromiseRejectedResult).reason;
 }
 
 function isBinary(bytes: Buffer): boolean {
