@@ -1,6 +1,6 @@
 import { DE, workbookOf } from '../test/import/support.ts';
 import { ok } from '../test/support/requests.ts';
-import { median, printTable, spread, verdict } from './figures.ts';
+import { median, printTable, spread, timeMs, verdict } from './figures.ts';
 
 const TARGET_MS = 500;
 const ROUNDS = 10;
@@ -39,9 +39,9 @@ export async function imports(rig) {
     const { api } = await rig.startOurs();
     const times = [];
     for (let round = 0; round <= ROUNDS; round++) {
-      const startedAt = performance.now();
-      ok(await api.post('/api/plans/import', file, { headers }));
-      times.push(performance.now() - startedAt);
+      times.push(
+        await timeMs(async () => ok(await api.post('/api/plans/import', file, { headers }))),
+      );
     }
     const [first, ...later] = times;
     results.push([

@@ -1,7 +1,7 @@
 import { ibanOf, payTo, releaseFileOf } from '../test/support/bank-accounts.ts';
 import { openBankAccounts } from '../test/support/payouts.ts';
 import { createPlan, deposit, newKey, ok } from '../test/support/requests.ts';
-import { median, printTable, ratioRow, spread, verdict } from './figures.ts';
+import { median, printTable, ratioRow, spread, timeMs, verdict } from './figures.ts';
 import { interleave } from './load.ts';
 import { buildRelease } from './release.ts';
 
@@ -18,12 +18,6 @@ const employee = (n) => ({
 const salaries = Array.from({ length: EMPLOYEES }, (_, n) =>
   payTo(`${2000 + n}.50`, employee(n), { remittance: `Salary, staff number ${n}` }),
 );
-
-async function timed(request) {
-  const startedAt = performance.now();
-  await request();
-  return performance.now() - startedAt;
-}
 
 async function funded(service) {
   await openBankAccounts(service.api, 'EUR');
@@ -87,14 +81,14 @@ export async function payroll(rig) {
   const draft = await createPlan(api, salaries);
   const timeExecute = async (client) => {
     const planId = await createPlan(client, salaries);
-    return timed(() => execute(client, planId));
+    return timeMs(() => execute(client, planId));
   };
   const ms = await interleave({
-    Simulate: () => timed(async () => ok(await api.post(`/api/plans/${draft}/simulate`))),
+    Simulate: () => timeMs(async () => ok(await api.post(`/api/plans/${draft}/simulate`))),
     ...Object.fromEntries(
       Object.entries(searches).map(([what, query]) => [
         `Search for ${what}`,
-        () => timed(async () => ok(await api.get(`/api/payments?${new URLSearchParams(query)}`))),
+        () => timeMs(async () => ok(await api.get(`/api/payments?${new URLSearchParams(query)}`))),
       ]),
     ),
     Execute: () => timeExecute(api),
@@ -102,7 +96,7 @@ export async function payroll(rig) {
     'Execute on the release, on a new database': () => timeExecute(released.api),
     async 'Release the file'() {
       const { payments } = await execute(api, await createPlan(api, salaries));
-      return timed(() => releaseFileOf(api, payments[0]));
+      return timeMs(() => releaseFileOf(api, payments[0]));
     },
   });
 

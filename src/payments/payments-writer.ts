@@ -9,18 +9,21 @@ import { paymentEvent } from './payment-event.js';
 import type { Payment } from './payment.entity.js';
 
 const INSERT_PAYMENTS = prepared(`
-  WITH lookups AS (
+  WITH p AS (
+    SELECT * FROM json_to_recordset($2) AS p (
+      id uuid, "fileId" uuid, "planId" uuid, "planReference" text, step int, uetr uuid, account text,
+      asset text, amount numeric, "bankAccountId" uuid, scheme text, batch text, instruction json,
+      "executionDate" date, "createdAt" timestamptz,
+      "accountKey" uuid, "nameKey" uuid, "textKey" uuid, "searchText" text)
+  ), lookups AS (
     INSERT INTO payment_lookups (tenant_id, payment_id, asset, amount, account_key, name_key,
       text_key, search_text)
-    SELECT l.* FROM json_to_recordset($2) AS l ("tenantId" uuid, "paymentId" uuid, asset text,
-      amount numeric, "accountKey" uuid, "nameKey" uuid, "textKey" uuid, "searchText" text))
-  INSERT INTO payments (status, returns, returned_amount,
-    tenant_id, file_id, plan_id, plan_reference, created_at, id, step, uetr, account, asset, amount,
-    bank_account_id, scheme, batch, instruction, execution_date)
-  SELECT 'queued', '[]', 0, p.* FROM json_to_recordset($1) AS p (
-    "tenantId" uuid, "fileId" uuid, "planId" uuid, "planReference" text, "createdAt" timestamptz,
-    id uuid, step int, uetr uuid, account text, asset text, amount numeric,
-    "bankAccountId" uuid, scheme text, batch text, instruction json, "executionDate" date)`);
+    SELECT $1, id, asset, amount, "accountKey", "nameKey", "textKey", "searchText" FROM p)
+  INSERT INTO payments (tenant_id, status, returns, returned_amount, id, file_id, plan_id,
+    plan_reference, step, uetr, account, asset, amount, bank_account_id, scheme, batch, instruction,
+    execution_date, created_at)
+  SELECT $1, 'queued', '[]', 0, id, "fileId", "planId", "planReference", step, uetr, account, asset,
+    amount, "bankAccountId", scheme, batch, instruction, "executionDate", "createdAt" FROM p`);
 
 const UPDATE_PAYMENTS = prepared(`
   UPDATE payments SET status = p.status, reason = p.reason, reason_text = p."reasonText",
@@ -31,8 +34,34 @@ const UPDATE_PAYMENTS = prepared(`
     "executionDate" date)
   WHERE (payments.tenant_id, payments.id) = (p."tenantId", p.id)`);
 
-export function insertPayments(tx: Transaction, payments: Payment[]): void {
-  tx.send(INSERT_PAYMENTS, [JSON.stringify(payments), JSON.stringify(payments.map(lookupOf))]);
+export function insertPayments(tx: Transaction, tenantId: string, payments: Payment[]): void {
+  tx.send(INSERT_PAYMENTS, [tenantId, JSON.stringify(payments.map(newRow))]);
+}
+
+/** Only what differs between new payments, since writing and parsing the rest slows a payroll down. */
+function newRow(payment: Payment): object {
+  const { accountKey, nameKey, textKey, searchText } = lookupOf(payment);
+  return {
+    id: payment.id,
+    fileId: payment.fileId,
+    planId: payment.planId,
+    planReference: payment.planReference,
+    step: payment.step,
+    uetr: payment.uetr,
+    account: payment.account,
+    asset: payment.asset,
+    amount: payment.amount,
+    bankAccountId: payment.bankAccountId,
+    scheme: payment.scheme,
+    batch: payment.batch,
+    instruction: payment.instruction,
+    executionDate: payment.executionDate,
+    createdAt: payment.createdAt,
+    accountKey,
+    nameKey,
+    textKey,
+    searchText,
+  };
 }
 
 /** The one way in which a change to a payment reaches the database, the ledger and the event log. */

@@ -13,8 +13,12 @@ type Described = Pick<
   'tenantId' | 'id' | 'asset' | 'amount' | 'planReference' | 'instruction'
 >;
 
+// Printable ASCII with single spaces, as most text is.
+const IS_PLAIN = /^[!-~]+( [!-~]+)*$/;
+
 /** Lower case, single spaces and no accents. Scripts other than Latin keep their letters. */
 export function folded(text: string): string {
+  if (IS_PLAIN.test(text)) return text.toLowerCase();
   return text
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
