@@ -156,3 +156,10 @@ test("an answer needs this browser's state, nonce and code verifier, and the pro
   idp.forgesIdToken = false;
   ok(await comeBack(visit), 302);
 });
+
+test('the secret goes the one way that the client is registered for, which is learnt once', async () => {
+  const account = await newAccount();
+  onTestFinished(() => (idp.secretOnlyBy = undefined));
+  for (idp.secretOnlyBy of ['basic', 'basic', 'post', 'post']) ok(await signIn(account), 302);
+  expect(idp.refusedSecrets).toBe(2);
+});

@@ -22,6 +22,9 @@ export async function startIdentityProvider(redirectUri) {
     account: undefined,
     isDown: false,
     forgesIdToken: false,
+    /** oidc-provider takes a secret either way, where others hold a client to `basic` or `post`. */
+    secretOnlyBy: undefined,
+    refusedSecrets: 0,
   };
   const provider = new Provider(idp.issuer, {
     clients: [
@@ -53,9 +56,18 @@ export async function startIdentityProvider(redirectUri) {
       consent: { grantId: await grant.save() },
     });
   }
+  function refuseClient(response, secretBy) {
+    idp.refusedSecrets += 1;
+    if (secretBy === 'basic') response.setHeader('www-authenticate', 'Basic realm="provider"');
+    response.writeHead(secretBy === 'basic' ? 401 : 400, { 'content-type': 'application/json' });
+    response.end('{"error":"invalid_client"}');
+  }
   const serve = provider.callback();
   server.on('request', (request, response) => {
+    const secretBy = request.headers.authorization ? 'basic' : 'post';
     if (idp.isDown) response.writeHead(503).end();
+    else if (request.url === '/token' && secretBy !== (idp.secretOnlyBy ?? secretBy))
+      refuseClient(response, secretBy);
     else (request.url.startsWith('/interaction/') ? signInAndConsent : serve)(request, response);
   });
   return Object.assign(idp, {

@@ -9,6 +9,14 @@ const TIMEOUT_SECONDS = 5;
 const MAX_SUBJECT_LENGTH = 255;
 
 type Library = typeof import('openid-client');
+type Tokens = Awaited<ReturnType<Library['authorizationCodeGrant']>>;
+
+interface Discovered {
+  oidc: Library;
+  config: Configuration;
+  /** The same with the secret sent the other way, if the provider takes both. */
+  otherConfig?: Configuration;
+}
 
 /** Who the provider says has signed in. */
 export interface ProvedIdentity {
@@ -19,7 +27,7 @@ export interface ProvedIdentity {
 
 /** The company's OpenID Connect provider. It is first asked when somebody signs in, so its outage stops nothing else. */
 export class IdentityProvider {
-  private discovery: Promise<{ oidc: Library; config: Configuration }> | undefined;
+  private discovery: Promise<Discovered> | undefined;
 
   constructor(private readonly settings: OidcSettings) {}
 
@@ -37,12 +45,9 @@ export class IdentityProvider {
 
   /** Throws the cause if the provider's answer proves no verified address. */
   async prove(answer: URL, attempt: Attempt): Promise<ProvedIdentity> {
-    const { oidc, config } = await this.discover();
-    const tokens = await oidc.authorizationCodeGrant(config, answer, {
-      expectedState: attempt.state,
-      expectedNonce: attempt.nonce,
-      pkceCodeVerifier: attempt.codeVerifier,
-    });
+    const discovered = await this.discover();
+    const { oidc, config } = discovered;
+    const tokens = await redeem(discovered, answer, attempt);
     const claims = tokens.claims();
     if (!claims || faultInText(claims.sub, MAX_SUBJECT_LENGTH))
       throw new Error('The ID token has no usable subject');
@@ -68,7 +73,7 @@ export class IdentityProvider {
     );
   }
 
-  private discover(): Promise<{ oidc: Library; config: Configuration }> {
+  private discover(): Promise<Discovered> {
     return (this.discovery ??= discover(this.settings).catch((error: unknown) => {
       this.discovery = undefined;
       throw unreachable(error);
@@ -81,26 +86,44 @@ function deniesVerification({ email_verified: verified }: Record<string, unknown
   return verified !== undefined && verified !== true && verified !== 'true';
 }
 
-async function discover(settings: OidcSettings): Promise<{ oidc: Library; config: Configuration }> {
+async function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<Discovered> {
   const oidc = await import('openid-client');
-  const issuer = new URL(settings.issuer);
+  const url = new URL(issuer);
   // By default the library trusts the connection, and leaves the ID token's signature unchecked.
   const execute = [oidc.enableNonRepudiationChecks];
-  if (issuer.protocol === 'http:') execute.push(oidc.allowInsecureRequests);
-  const authentication = secretAsOffered(oidc, settings.clientSecret);
+  if (url.protocol === 'http:') execute.push(oidc.allowInsecureRequests);
   const options = { execute, timeout: TIMEOUT_SECONDS, [oidc.customFetch]: fetchOrOutage };
-  return {
-    oidc,
-    config: await oidc.discovery(issuer, settings.clientId, undefined, authentication, options),
-  };
+  const configure = (authentication: ClientAuth): Promise<Configuration> =>
+    oidc.discovery(url, clientId, undefined, authentication, options);
+
+  const basic = await configure(oidc.ClientSecretBasic(clientSecret));
+  const methods = basic.serverMetadata().token_endpoint_auth_methods_supported;
+  if (!methods?.includes('client_secret_post')) return { oidc, config: basic };
+  // The body comes first, since providers differ on how a Basic header is encoded.
+  const config = await configure(oidc.ClientSecretPost(clientSecret));
+  return { oidc, config, otherConfig: methods.includes('client_secret_basic') ? basic : undefined };
 }
 
-/** In the body where the provider offers that, since providers differ on how a Basic header is encoded. */
-function secretAsOffered(oidc: Library, secret: string): ClientAuth {
-  return (server, ...request) => {
-    const takesPost = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
-    return (takesPost ? oidc.ClientSecretPost : oidc.ClientSecretBasic)(secret)(server, ...request);
+/**
+ * A provider lists every way of sending a secret, but may hold each client to one, and does not say
+ * which. It checks the client before the code, so the other way can be tried, and is kept if it works.
+ */
+async function redeem(discovered: Discovered, answer: URL, attempt: Attempt): Promise<Tokens> {
+  const { oidc, config, otherConfig } = discovered;
+  const checks = {
+    expectedState: attempt.state,
+    expectedNonce: attempt.nonce,
+    pkceCodeVerifier: attempt.codeVerifier,
   };
+  try {
+    return await oidc.authorizationCodeGrant(config, answer, checks);
+  } catch (error) {
+    const { status, error: code } = error as { status?: number; error?: string };
+    if (!otherConfig || (status !== 401 && code !== 'invalid_client')) throw error;
+    const tokens = await oidc.authorizationCodeGrant(otherConfig, answer, checks);
+    Object.assign(discovered, { config: otherConfig, otherConfig: config });
+    return tokens;
+  }
 }
 
 /** So that a person is not told that they may not sign in, when it is the provider that has failed. */
