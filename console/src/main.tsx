@@ -20,7 +20,8 @@ createRoot(document.getElementById('root') as HTMLElement).render(
     <MantineProvider theme={theme} cssVariablesResolver={readableGreys} forceColorScheme="light">
       <QueryClientProvider client={queryClient}>
         <RouterProvider router={router} />
-        <Notifications position="bottom-right" autoClose={5000} limit={3} />
+        {/* Beneath a dialog, whose buttons it would cover on a phone. */}
+        <Notifications position="bottom-right" autoClose={5000} limit={3} zIndex={190} />
       </QueryClientProvider>
     </MantineProvider>
   </StrictMode>,

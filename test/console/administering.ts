@@ -19,7 +19,17 @@ export function administering(it) {
     await dialog(page).locator('[aria-invalid=true]:focus').waitFor();
     await page.keyboard.type('60-16-13\n');
     await sees(page, '31926819, sort code 60-16-13');
-    expect((await listAll(api, '/api/bank-accounts'))[0].accounts).toEqual(['treasury']);
+    const [{ bankAccountId, accounts }] = await listAll(api, '/api/bank-accounts');
+    expect(accounts).toEqual(['treasury']);
+
+    // An edit leaves alone what somebody else has changed since the form was opened.
+    await page.getByRole('row', { name: 'Acme Ltd' }).getByRole('button', { name: 'Edit' }).click();
+    await field('Label (optional)').fill('London');
+    const path = `/api/bank-accounts/${bankAccountId}`;
+    ok(await api.patch(path, { accounts: ['main'] }));
+    await press(page, 'Save changes');
+    await sees(page, 'The bank account is changed.');
+    expect(ok(await api.get(path))).toMatchObject({ label: 'London', accounts: ['main'] });
 
     await page.getByRole('link', { name: 'Rates' }).click();
     await press(page, 'Edit rates');

@@ -10,7 +10,11 @@ const PHONE = { width: 360, height: 740 };
 
 async function seriousFindings(page) {
   await page.evaluate(AXE);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+  const { violations } = await page.evaluate(() =>
+    window.axe
+      .run({ resultTypes: ['violations'], preload: false })
+      .then(({ violations }) => ({ violations })),
+  );
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
@@ -33,6 +37,7 @@ async function samplePages(api) {
     [`/payments/${paymentId}`]: 'Plan executed by approver@example.com',
     '/files': 'Release',
     '/reconciliation': 'Not reconciled',
+    [`/reconciliation?view=unmatched&dialog=apply-${lineId}`]: 'to Example Tooling',
     [`/reconciliation/${bankAccountId}`]: 'Match and settle',
     [`/reconciliation/${bankAccountId}?line=${lineId}`]: 'Book line',
     '/accounts': 'treasury',
@@ -50,7 +55,6 @@ export function everyPage(it) {
     );
     const wide = page.viewportSize();
     for (const [address, words] of Object.entries(await samplePages(it.sandboxApi))) {
-      await page.setViewportSize(wide);
       await page.goto(address);
       await sees(page, new RegExp(words));
       await settled(page);
@@ -58,11 +62,13 @@ export function everyPage(it) {
       await page.setViewportSize(PHONE);
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
       expect(width, address).toBeLessThanOrEqual(PHONE.width);
+      await page.setViewportSize(wide);
     }
   }, 180_000);
 
   test("the sandbox's printed link signs in a viewer, who is offered no action", async () => {
-    const page = await it.open(await printedLink(it.server, 'viewer'));
+    const page = await it.page();
+    await page.goto(await printedLink(it.server, 'viewer'));
     await page.getByRole('link', { name: 'Plans', exact: true }).click();
     await page.getByRole('link', { name: 'Suppliers, this week' }).click();
     await sees(page, 'Only an approver can execute it.');
@@ -74,8 +80,7 @@ export function everyPage(it) {
   test('a list pages on the server, and says when it is empty or has failed', async () => {
     const { api, signIn } = await it.company();
     for (let count = 0; count < 26; count++) await draft(api, { reference: `Run ${count}` });
-    const page = await signIn('viewer');
-    await page.goto('/plans');
+    const page = await signIn('viewer', { at: '/plans' });
     await page.getByRole('button', { name: 'Next' }).click();
     await sees(page, 'Run 0');
     await page.reload();

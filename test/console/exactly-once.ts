@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { IBAN, availableIn, listAll } from '../support/requests.ts';
+import { IBAN, availableIn, execute, listAll, ok, pay } from '../support/requests.ts';
 import { dialog, draft, press, sees } from './fixture.ts';
 
 /** Lets the next writes reach the service, and drops their answers. Gives the keys that were sent. */
@@ -49,10 +49,36 @@ export function exactlyOnce(it) {
     expect(await listAll(api, '/api/plans')).toHaveLength(2);
   });
 
+  test('a tab keeps its key although another tab has dealt with it', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('preparer');
+    await typePlan(page);
+    await loseAnswers(page, '**/api/plans', 3);
+    await press(page, 'Save draft');
+    await sees(page, 'No answer yet');
+
+    const other = await it.anotherTab(page);
+    await other.goto('/');
+    await press(other, 'Show the result');
+    await other.waitForURL(/plans\/[\da-f-]{36}/);
+    await other.close();
+    await press(page, 'Save draft');
+    await sees(page, 'Paying bank account');
+    expect(await listAll(api, '/api/plans')).toHaveLength(1);
+  });
+
+  test('a release whose answer is lost says that the file has yet to be downloaded', async () => {
+    const { api, signIn } = await it.company();
+    const [{ fileId }] = ok(await execute(api, [pay('10')])).payments;
+    const page = await signIn('approver', { at: `/files?dialog=release-${fileId}` });
+    await loseAnswers(page, '**/release', 3);
+    await press(page, 'Release and download');
+    await sees(page, 'The file was not saved here');
+  });
+
   test('a key outlives an ended session and edited values', async () => {
     const { api, tenant, signIn } = await it.company();
-    const page = await signIn('admin');
-    await page.goto('/accounts/main?dialog=deposit');
+    const page = await signIn('admin', { at: '/accounts/main?dialog=deposit' });
     await loseAnswers(page, '**/deposits', 3);
     await dialog(page).getByLabel('Amount').fill('5');
     await dialog(page).getByLabel('Reference').fill('first');
@@ -72,8 +98,7 @@ export function exactlyOnce(it) {
   test('an execute whose answer is lost pays once, however it is clicked', async () => {
     const { api, signIn } = await it.company();
     const planId = await draft(api);
-    const page = await signIn('approver');
-    await page.goto(`/plans/${planId}`);
+    const page = await signIn('approver', { at: `/plans/${planId}` });
     const keys = await loseAnswers(page, '**/execute', 1);
     await press(page, 'Execute');
     await page.getByRole('button', { name: 'Execute and pay' }).dblclick();

@@ -4,7 +4,7 @@ import { addPerson } from '../../dist/src/identity/people/people.js';
 import { createSignInLink, signInUrl } from '../../dist/src/identity/sessions/sign-in-links.js';
 import { findTenantId, setControls } from '../../dist/src/identity/tenants.js';
 import { LocalCluster } from '../../dist/src/sandbox/local-cluster.js';
-import { findChromium, launchBrowser, openSignedIn } from '../support/browser.ts';
+import { findChromium, launchBrowser, newPage } from '../support/browser.ts';
 import { client } from '../support/client.ts';
 import { createPlan, deposit, execute, ok, pay } from '../support/requests.ts';
 import { createSandbox } from '../support/sandbox.ts';
@@ -23,16 +23,32 @@ export const draft = (api, more?) => createPlan(api, [pay('10')], more);
 
 /** Executes the steps, and releases their file. */
 export async function send(api, steps) {
-  const [{ fileId }] = ok(await execute(api, steps)).payments;
-  ok(await api.post(`/api/bank/files/${fileId}/release`));
+  const { payments } = ok(await execute(api, steps));
+  ok(await api.post(`/api/bank/files/${payments[0].fileId}/release`));
+  return payments;
+}
+
+async function wipe(page) {
+  if (page.url().endsWith('/health')) return;
+  await page.unrouteAll();
+  await page.goto('/health');
+  await page.evaluate(() => [localStorage, sessionStorage].forEach((store) => store.clear()));
+  await page.context().clearCookies();
 }
 
 /** A sandbox and a browser. A test fails if its pages throw, or break the content security policy. */
 export function useConsole() {
   const sandbox = createSandbox();
-  const pages = [];
+  const pageByLocale = new Map();
   const faults = [];
   let world;
+
+  const watched = (page) =>
+    page
+      .on('pageerror', (error) => faults.push(error.message))
+      .on('console', (message) => {
+        if (message.text().includes('Content Security Policy')) faults.push(message.text());
+      });
 
   const asOperator = async (tenantName, work) =>
     (await (world.database ??= world.openDatabase())).transaction(async (tx) =>
@@ -46,16 +62,23 @@ export function useConsole() {
         return signInUrl(it.url, createSignInLink(tx, author, person));
       }),
 
-    async open(link, options?) {
-      const page = await openSignedIn(it.browser, link, options);
-      pages.push(page);
+    /** A new profile costs seconds, so there is one for each locale, which is wiped after each test. */
+    async page(locale = 'en-GB') {
+      if (!pageByLocale.has(locale))
+        pageByLocale.set(locale, watched(await newPage(it.browser, it.url, { locale })));
+      return pageByLocale.get(locale);
+    },
 
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('console', (message) => {
-        if (message.text().includes('Content Security Policy')) faults.push(message.text());
-      });
+    async open(link, { at = '/', locale } = {}) {
+      const page = await it.page(locale);
+      const data = { token: new URL(link).hash.slice(1) };
+      await page.request.post('/auth/link', { data, failOnStatusCode: true });
+      await page.goto(at);
       return page;
     },
+
+    /** Another tab of the same profile. */
+    anotherTab: async (page) => watched(await page.context().newPage()),
 
     /** A new tenant with EUR 10,000 in `main`. No gateway serves it, so its files wait to be released. */
     async company(controls = {}) {
@@ -79,7 +102,7 @@ export function useConsole() {
     world = new World(await new LocalCluster(sandbox.DATA_DIR).start());
   });
   afterEach(async () => {
-    await Promise.all(pages.splice(0).map((page) => page.context().close()));
+    await Promise.all([...pageByLocale.values()].map(wipe));
     expect(faults.splice(0)).toEqual([]);
   });
   afterAll(async () => {

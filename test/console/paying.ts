@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { statusReport } from '../support/bank-messages.ts';
 import { tell } from '../support/payouts.ts';
 import { IBAN, balances, listAll, ok, openAccount, pay, setRates } from '../support/requests.ts';
-import { dialog, press, sees, send, upload } from './fixture.ts';
+import { dialog, draft, press, sees, send, upload } from './fixture.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)> Ltd';
 
@@ -33,6 +33,7 @@ export function paying(it) {
     await upload(preparer, 'list.csv', sheet('name;IBAN;amount', 'NL91ABNA0417164301'));
     await preparer.getByLabel('Currency of every row').selectOption('EUR');
     await preparer.getByRole('row', { name: /^3 IBAN is not a valid IBAN/ }).waitFor();
+    await sees(preparer.getByRole('alert'), 'Row 3: IBAN is not a valid IBAN');
 
     await upload(preparer, 'list.csv', sheet('Wer;IBAN;Netto', 'NL91ABNA0417164300'));
     await preparer.getByLabel('Name column').selectOption('Wer');
@@ -45,11 +46,11 @@ export function paying(it) {
     await sees(preparer, 'Only an approver can give one.');
     await sees(preparer, `Pay ${MARKUP}`);
 
-    const approver = await signIn('approver');
+    const approver = await signIn('approver', { locale: 'de-DE' });
     await pressByKeyboard(approver, 'May');
     await pressByKeyboard(approver, 'Approve');
     await sees(dialog(approver), '2 warnings');
-    expect(await dialog(approver).getByRole('table').innerText()).toMatch(/Acme.*1,244\.56 EUR/s);
+    expect(await dialog(approver).getByRole('table').innerText()).toMatch(/Acme.*1\.244,56 EUR/s);
     await pressByKeyboard(approver, 'Approve plan');
     await pressByKeyboard(approver, 'Execute');
     await pressByKeyboard(approver, 'Execute and pay');
@@ -63,7 +64,9 @@ export function paying(it) {
     await press(approver, 'Release');
     const file = await downloaded(approver, 'Release and download');
     expect(file).toContain('<CtrlSum>1234.56</CtrlSum>');
-    expect(await downloaded(approver, 'Download')).toBe(file);
+    await press(approver, 'Download');
+    await sees(approver, /could pay 1\.234,56\sEUR twice/);
+    expect(await downloaded(approver, 'Download copy')).toBe(file);
 
     const [sent] = await listAll(api, '/api/payments?status=submitted');
     await tell(api, statusReport([[sent, 'ACSC']]));
@@ -144,11 +147,43 @@ export function paying(it) {
     await sees(page, 'Reason: Too early');
   });
 
+  test('a dialog shows the plan as it stands now, and an approval covers only what it showed', async () => {
+    const { api, signIn } = await it.company({ approvals: 1 });
+
+    const page = await signIn('approver', { at: `/plans/${await draft(api)}` });
+    await sees(page, 'New beneficiary');
+    ok(
+      await api.post('/api/accounts/main/withdrawals', {
+        asset: 'EUR',
+        amount: '10000',
+        reference: 'All',
+      }),
+      201,
+    );
+    await press(page, 'Approve');
+    await sees(dialog(page), 'Insufficient funds');
+    await sees(dialog(page), 'Acme GmbH');
+
+    const [{ bankAccountId }] = await listAll(api, '/api/bank-accounts');
+    ok(await api.patch(`/api/bank-accounts/${bankAccountId}`, { accounts: [] }));
+    ok(
+      await api.post('/api/bank-accounts', {
+        asset: 'EUR',
+        name: 'Other AG',
+        IBAN,
+        accounts: ['main'],
+      }),
+      201,
+    );
+    await press(page, 'Approve plan');
+    await sees(dialog(page), 'Other bank accounts would pay this plan now');
+    await sees(dialog(page), 'Other AG');
+  });
+
   test('a payment is found, exported and resolved', async () => {
     const { api, signIn } = await it.company();
     await send(api, [pay('10', 'EUR', { remittance: '12345678901234567890' }), pay('20')]);
-    const page = await signIn('accountant');
-    await page.goto('/payments');
+    const page = await signIn('accountant', { at: '/payments' });
     await page.getByRole('searchbox').fill('12345678901234567890');
     await page.waitForURL('**/payments?q=12345678901234567890');
     await page.reload();

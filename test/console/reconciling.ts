@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { writeStatement } from '../../dist/src/sandbox/statement-xml.js';
+import { statusReport } from '../support/bank-messages.ts';
+import { tell } from '../support/payouts.ts';
 import { availableIn, listAll, pay } from '../support/requests.ts';
 import { OWN_IBAN, dialog, press, sees, send, upload } from './fixture.ts';
 
 const MARKUP = '<b>Bank</b> fee';
 
+const MARCH = { messageId: 'March', number: OWN_IBAN, asset: 'EUR', day: '2026-03-02' };
 const STATEMENT = writeStatement({
-  messageId: 'March',
-  number: OWN_IBAN,
-  asset: 'EUR',
-  day: '2026-03-02',
+  ...MARCH,
   opening: 10_000_00n,
   entries: [
     [-100_00n, 'One invoice'],
@@ -73,5 +73,41 @@ export function reconciling(it) {
     expect(await listAll(api, '/api/bank/rules')).toMatchObject([
       { text: MARKUP, direction: 'debit' },
     ]);
+  });
+
+  test("money in is a payment's return only if a person opens its line, and a line tells of the payment that it names", async () => {
+    const { api, signIn } = await it.company();
+    const [{ bankAccountId }, short] = await send(api, [pay('100'), pay('30')]);
+    const entries = [
+      { units: 100_00n, text: 'A customer', reference: 'R1' },
+      { units: -3_00n, text: 'Short', reference: 'R2', endToEndId: short.endToEndId },
+    ];
+    await tell(api, writeStatement({ ...MARCH, opening: 0n, entries }));
+    const page = await signIn('accountant', { at: `/reconciliation/${bankAccountId}` });
+    await page.getByLabel('Choose every line').check();
+    await page.getByRole('link', { name: 'A customer' }).click();
+    await sees(dialog(page), 'Match as returned');
+    await press(page, 'Close');
+    await sees(page, 'Book 2 lines');
+    expect(await page.getByText(/Match as returned|Accept \d/).count()).toBe(0);
+
+    await page.getByRole('link', { name: 'Short' }).click();
+    await sees(dialog(page), /Look at 30\.00\sEUR to Example GmbH/);
+  });
+
+  test('a report that names no payment is found from Home, and applied to one', async () => {
+    const { api, signIn } = await it.company();
+    await send(api, [pay('100'), pay('30')]);
+    await tell(api, statusReport([[{ endToEndId: 'GARBLED' }, 'RJCT', 'AC04']]));
+    const page = await signIn('accountant');
+    await page.getByRole('link', { name: '1 bank report matched no payment' }).click();
+    await press(page, 'Apply');
+    await sees(dialog(page), 'The payment is rejected and refunded');
+    await dialog(page)
+      .getByLabel(/^30\.00/)
+      .check();
+    await press(page, 'Apply report');
+    await sees(page, 'Everything that the bank has reported is matched.');
+    expect(await availableIn(api, 'main')).toBe('9900.00');
   });
 }

@@ -4,8 +4,7 @@ import { dialog, press, sees } from './fixture.ts';
 export function signingIn(it) {
   test('an ended session comes back to the same place, with what was typed', async () => {
     const { tenant, signIn } = await it.company();
-    const page = await signIn('admin');
-    await page.goto('/accounts/main?dialog=deposit');
+    const page = await signIn('admin', { at: '/accounts/main?dialog=deposit' });
     await dialog(page).getByLabel('Amount').fill('12.50');
     await dialog(page).getByLabel('Reference').fill('kept');
     await page.context().clearCookies();

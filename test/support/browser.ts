@@ -22,16 +22,21 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', offline] });
 }
 
-/** Opens a sign-in link in a new profile, and waits for the home page. */
-export async function openSignedIn(browser, link, options = {}) {
+/** A tab in a new profile. */
+export async function newPage(browser, baseURL, options = {}) {
   const context = await browser.newContext({
-    baseURL: new URL(link).origin,
+    baseURL,
     locale: 'en-GB',
     viewport: { width: 1280, height: 800 },
     reducedMotion: 'reduce',
     ...options,
   });
-  const page = await context.newPage();
+  return context.newPage();
+}
+
+/** Opens a sign-in link in a new profile, and waits for the home page. */
+export async function openSignedIn(browser, link, options = {}) {
+  const page = await newPage(browser, new URL(link).origin, options);
   await page.goto(link);
   await page.getByRole('heading', { name: 'Home' }).waitFor();
   return page;

@@ -65,11 +65,12 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
     initiatorId: bankAccount.initiatorId ?? '',
     address: { ...BLANK_ADDRESS, ...bankAccount.address },
   };
-  async function send(values: typeof initial): Promise<string> {
-    const body = { ...values, address: readAddress(values.address) };
+  /** A field that was left alone is not sent, as somebody else may have changed it since. */
+  async function send(_values: unknown, edits: Partial<typeof initial>): Promise<string> {
+    const body = { ...edits, address: edits.address && readAddress(edits.address) };
     // To the API an empty field is one that is left as it is.
     const emptied = (['label', 'initiatorId', 'address'] as const).find(
-      (field) => bankAccount[field] && !body[field],
+      (field) => field in edits && bankAccount[field] && !body[field],
     );
     if (emptied) throw new FieldFault(emptied, 'can be changed, but not removed');
     await api.PATCH('/api/bank-accounts/{bankAccountId}', {

@@ -51,7 +51,9 @@ export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNod
     >
       {(form) => (
         <>
-          <Text size="sm">{EFFECT}</Text>
+          <Text size="sm">
+            {EFFECT} Every rate below counts as current from now, so check them all.
+          </Text>
           <Fields>
             <AssetField form={form} path="base" label="Base" />
             <TextField

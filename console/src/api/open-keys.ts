@@ -10,7 +10,10 @@ export interface OpenKey {
   dismissed?: true;
 }
 
-// In localStorage, so that a key outlives a reload, a closed tab and an ended session.
+// localStorage outlives a closed tab. The tab keeps a copy, since another tab may close the shared key
+// while this one still offers to send the action again.
+const STORES = [sessionStorage, localStorage];
+
 let prefix = '';
 
 /** Keys are kept by person, since two may share a browser. */
@@ -18,23 +21,29 @@ export function keepKeysFor(actorId: string): void {
   prefix = `open-key ${actorId} `;
 }
 
-export function findOpenKey(action: string): OpenKey | undefined {
-  const stored = localStorage.getItem(prefix + action);
+function read(store: Storage, name: string): OpenKey | undefined {
+  const stored = store.getItem(name);
   return stored === null ? undefined : (JSON.parse(stored) as OpenKey);
 }
 
+export function findOpenKey(action: string): OpenKey | undefined {
+  return STORES.map((store) => read(store, prefix + action)).find(Boolean);
+}
+
 export function listOpenKeys(): OpenKey[] {
-  return Object.keys(localStorage)
+  return [...new Set(STORES.flatMap((store) => Object.keys(store)))]
     .filter((name) => name.startsWith(prefix))
     .flatMap((name) => findOpenKey(name.slice(prefix.length)) ?? []);
 }
 
 export function saveOpenKey(open: OpenKey): void {
-  localStorage.setItem(prefix + open.action, JSON.stringify(open));
+  for (const store of STORES) store.setItem(prefix + open.action, JSON.stringify(open));
 }
 
-export function closeKey(action: string): void {
-  localStorage.removeItem(prefix + action);
+export function closeKey({ action, key }: OpenKey): void {
+  for (const store of STORES) {
+    if (read(store, prefix + action)?.key === key) store.removeItem(prefix + action);
+  }
 }
 
 /** `crypto.randomUUID` is missing from pages that are served over plain http. */

@@ -1,5 +1,12 @@
 import { NoAnswer, readProblem } from './errors';
-import { closeKey, findOpenKey, newKey, saveOpenKey } from './open-keys';
+import {
+  type OpenKey,
+  closeKey,
+  findOpenKey,
+  listOpenKeys,
+  newKey,
+  saveOpenKey,
+} from './open-keys';
 
 const WAITS_BEFORE_ATTEMPTS_MS = [0, 300, 1000];
 // Long enough to upload a large statement; the service answers or gives up well before.
@@ -7,25 +14,38 @@ const ATTEMPT_TIMEOUT_MS = 60_000;
 // These refusals come before the key is looked up, so they say nothing of an earlier attempt.
 const SILENT_ON_EARLIER_ATTEMPTS = [401, 403, 413];
 
+const keysUnderWay = new Set<string>();
+
 /** Sends a write under one Idempotency-Key, which it keeps until the API has answered. */
 export async function sendOnce(request: Request): Promise<Response> {
   const action = `${request.method} ${new URL(request.url).pathname}`;
   const earlier = findOpenKey(action);
   const key = earlier?.key ?? newKey();
-  saveOpenKey({ key, action, page: location.pathname, sentAt: new Date().toISOString() });
+  const open = { key, action, page: location.pathname, sentAt: new Date().toISOString() };
+  saveOpenKey(open);
   request.headers.set('Idempotency-Key', key);
 
   let isInDoubt = earlier !== undefined;
-  for (const waitMs of WAITS_BEFORE_ATTEMPTS_MS) {
-    await new Promise((resolve) => setTimeout(resolve, waitMs));
-    const answer = await attempt(request).catch(() => undefined);
-    if (answer) {
-      if (!isInDoubt || !SILENT_ON_EARLIER_ATTEMPTS.includes(answer.status)) closeKey(action);
-      return answer;
+  keysUnderWay.add(key);
+  try {
+    for (const waitMs of WAITS_BEFORE_ATTEMPTS_MS) {
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+      const answer = await attempt(request).catch(() => undefined);
+      if (answer) {
+        if (!isInDoubt || !SILENT_ON_EARLIER_ATTEMPTS.includes(answer.status)) closeKey(open);
+        return answer;
+      }
+      isInDoubt = true;
     }
-    isInDoubt = true;
+    throw new NoAnswer();
+  } finally {
+    keysUnderWay.delete(key);
   }
-  throw new NoAnswer();
+}
+
+/** The actions whose answer this page no longer waits for. */
+export function listUnanswered(): OpenKey[] {
+  return listOpenKeys().filter(({ key, dismissed }) => !dismissed && !keysUnderWay.has(key));
 }
 
 /** The API's whole and final answer, if there is one. */

@@ -3,25 +3,46 @@ import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
 import type { BankFile } from '../api/types';
 import { formatTotals, moneyIn } from '../format/amounts';
-import { formatDay } from '../format/dates';
+import { formatDay, formatTime } from '../format/dates';
 import { counted } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import { useMay } from '../session/session';
-import { DownloadButton, saveFile } from '../ui/download';
+import { saveFile } from '../ui/download';
 import { Notice } from '../ui/notice';
 
 export function FileActions({ file }: { file: BankFile }): ReactNode {
-  const { fileId, messageId, status } = file;
-  if (!useMay('release') || status === 'cancelled') return null;
-  if (status === 'queued') return <Release file={file} />;
+  if (!useMay('release') || file.status === 'cancelled') return null;
+  return file.status === 'queued' ? <Release file={file} /> : <DownloadAgain file={file} />;
+}
+
+/** The one way in which a page can have a bank pay twice, so it is not a single click. */
+function DownloadAgain({ file }: { file: BankFile }): ReactNode {
+  const { fileId, messageId, submittedAt } = file;
+
+  async function send(): Promise<string> {
+    const params = { path: { fileId } };
+    const xml = await bodyOf(api.GET('/api/bank/files/{fileId}', { params, parseAs: 'blob' }));
+    saveFile(`${messageId}.xml`, xml);
+    return 'The copy is saved.';
+  }
+
   return (
-    <DownloadButton
+    <ActionDialog
+      name={`download-${fileId}`}
       label="Download"
-      fileName={`${messageId}.xml`}
-      read={() =>
-        api.GET('/api/bank/files/{fileId}', { params: { path: { fileId } }, parseAs: 'blob' })
-      }
-    />
+      title="Download a copy of this file"
+      confirm="Download copy"
+      initial={{}}
+      send={send}
+    >
+      {() => (
+        <Notice tone="warning" title="The bank may have this file already">
+          It was sent or released{submittedAt && ` on ${formatTime(submittedAt)}`}. Uploading it a
+          second time could pay {formatTotals(moneyIn(file.totals))} twice, so look for {messageId}{' '}
+          in the bank's portal first.
+        </Notice>
+      )}
+    </ActionDialog>
   );
 }
 

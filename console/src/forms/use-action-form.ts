@@ -14,8 +14,8 @@ export interface ActionFormOptions<Values> {
   /** Tells the form from the others on its page. */
   name: string;
   initial: Values;
-  /** Makes the write, and gives the words that say what was done. */
-  send: (values: Values) => Promise<string>;
+  /** Makes the write, and gives the words that say what was done. `edits` are the values that were changed. */
+  send: (values: Values, edits: Partial<Values>) => Promise<string>;
   /** The field beside which a refusal belongs, for those that name none themselves. */
   blame?: Partial<Record<Problem['error'], string>>;
   /** Where a field is in the form, if not where it is in the request. */
@@ -37,10 +37,11 @@ export function useActionForm<Values extends Record<string, unknown>>(
 ): ActionForm<Values> {
   const { actor } = useMe();
   const [draft] = useState(() => draftName(actor.id, options.name));
-  const [initialValues] = useState(() => ({ ...options.initial, ...readDraft<Values>(draft) }));
+  const [initial] = useState(options.initial);
+  const [initialValues] = useState(() => ({ ...initial, ...readDraft<Partial<Values>>(draft) }));
   const form = useForm<Values>({
     initialValues,
-    onValuesChange: (values) => saveDraft(draft, values),
+    onValuesChange: (values) => saveDraft(draft, editsIn(values, initial)),
   });
   const { run, isRunning, error } = useAction();
   // A form acts once. It may stay on show for a moment afterwards, and its key is gone by then.
@@ -50,7 +51,7 @@ export function useActionForm<Values extends Record<string, unknown>>(
     const values = form.getValues();
     form.clearErrors();
     try {
-      const done = await options.send(values);
+      const done = await options.send(values, editsIn(values, initial));
       dropDraft(draft);
       setDone(true);
       options.onDone?.();
@@ -74,6 +75,17 @@ export function useActionForm<Values extends Record<string, unknown>>(
     if (!isDone) void run(() => send(element));
   }
   return { form, submit, discard: () => dropDraft(draft), isRunning: isRunning || isDone, error };
+}
+
+/** Only these are kept as a draft, so that an old one never undoes what somebody else has changed. */
+function editsIn<Values extends Record<string, unknown>>(
+  values: Values,
+  initial: Values,
+): Partial<Values> {
+  const edited = Object.entries(values).filter(
+    ([name, value]) => JSON.stringify(value) !== JSON.stringify(initial[name]),
+  );
+  return Object.fromEntries(edited) as Partial<Values>;
 }
 
 function faultsIn(

@@ -19,6 +19,8 @@ export function useAction(): Action {
     if (isBusy.current) return false;
     isBusy.current = true;
     setState({ isRunning: true });
+    // "No money has moved" must not stay on show beside an action that moves some.
+    notifications.clean();
     try {
       const message = await work();
       if (message) notifications.show({ message, closeButtonProps: { 'aria-label': 'Close' } });

@@ -25,6 +25,7 @@ export interface Task {
 const MOST_OF_A_KIND = 4;
 // Among these, the ones that wait for this person are picked.
 const DRAFTS_LOOKED_AT = 20;
+const UNMATCHED_SHOWN_FOR_MS = 7 * 86_400_000;
 
 /** The first few of a kind, and a way to the rest. */
 function firstFew(
@@ -137,6 +138,26 @@ async function openLines(me: Me): Promise<Task[]> {
   });
 }
 
+/** Entries are left to their lines. Nothing clears a report that is about no payment of ours, so it is let go. */
+async function unmatchedReports(me: Me): Promise<Task[]> {
+  if (!may(me, 'reconcile')) return [];
+  const { data } = await bodyOf(api.GET('/api/bank/unmatched'));
+  const { length } = data.filter(
+    ({ type, createdAt }) =>
+      !type.startsWith('camt') && Date.now() - Date.parse(createdAt) < UNMATCHED_SHOWN_FOR_MS,
+  );
+  if (length === 0) return [];
+  return [
+    {
+      kind: { label: 'Reconcile', tone: 'warning' },
+      title: `${counted(length, 'bank report')} matched no payment`,
+      detail: 'Statuses and returns of the last seven days',
+      totals: [],
+      link: linkOptions({ to: '/reconciliation', search: { view: 'unmatched' } }),
+    },
+  ];
+}
+
 async function connections(): Promise<Task[]> {
   const { data } = await bodyOf(api.GET('/api/bank/connections'));
   return data.filter(isInTrouble).map(({ name, lastError, unreadableCount }) => ({
@@ -149,6 +170,6 @@ async function connections(): Promise<Task[]> {
 }
 
 export async function readTasks(me: Me): Promise<Task[]> {
-  const kinds = [connections, drafts, files, doubts, openLines];
+  const kinds = [connections, drafts, files, doubts, unmatchedReports, openLines];
   return (await Promise.all(kinds.map((read) => read(me)))).flat();
 }

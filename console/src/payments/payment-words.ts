@@ -1,6 +1,7 @@
 import type { Payment } from '../api/types';
 import { formatMoney } from '../format/amounts';
 import type { StatusWords } from '../ui/status';
+import { formatDay } from '../format/dates';
 
 export const PAYMENT_STATUSES: Record<Payment['status'], StatusWords> = {
   queued: { label: 'Queued' },
@@ -99,4 +100,12 @@ export function whereabouts(payment: Payment): string {
 
 export function bankReason({ reason, reasonText }: Payment): string | undefined {
   return (reason && reasonText ? `${reasonText} (${reason})` : (reasonText ?? reason)) ?? undefined;
+}
+
+/** Enough to tell a payment from others to the same beneficiary. */
+export function paymentInBrief(payment: Payment): string {
+  const { status, executionDate, remittance, creditorReference } = payment;
+  return [PAYMENT_STATUSES[status].label, formatDay(executionDate), remittance ?? creditorReference]
+    .filter(Boolean)
+    .join(' · ');
 }

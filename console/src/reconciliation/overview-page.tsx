@@ -12,6 +12,7 @@ import { useSearch } from '../ui/use-search';
 import { ViewTabs } from '../ui/view-tabs';
 import { ReportStatus, useReport } from './report-status';
 import { Statements } from './statements';
+import { UnmatchedReports } from './unmatched';
 import { UploadStatements } from './upload-statements';
 
 // Each row asks for its own report.
@@ -74,6 +75,7 @@ export function OverviewPage(): ReactNode {
         views={{
           accounts: { label: 'Bank accounts', content: <BankAccounts /> },
           statements: { label: 'Statements', content: <Statements /> },
+          unmatched: { label: 'Unmatched reports', content: <UnmatchedReports /> },
         }}
       />
     </Page>

@@ -2,27 +2,21 @@ import { Stack } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { api, bodyOf, fileBody } from '../api/client';
 import { problemIn } from '../api/errors';
+import { counted } from '../format/text';
 import { ActionError } from '../forms/action-error';
 import { FileDrop } from '../forms/file-drop';
 import { useAction } from '../forms/use-action';
 import { useMay } from '../session/session';
 import { Notice } from '../ui/notice';
+import { MESSAGE_WORDS } from './message-words';
 
 interface Result {
   name: string;
   type?: string;
   duplicate?: boolean;
+  unmatchedCount?: number;
   error?: string;
 }
-
-const MESSAGE_WORDS: Record<string, string> = {
-  'camt.052': 'an account report',
-  'camt.053': 'a statement',
-  'camt.054': 'a debit or credit advice',
-  'pain.002': 'a status report',
-  'pacs.002': 'a status report',
-  'pacs.004': 'a return',
-};
 
 /** A file that the API cannot read holds up no other. Any other failure stops the upload. */
 async function upload(file: File): Promise<Result[]> {
@@ -31,10 +25,11 @@ async function upload(file: File): Promise<Result[]> {
       return (await bodyOf(api.POST('/api/bank/archives', fileBody(file, 'application/zip'))))
         .messages;
     }
-    const { type, duplicate } = await bodyOf(
+    const { type, duplicate, items } = await bodyOf(
       api.POST('/api/bank/messages', fileBody(file, 'application/xml')),
     );
-    return [{ name: file.name, type, duplicate }];
+    const unmatchedCount = items.filter(({ outcome }) => outcome === 'unmatched').length;
+    return [{ name: file.name, type, duplicate, unmatchedCount }];
   } catch (error) {
     const problem = problemIn(error);
     // The key belonged to an earlier file whose answer was lost. Messages never count twice.
@@ -44,11 +39,11 @@ async function upload(file: File): Promise<Result[]> {
   }
 }
 
-function resultInWords({ type = '', duplicate, error }: Result): string {
+function resultInWords({ type = '', duplicate, unmatchedCount, error }: Result): string {
   if (error) return error;
-  return duplicate
-    ? 'Uploaded before, so nothing changed.'
-    : `Read as ${MESSAGE_WORDS[type]} (${type}).`;
+  if (duplicate) return 'Uploaded before, so nothing changed.';
+  const left = unmatchedCount ? ` ${counted(unmatchedCount, 'item')} matched no payment.` : '';
+  return `Read as ${MESSAGE_WORDS[type]} (${type}).${left}`;
 }
 
 export function UploadStatements(): ReactNode {

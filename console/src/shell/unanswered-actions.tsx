@@ -1,7 +1,10 @@
 import { Button, Group, Stack } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
-import { useApi } from '../api/client';
-import { type OpenKey, closeKey, findOpenKey, listOpenKeys, saveOpenKey } from '../api/open-keys';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api, bodyOf } from '../api/client';
+import { type OpenKey, closeKey, saveOpenKey } from '../api/open-keys';
+import { listUnanswered } from '../api/send-once';
+import type { Schemas } from '../api/types';
 import { formatTime } from '../format/dates';
 import { dropDrafts } from '../forms/drafts';
 import { Notice } from '../ui/notice';
@@ -18,38 +21,57 @@ const ACTION_WORDS: Record<string, string> = {
   deposits: 'Booking a deposit',
   withdrawals: 'Booking a withdrawal',
   book: 'Booking a statement line',
-  match: 'Matching a statement line',
+  match: 'Matching what the bank reported',
 };
 
-/** Says what became of each action whose answer was lost to a reload, a closed tab or the network. */
-export function UnansweredActions(): ReactNode {
-  const [keys] = useState(() => listOpenKeys().filter(({ dismissed }) => !dismissed));
-  return keys.map((open) => <UnansweredAction key={open.key} open={open} />);
+interface Unanswered {
+  open: OpenKey;
+  /** The service's record of it, if it went through. */
+  record?: Schemas['IdempotencyRecord'];
 }
 
-function UnansweredAction({ open }: { open: OpenKey }): ReactNode {
-  const [isDismissed, setDismissed] = useState(false);
-  const records = useApi('get', '/api/idempotency-keys/{key}', {
-    params: { path: { key: open.key } },
-  });
-  const isStillOpen = findOpenKey(open.action)?.key === open.key;
-  // Every action reads all queries again, and `isFetching` makes this render then.
-  if (isDismissed || !isStillOpen || records.isFetching || !records.data) return null;
+function readUnanswered(): Promise<Unanswered[]> {
+  return Promise.all(
+    listUnanswered().map(async (open) => {
+      const params = { path: { key: open.key } };
+      const { data } = await bodyOf(api.GET('/api/idempotency-keys/{key}', { params }));
+      return { open, record: data[0] };
+    }),
+  );
+}
 
-  const [record] = records.data.data;
-  const words = ACTION_WORDS[open.action.split('/').at(-1) ?? ''] ?? 'Your change';
+/**
+ * Says what became of each action whose answer was lost to a reload, a closed tab or the network.
+ * It looks again after every action, since one that went through often takes its own dialog away.
+ */
+export function UnansweredActions(): ReactNode {
+  const { data = [], refetch } = useQuery({
+    queryKey: ['unanswered'],
+    queryFn: readUnanswered,
+    gcTime: 0,
+    staleTime: 0,
+  });
+  return data.map((action) => (
+    <UnansweredAction key={action.open.key} {...action} onDismissed={refetch} />
+  ));
+}
+
+function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): ReactNode {
+  const { open, record, onDismissed } = props;
+  const deed = open.action.split('/').at(-1) ?? '';
+  const words = ACTION_WORDS[deed] ?? 'Your change';
   const what = `${words} (${formatTime(open.sentAt)})`;
 
   /** The key goes only together with the typed values, which could otherwise be sent as new. */
   function settle(): void {
-    closeKey(open.action);
+    closeKey(open);
     dropDrafts(open.page);
     const made = record?.location?.match(/^\/api(\/plans\/.+)/)?.[1];
     location.assign(made ?? open.page);
   }
   function dismiss(): void {
     saveOpenKey({ ...open, dismissed: true });
-    setDismissed(true);
+    onDismissed();
   }
 
   return (
@@ -65,6 +87,8 @@ function UnansweredAction({ open }: { open: OpenKey }): ReactNode {
           }
         >
           Its answer was lost on the way. It happened once, and there is no need to send it again.
+          {deed === 'release' &&
+            ' The file was not saved here: download it, and upload it to the bank.'}
         </Notice>
       ) : (
         <Notice

@@ -62,6 +62,12 @@ function Spreadsheet({ file, chosenAt }: { file: File; chosenAt: number }): Reac
               tone="bad"
               title={`${counted(read.faults.length, 'fault')}, so nothing was imported`}
             >
+              {read.faults.slice(0, 1).map((fault) => (
+                <div key={fault.message}>
+                  {fault.row && `Row ${fault.row}: `}
+                  {faultInWords(fault)}
+                </div>
+              ))}
               Mend the file and choose it again, or say below how it is to be read.
             </Notice>
           )}
@@ -84,14 +90,15 @@ function Spreadsheet({ file, chosenAt }: { file: File; chosenAt: number }): Reac
   );
 }
 
+function faultInWords({ row, column, path, message }: Fault): ReactNode {
+  return (
+    <>
+      <strong>{column ?? (path || (row ? 'The row' : 'The file'))}</strong> {message}.
+    </>
+  );
+}
+
 const FAULT_COLUMNS: Column<Fault>[] = [
   { header: 'Row', kind: 'snug', cell: ({ row }) => row ?? <span className="muted">All</span> },
-  {
-    header: 'Fault',
-    cell: ({ row, column, path, message }) => (
-      <>
-        <strong>{column ?? (path || (row ? 'The row' : 'The file'))}</strong> {message}.
-      </>
-    ),
-  },
+  { header: 'Fault', cell: faultInWords },
 ];

@@ -2,13 +2,14 @@ import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api, bodyOf } from '../../api/client';
 import { problemIn } from '../../api/errors';
+import { useBankAccounts } from '../../api/lookups';
 import { counted } from '../../format/text';
 import { ActionDialog } from '../../forms/action-dialog';
 import { TextField } from '../../forms/fields';
 import { useMay } from '../../session/session';
 import type { Standing } from '../approval-standing';
 import { Checks } from './plan-checks';
-import { PlanTotals } from './plan-totals';
+import { PlanTotals, payersOf } from './plan-totals';
 import { planTitle, stepsInWords } from '../plan-words';
 import type { Review } from './use-review';
 
@@ -34,10 +35,12 @@ export function PlanActions({
 
 function Approve({ review, isNext }: { review: Review; isNext: boolean }): ReactNode {
   const { planId, planHash } = review.plan;
+  const bankAccounts = useBankAccounts().data;
   async function send(): Promise<string> {
     // The API refuses if others would pay by now than those that are on show.
-    const shown = review.results?.flatMap(({ bankAccountId }) => bankAccountId ?? []);
-    const body = { planHash, bankAccountIds: shown && [...new Set(shown)] };
+    const shown = payersOf(review, bankAccounts ?? []);
+    const bankAccountIds = shown.flatMap(({ bankAccount }) => bankAccount?.bankAccountId ?? []);
+    const body = { planHash, bankAccountIds };
     await api.POST('/api/plans/{planId}/approve', { params: { path: { planId } }, body });
     return 'Approved. No money has moved.';
   }
@@ -50,7 +53,7 @@ function Approve({ review, isNext }: { review: Review; isNext: boolean }): React
       button={{ variant: isNext ? 'filled' : 'default' }}
       size="lg"
       initial={{}}
-      isBlocked={review.isChecking}
+      isBlocked={review.isChecking || !bankAccounts}
       send={send}
     >
       {() => (

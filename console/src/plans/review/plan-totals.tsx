@@ -22,7 +22,7 @@ interface Payer {
 }
 
 /** One for each currency, as an account keeps a currency at one bank account. */
-function payersOf({ plan, status, results }: Review, bankAccounts: BankAccount[]): Payer[] {
+export function payersOf({ plan, status, results }: Review, bankAccounts: BankAccount[]): Payer[] {
   const outputs = outputsOf(plan.steps, results);
   const payouts = plan.steps.flatMap((step, index) =>
     step.type === 'pay' ? [{ asset: step.asset, index, amount: outputs[index]?.amount }] : [],

@@ -1,9 +1,9 @@
 import { api, bodyOf } from '../../api/client';
 import type { Line } from '../../api/types';
 import { isNegative, negated } from '../../format/amounts';
-import { formatDay, formatTime } from '../../format/dates';
+import { formatTime } from '../../format/dates';
 import { inWords } from '../../format/text';
-import { PAYMENT_STATUSES } from '../../payments/payment-words';
+import { paymentInBrief } from '../../payments/payment-words';
 
 import type { Outstanding } from '../line-words';
 
@@ -42,13 +42,7 @@ async function findPayments(line: Line, bankAccountId: string, q?: string): Prom
       kind: 'payments',
       id: payment.paymentId,
       title: payment.beneficiary.name,
-      detail: [
-        PAYMENT_STATUSES[payment.status].label,
-        formatDay(payment.executionDate),
-        payment.remittance,
-      ]
-        .filter(Boolean)
-        .join(' · '),
+      detail: paymentInBrief(payment),
       amount: isNegative(line.open) ? negated(payment.amount) : payment.amount,
     }));
 }

@@ -18,7 +18,8 @@ import { isOpen, lineStatus, lineTitle } from '../line-words';
 import { ruleForm } from '../rules';
 import { bookForm, dismissForm, reopenForm } from './line-forms';
 import { matchForm } from './match-form';
-import { Suggested } from './suggestion';
+import { NamedPayment } from './named-payment';
+import { Suggested, quickSuggestions } from './suggestion';
 
 type LineDetails = Schemas['LineDetailsView'];
 
@@ -47,6 +48,7 @@ export function LineDialog({ bankAccount }: { bankAccount: BankAccount }): React
           {(line) => (
             <>
               <LineFacts line={line} />
+              {isOpen(line) && <NamedPayment line={line} />}
               <SubjectHistory subject={line.lineId} />
               {mayAct && <WaysToClear line={line} bankAccount={bankAccount} close={close} />}
             </>
@@ -115,7 +117,12 @@ function WaysToClear(props: {
 
   const isUntouched = line.open === line.amount;
   const ways = {
-    Book: <DialogForm {...bookForm(bankAccount, [line], line.suggestions.length)} close={close} />,
+    Book: (
+      <DialogForm
+        {...bookForm(bankAccount, [line], quickSuggestions(line, line.suggestions).length)}
+        close={close}
+      />
+    ),
     Search: <DialogForm {...matchForm(line, bankAccount.bankAccountId)} close={close} />,
     // A rule books only later lines, so this one is booked next.
     Rule: (

@@ -1,5 +1,4 @@
-import { Button, Checkbox, SegmentedControl, Text, TextInput } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
+import { Button, Checkbox, SegmentedControl, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api } from '../../api/client';
@@ -12,10 +11,10 @@ import { Amount } from '../../ui/amount';
 import { Loaded } from '../../ui/loaded';
 import { type Column, Detail, Table } from '../../ui/lists/table';
 import { type Candidate, type CandidateKind, findCandidates } from './candidates';
+import { SearchField } from '../../ui/search-field';
 
 type Match = { kind: CandidateKind; chosen: Candidate[] };
 
-const TYPING_PAUSE_MS = 250;
 const KINDS = [
   { value: 'payments', label: 'Payments' },
   { value: 'bookings', label: 'Other bookings' },
@@ -41,8 +40,7 @@ export function matchForm(line: Line, bankAccountId: string): FormProps<Match> {
 function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: string }): ReactNode {
   const { form, line, bankAccountId } = props;
   const { kind, chosen } = form.values;
-  const [typed, setTyped] = useState('');
-  const [q] = useDebouncedValue(typed.trim(), TYPING_PAUSE_MS);
+  const [q, search] = useState('');
   const found = useQuery({
     queryKey: ['candidates', line.lineId, kind, q],
     queryFn: () => findCandidates(kind, line, bankAccountId, q),
@@ -87,14 +85,7 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
         value={kind}
         onChange={(value) => form.setValues({ kind: value as CandidateKind, chosen: [] })}
       />
-      <TextInput
-        type="search"
-        aria-label="Search by name or reference"
-        placeholder="Search by name or reference"
-        value={typed}
-        onChange={({ currentTarget }) => setTyped(currentTarget.value)}
-        onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
-      />
+      <SearchField onSearch={search} />
       <div style={{ maxHeight: 260, overflowY: 'auto' }}>
         <Loaded query={found}>
           {(rows) => {

@@ -9,7 +9,13 @@ import { Amount } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
 import { lineTitle } from '../line-words';
 import { bookForm } from './line-forms';
-import { type Suggestion, effectOf, matchLine, suggestionInWords } from './suggestion';
+import {
+  type Suggestion,
+  effectOf,
+  matchLine,
+  quickSuggestions,
+  suggestionInWords,
+} from './suggestion';
 
 interface Pair {
   line: Line;
@@ -30,10 +36,11 @@ export function SeveralLines({
     ),
   });
   if (lines.length === 0) return null;
-  const pairs = pairUp(
-    lines,
-    details.map(({ data }) => data?.suggestions ?? []),
+  const suggestions = lines.map((line, index) =>
+    quickSuggestions(line, details[index]?.data?.suggestions),
   );
+  const pairs = pairUp(lines, suggestions);
+  const suggestedCount = suggestions.filter(({ length }) => length > 0).length;
   const words = counted(lines.length, 'line');
   return (
     <>
@@ -42,7 +49,8 @@ export function SeveralLines({
         label={`Book ${words}`}
         title={`Book ${words}`}
         button={{ variant: 'filled' }}
-        {...bookForm(bankAccount, lines, pairs.length)}
+        {...bookForm(bankAccount, lines, suggestedCount)}
+        isBlocked={details.some(({ isPending }) => isPending)}
         name="book-chosen"
       />
     </>
@@ -98,10 +106,7 @@ function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
     >
       {() => (
         <>
-          <Text size="sm">
-            A payment that is matched is settled, or for money in, returned. Other matches move no
-            money.
-          </Text>
+          <Text size="sm">A payment that is matched is settled. Other matches move no money.</Text>
           <Table
             label="Matches"
             columns={PAIR_COLUMNS}

@@ -3,8 +3,7 @@ import { useDebouncedCallback } from '@mantine/hooks';
 import { SearchIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useSearch } from '../use-search';
-
-const TYPING_PAUSE_MS = 250;
+import { TYPING_PAUSE_MS } from '../search-field';
 
 /** A filter lives in the address. Changing one goes back to the list's first page. */
 function useFilter(name: string): [string, (value: string) => void] {

@@ -1,0 +1,159 @@
+import { Radio, Stack, Text } from '@mantine/core';
+import { keepPreviousData } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api, bodyOf, useApi } from '../api/client';
+import { FieldFault } from '../api/errors';
+import type { Payment } from '../api/types';
+import { formatMoney } from '../format/amounts';
+import { formatTime } from '../format/dates';
+import { ActionDialog } from '../forms/action-dialog';
+import type { Form } from '../forms/use-action-form';
+import { PAYMENT_STATUSES, paymentInBrief } from '../payments/payment-words';
+import { useMay } from '../session/session';
+import { Amount } from '../ui/amount';
+import { PagedTable } from '../ui/lists/paged-table';
+import { type Column, Detail } from '../ui/lists/table';
+import { Loaded } from '../ui/loaded';
+import { SearchField } from '../ui/search-field';
+import { useSearch } from '../ui/use-search';
+import { MESSAGE_WORDS, type Unmatched, meaningOf } from './message-words';
+
+type Choice = { payment: string; q: string };
+
+const DECIMAL = /^-?\d{1,18}(\.\d{1,18})?$/;
+
+function Report({ item }: { item: Unmatched }): ReactNode {
+  const { status, reason, type, createdAt } = item;
+  const codes = [status, reason].filter(Boolean).join(', ');
+  const id = item.endToEndId ?? item.otherId;
+  return (
+    <>
+      <span style={{ fontWeight: 500 }}>{meaningOf(item).title}</span>
+      {codes && <span className="muted"> ({codes})</span>}
+      <Detail>
+        {id ? `For ${id}` : 'With no id'}, in {MESSAGE_WORDS[type]} of {formatTime(createdAt)}
+      </Detail>
+    </>
+  );
+}
+
+/** It is as the bank wrote it, which may be no number. */
+function amountOf({ amount, asset }: Unmatched): ReactNode {
+  return amount && DECIMAL.test(amount) ? (
+    <Amount amount={amount} asset={asset ?? undefined} />
+  ) : (
+    amount
+  );
+}
+
+const COLUMNS: Column<Unmatched>[] = [
+  { header: 'The bank says', cell: (item) => <Report item={item} /> },
+  { header: 'Amount', kind: 'amount', cell: amountOf },
+];
+const APPLY: Column<Unmatched> = {
+  header: 'Actions',
+  kind: 'controls',
+  cell: (item) => <Apply item={item} />,
+};
+
+export function UnmatchedReports(): ReactNode {
+  const [{ cursor }] = useSearch();
+  return (
+    <Stack gap="md">
+      <Text size="sm" c="dimmed">
+        What the bank reported under an id that no payment has. None of it has moved money. A
+        statement's entry leaves this list when its line is cleared.
+      </Text>
+      <PagedTable
+        label="Unmatched reports"
+        query={useApi('get', '/api/bank/unmatched', { params: { query: { cursor } } })}
+        columns={useMay('reconcile') ? [...COLUMNS, APPLY] : COLUMNS}
+        keyOf={({ id }) => id}
+        empty="Everything that the bank has reported is matched."
+      />
+    </Stack>
+  );
+}
+
+function Apply({ item }: { item: Unmatched }): ReactNode {
+  const { effect } = meaningOf(item);
+  if (!effect) return null;
+
+  async function send({ payment: paymentId }: Choice): Promise<string> {
+    if (!paymentId) throw new FieldFault('payment', 'must be chosen');
+    const params = { path: { id: item.id } };
+    const { payment } = await bodyOf(
+      api.POST('/api/bank/unmatched/{id}/match', { params, body: { paymentId } }),
+    );
+    const standing = payment.needsAttention
+      ? 'Needs attention'
+      : PAYMENT_STATUSES[payment.status].label;
+    return `Applied to the payment to ${payment.beneficiary.name}. ${standing}.`;
+  }
+
+  return (
+    <ActionDialog
+      name={`apply-${item.id}`}
+      label="Apply"
+      title="Apply this report to a payment"
+      confirm="Apply report"
+      size="lg"
+      initial={{ payment: '', q: '' }}
+      blame={{ item_mismatch: 'payment', payment_not_submitted: 'payment' }}
+      send={send}
+    >
+      {(form) => (
+        <>
+          <div>
+            {amountOf(item)} <Report item={item} />
+          </div>
+          <Text size="sm">{effect} This cannot be undone, so ask the bank if in doubt.</Text>
+          <PaymentChoice form={form} asset={item.asset} />
+        </>
+      )}
+    </ActionDialog>
+  );
+}
+
+function PaymentChoice({ form, asset }: { form: Form<Choice>; asset: string | null }): ReactNode {
+  const { q } = form.values;
+  const found = useApi(
+    'get',
+    '/api/payments',
+    { params: { query: { q: q || undefined } } },
+    { placeholderData: keepPreviousData },
+  );
+  const mayFit = (payment: Payment): boolean =>
+    !['queued', 'cancelled'].includes(payment.status) && payment.asset === (asset ?? payment.asset);
+
+  // A payment that is no longer on show must not stay chosen.
+  const search = (text: string): void => form.setValues({ q: text, payment: '' });
+
+  return (
+    <>
+      <SearchField initial={q} onSearch={search} />
+      <Radio.Group label="Which payment is it about?" {...form.getInputProps('payment')}>
+        <Stack gap="xs" my={6} mah={260} style={{ overflowY: 'auto' }}>
+          <Loaded query={found}>
+            {({ data }) =>
+              data.some(mayFit) ? (
+                data
+                  .filter(mayFit)
+                  .map((payment) => (
+                    <Radio
+                      key={payment.paymentId}
+                      value={payment.paymentId}
+                      label={`${formatMoney(payment)} to ${payment.beneficiary.name}`}
+                      description={paymentInBrief(payment)}
+                    />
+                  ))
+              ) : (
+                <div className="empty">No payment that the bank has was found.</div>
+              )
+            }
+          </Loaded>
+        </Stack>
+      </Radio.Group>
+    </>
+  );
+}
