@@ -1,14 +1,12 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
+
 import { client } from '../support/client.ts';
-import { newWorld, useService } from '../support/fixture.ts';
 import { openBankAccounts, payOut } from '../support/payouts.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { listAll, metric, ok, refused } from '../support/requests.ts';
 import { times, until } from '../support/wait.ts';
 import { causeEvent, subscribe } from '../support/webhooks.ts';
-
-const SETTINGS = { WEBHOOK_ALLOW_PRIVATE: 'true' };
-const it = useService(SETTINGS);
+import { LOOPBACK_HOSTS } from './webhooks.ts';
 
 const idsSentTo = (hook) => hook.requests.map(({ headers }) => headers['webhook-id']);
 const untilAll = (hook, status) =>
@@ -22,32 +20,7 @@ async function skipWait(world, { webhookId }) {
   await world.sql("SELECT graphile_worker.add_job('start_webhook_turns')");
 }
 
-describe.concurrent('webhooks under strain', () => {
-  test("receivers that hang get 15 s each, and delay no other tenant's deliveries", async () => {
-    const [noisy, quiet] = [await it.tenant(), await it.tenant()];
-    const hangs = [];
-    const silent = await startReceiver((_request, response) => {
-      const hang = { startedAt: performance.now() };
-      hangs.push(hang);
-      response.on('close', () => (hang.ms = performance.now() - hang.startedAt));
-    });
-    it.world.onClose(silent.close);
-    const hooks = await times(40, () => noisy.post('/api/webhooks', { url: silent.url }));
-    await causeEvent(noisy);
-    await until('all hang', () => hangs.length === 40);
-
-    const hook = await subscribe(it.world, quiet);
-    await causeEvent(quiet);
-    await untilAll(hook, 'delivered');
-    expect(hangs.filter(({ ms }) => ms !== undefined)).toEqual([]);
-
-    const path = `${hooks[0].headers.location}/deliveries`;
-    await until('it gives up', async () => (await listAll(noisy, path))[0].attempts > 0);
-    expect((await listAll(noisy, path))[0].lastError).toBe('No answer in time');
-    expect(await until('the first is closed', () => hangs[0].ms)).toBeGreaterThan(13_000);
-    await times(40, (i) => noisy.delete(hooks[i].headers.location));
-  });
-
+export function underStrain(it) {
   test('a backlog goes in order, once each, one at a time, and not a connection each', async () => {
     const api = await it.tenant();
     const sockets = new Set();
@@ -135,27 +108,84 @@ describe.concurrent('webhooks under strain', () => {
     for (const answer of refusals) refused(answer, 422, 'too_many_webhooks');
     expect(await listAll(api, '/api/webhooks')).toHaveLength(50);
   });
+}
 
+/** Gives a tenant 40 receivers that never answer. They take their 15 s while the other tests run. */
+export async function startHanging(it) {
+  const [api, hangs] = [await it.tenant(), []];
+  const silent = await startReceiver((_request, response) => {
+    const hang = { startedAt: performance.now() };
+    hangs.push(hang);
+    response.on('close', () => (hang.ms = performance.now() - hang.startedAt));
+  });
+  it.world.onClose(silent.close);
+  const hooks = await times(40, () => api.post('/api/webhooks', { url: silent.url }));
+  await causeEvent(api);
+  await until('all hang', () => hangs.length === 40);
+  return { api, hangs, path: hooks[0].headers.location };
+}
+
+export function whileHanging(it) {
+  test("receivers that hang delay no other tenant's deliveries", async () => {
+    const api = await it.tenant();
+    const hook = await subscribe(it.world, api);
+    await causeEvent(api);
+    await untilAll(hook, 'delivered');
+    expect(it.hanging.hangs.filter(({ ms }) => ms !== undefined)).toEqual([]);
+  });
+}
+
+export function afterHanging(it) {
+  test('a receiver that hangs gets 15 s', async () => {
+    const { api, hangs, path } = it.hanging;
+    const latest = async () => (await listAll(api, `${path}/deliveries`))[0];
+    await until('it gives up', async () => (await latest()).attempts > 0);
+    expect((await latest()).lastError).toBe('No answer in time');
+    expect(await until('the first is closed', () => hangs[0].ms)).toBeGreaterThan(13_000);
+  });
+}
+
+/** These end the file's service, and leave the deliveries to workers of their own. */
+export function otherWorkers(it) {
   test("a killed worker's delivery is made by another, and a stopped one finishes its own", async () => {
-    const world = await newWorld();
-    it.world.onClose(() => world.close());
-    const first = await world.serve(SETTINGS);
-    const api = client(first.url, await world.apiKey());
+    const { world, api, server } = it;
+    await world.sql('DELETE FROM webhooks');
     const held = [];
     const hook = await subscribe(world, api, (_request, response) => held.push(response));
     await causeEvent(api);
     await until('the first attempt', () => held.length === 1);
-    await first.kill();
-    const takeover = "graphile_worker.jobs WHERE run_at - now() BETWEEN '5 s' AND '26 s'";
+    await server.kill();
+    const takeover =
+      "graphile_worker.jobs WHERE task_identifier = 'start_webhook_turns' AND run_at - now() BETWEEN '5 s' AND '26 s'";
     expect(await world.count(takeover)).toBe(1);
 
-    const second = await world.serve(SETTINGS, ['--role', 'worker']);
+    const second = await world.serve({ WEBHOOK_ALLOW_PRIVATE: 'true' }, ['--role', 'worker']);
     await skipWait(world, hook);
     await until('the second attempt', () => held.length === 2);
     const exited = second.kill('SIGTERM');
     await until('it is stopping', () => second.stdout.includes('Finishing'));
     held[1].end();
     expect(await exited).toBe(0);
-    expect(await world.count("webhook_deliveries WHERE status = 'delivered'")).toBe(1);
+    const delivered = "webhook_deliveries WHERE webhook_id = $1 AND status = 'delivered'";
+    expect(await world.count(delivered, [hook.webhookId])).toBe(1);
   });
-});
+
+  test('by default loopback is refused again when connecting', async () => {
+    const [{ world }, receiver] = [it, await startReceiver()];
+    world.onClose(receiver.close);
+    const api = client((await world.serve()).url, await world.apiKey('strict'));
+    // As if each had pointed somewhere public when it was registered.
+    await world.sql(
+      `INSERT INTO webhooks SELECT id, gen_random_uuid(), url, NULL, 'whsec_c2VjcmV0', now()
+       FROM tenants, unnest($1::text[]) AS url WHERE name = 'strict'`,
+      [LOOPBACK_HOSTS.map((host) => `http://${host}:${receiver.port}`)],
+    );
+    await causeEvent(api);
+    const refusals = () => world.count("webhook_deliveries WHERE last_error ~ 'not allowed'");
+    await until(
+      'every attempt is refused',
+      async () => (await refusals()) === LOOPBACK_HOSTS.length,
+    );
+    expect(receiver.requests).toEqual([]);
+  });
+}
