@@ -7,18 +7,12 @@ import { startReceiver } from '../test/support/receiver.ts';
 import { createPlan, deposit, execute, ok, pay, transfer } from '../test/support/requests.ts';
 import { sleep, times, until } from '../test/support/wait.ts';
 import { causeEvent, subscribe } from '../test/support/webhooks.ts';
-import { median, printTable, verdict } from './figures.ts';
+import { median, printTable, timeMs, verdict } from './figures.ts';
 import { megabytes } from './memory.ts';
 
 const MIB = 2 ** 20;
 const SETTINGS = { WEBHOOK_ALLOW_PRIVATE: 'true', NODE_OPTIONS: '--max-old-space-size=512' };
 const API_ONLY = ['--role', 'api'];
-
-async function msOf(work) {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-}
 
 /** How long another tenant's creates take, one after another, while the work goes on. */
 async function bystanderDuring(name, { bystander }, work) {
@@ -26,7 +20,7 @@ async function bystanderDuring(name, { bystander }, work) {
   let isDone = false;
   const working = work().finally(() => (isDone = true));
   while (!isDone) {
-    waits.push(await msOf(() => createPlan(bystander, [transfer('1')])));
+    waits.push(await timeMs(() => createPlan(bystander, [transfer('1')])));
     await sleep(10);
   }
   await working;
@@ -92,7 +86,7 @@ async function hangingReceivers({ world, api, bystander }) {
   let arrived;
   const arrival = new Promise((resolve) => (arrived = resolve));
   await subscribe(world, bystander, (_request, response) => response.end(arrived()));
-  const ms = await msOf(() => causeEvent(bystander).then(() => arrival));
+  const ms = await timeMs(() => causeEvent(bystander).then(() => arrival));
   return [
     ['70 webhooks registered at once', `${registered} made`, '50', verdict(registered === 50)],
     [
@@ -115,7 +109,7 @@ async function readOnlySpell({ world, api, worker }) {
   await until('it is not ready', async () => (await api.get('/ready')).status === 503);
   await sleep(3000);
   await setReadOnly('off');
-  const ms = await msOf(async () => {
+  const ms = await timeMs(async () => {
     await until('a write', () => causeEvent(newcomer));
     await until('its delivery', () => hook.requests.length > 0);
   });
