@@ -15,6 +15,7 @@ export function administering(it) {
     await field('Kind of account').selectOption('sortCode');
     await field('Account number').fill('31926819');
     await field('treasury').check();
+    await field('Customer id at the bank (optional)').fill('C1');
     await press(page, 'Add');
     await dialog(page).locator('[aria-invalid=true]:focus').waitFor();
     await page.keyboard.type('60-16-13\n');
@@ -25,11 +26,17 @@ export function administering(it) {
     // An edit leaves alone what somebody else has changed since the form was opened.
     await page.getByRole('row', { name: 'Acme Ltd' }).getByRole('button', { name: 'Edit' }).click();
     await field('Label (optional)').fill('London');
+    await field('Customer id at the bank (optional)').clear();
     const path = `/api/bank-accounts/${bankAccountId}`;
     ok(await api.patch(path, { accounts: ['main'] }));
     await press(page, 'Save changes');
     await sees(page, 'The bank account is changed.');
-    expect(ok(await api.get(path))).toMatchObject({ label: 'London', accounts: ['main'] });
+    const edited = ok(await api.get(path));
+    expect([edited.label, edited.initiatorId, edited.accounts]).toEqual([
+      'London',
+      undefined,
+      ['main'],
+    ]);
 
     await page.getByRole('link', { name: 'Rates' }).click();
     await press(page, 'Edit rates');

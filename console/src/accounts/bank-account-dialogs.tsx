@@ -1,7 +1,6 @@
 import { Checkbox, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
-import { FieldFault } from '../api/errors';
 import { useAccounts } from '../api/lookups';
 import type { BankAccount } from '../api/types';
 import { bankAccountTitle } from '../format/text';
@@ -67,15 +66,14 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
   };
   /** A field that was left alone is not sent, as somebody else may have changed it since. */
   async function send(_values: unknown, edits: Partial<typeof initial>): Promise<string> {
-    const body = { ...edits, address: edits.address && readAddress(edits.address) };
+    const given = { ...edits, address: edits.address && readAddress(edits.address) };
     // To the API an empty field is one that is left as it is.
-    const emptied = (['label', 'initiatorId', 'address'] as const).find(
-      (field) => field in edits && bankAccount[field] && !body[field],
+    const clear = (['label', 'initiatorId', 'address'] as const).filter(
+      (field) => field in edits && !given[field],
     );
-    if (emptied) throw new FieldFault(emptied, 'can be changed, but not removed');
     await api.PATCH('/api/bank-accounts/{bankAccountId}', {
       params: { path: { bankAccountId } },
-      body,
+      body: { ...given, clear: clear.length > 0 ? clear : undefined },
     });
     return 'The bank account is changed.';
   }
