@@ -17,6 +17,8 @@ import { ok } from '../support/requests.ts';
 import { newSshKey } from '../support/sftp-bank.ts';
 import { until } from '../support/wait.ts';
 
+import { cliOf, connectionsCli } from './support.ts';
+
 const it = useService();
 const [sshd, gpg] = [findProgram('sshd'), findProgram('gpg')];
 
@@ -37,21 +39,23 @@ const faultInTest = (bank, changes = {}) =>
   );
 
 test('a connection is created, tested, attached, listed and removed, and the history tells of it', async () => {
-  const { api, bank, cli, tenant, bankAccountId, connection } = await customerOf(it);
+  const { api, bank, tenant, bankAccountId, connection } = await customerOf(it);
+  const cli = cliOf(it, { tenant });
+  const asProcess = (verb, ...args) =>
+    it.world.cli('connections', verb, 'house', '--tenant', tenant, ...args);
   const flags = flagsOf({ ...bank.settings, keyFile: relative('.', bank.settings.keyFile) });
   const attached = async () => ok(await api.get(`/api/bank-accounts/${bankAccountId}`)).connection;
-  expect(await cli('create', ...flags)).toMatchObject({ code: 0, stderr: '' });
-  const [again, tested, unknown] = await Promise.all([
-    cli('create', ...flags),
-    cli('test'),
-    cli('attach', '--bank-account', bankAccountId.replace(/^./, 'f')),
-    cli('attach', '--bank-account', bankAccountId.toUpperCase()),
-  ]);
+  await cli('create', ...flags);
+  const [again, tested] = await Promise.all([asProcess('create', ...flags), asProcess('test')]);
+  await expect(cli('attach', '--bank-account', bankAccountId.replace(/^./, 'f'))).rejects.toThrow(
+    /no bank account/,
+  );
+  await cli('attach', '--bank-account', bankAccountId.toUpperCase());
   expect([again.code, again.stderr]).toEqual([
     1,
     'error: The tenant already has a connection "house".',
   ]);
-  expect([unknown.code, unknown.stderr]).toEqual([1, expect.stringMatching(/no bank account/)]);
+  expect(tested.stderr).toBe('');
   expect([tested.code, bank.counts['after RENAME'], bank.parts(), bank.taken]).toEqual([
     0,
     1,
@@ -61,13 +65,13 @@ test('a connection is created, tested, attached, listed and removed, and the his
   expect(await attached()).toBe('house');
 
   await until('the first poll', async () => (await connection()).lastPolledAt);
-  expect((await it.world.cli('connections', 'list')).stdout).toMatch(
+  expect(await connectionsCli(it.world, 'list')).toMatch(
     new RegExp(`^house\t${tenant}\tcustomer@127.0.0.1:\\d+\toff\t${bankAccountId}\t0\t2`, 'm'),
   );
   const [{ settings }] = await it.world.sql('SELECT settings FROM bank_connections');
   expect(settings).toMatchObject({ keyFile: bank.settings.keyFile, pollSeconds: 60, daysAhead: 2 });
 
-  expect((await cli('remove')).code).toBe(0);
+  await cli('remove');
   expect([await attached(), await connection()]).toEqual([null, undefined]);
   const history = ok(await api.get('/api/history?subject=house')).data;
   expect(history.map(({ action, actor }) => `${action} by ${actor.type}`)).toEqual(
@@ -76,15 +80,17 @@ test('a connection is created, tested, attached, listed and removed, and the his
 });
 
 test('create refuses what could never work, with the cause', async () => {
-  const { bank, cli, connection } = await customerOf(it);
+  const { bank, tenant, connection } = await customerOf(it);
+  const cli = cliOf(it, { tenant });
   const cases = [
     [{ hostKey: 'MD5:16:27:ac:a5:76:28:2d:36' }, /fingerprint is "SHA256:" and 43 characters/],
     [{ keyFile: bank.path('nothing') }, /nothing cannot be read: there is no such file/],
     [{ bankPgpKeyFile: bank.path('key') }, /needs both --bank-pgp-key and --own-pgp-key/],
   ];
   for (const [changes, cause] of cases) {
-    const { code, stderr } = await cli('create', ...flagsOf({ ...bank.settings, ...changes }));
-    expect([code, stderr]).toEqual([1, expect.stringMatching(cause)]);
+    await expect(cli('create', ...flagsOf({ ...bank.settings, ...changes }))).rejects.toThrow(
+      cause,
+    );
   }
   expect(await connection()).toBeUndefined();
 });

@@ -1,31 +1,51 @@
 import { rmSync } from 'node:fs';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, beforeAll, expect, test } from 'vitest';
 import { signIn } from '../../dist/src/banking/transports/sftp/sign-in.js';
 import { statusReport } from '../support/bank-messages.ts';
-import { customerOf, removeConnections } from '../support/connections.ts';
+import { customerOf } from '../support/connections.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
+import { passSeconds } from '../support/job-engine.ts';
 import { payOut, paymentNow, resolve } from '../support/payouts.ts';
 import { ok, refused } from '../support/requests.ts';
 import { SENDING_STEPS } from '../support/sftp-bank.ts';
 import { until } from '../support/wait.ts';
 
 const it = useService({}, ['--role', 'api']);
+const VISIT_NOW = `
+  SELECT graphile_worker.reschedule_jobs(array_agg(id), run_at => now())
+  FROM graphile_worker.jobs WHERE task_identifier = 'visit_connection'`;
 
-let workers = [];
+/** A worker is costly to start, so the one that takes over in a test serves the next. */
+let worker;
 async function startWorker() {
-  const worker = await it.world.serve({}, ['--role', 'worker']);
-  workers.push(worker);
-  return worker;
+  worker = await it.world.serve({}, ['--role', 'worker']);
 }
-afterEach(async () => {
-  await Promise.all(workers.map((worker) => worker.kill()));
-  workers = [];
-  await removeConnections(it.world);
+
+const customers = [];
+beforeAll(async () => {
+  // No worker visits a new connection before `startVisits`.
+  await it.world.sql(
+    "ALTER TABLE bank_connections ALTER busy_until SET DEFAULT now() + interval '1 hour'",
+  );
+  await startWorker();
 });
+afterEach(() => Promise.all(customers.splice(0).map((customer) => customer.disconnect())));
+
+/** Again and again, since the worker may be putting a visit off at this very moment. */
+async function startVisits(cases) {
+  let isEachReached = false;
+  void Promise.all(cases.map(({ reached }) => reached)).then(() => (isEachReached = true));
+  await it.world.sql('UPDATE bank_connections SET busy_until = now() WHERE visit_id IS NULL');
+  await until('each bank is at its step', async () => {
+    await it.world.sql(`${VISIT_NOW} AND run_at > now() + interval '1 minute'`);
+    return isEachReached;
+  });
+}
 
 /** A payment whose bank does `act` when the file reaches the step. No worker has seen it yet. */
 async function paymentThatMeets(step, act) {
-  const customer = await (await customerOf(it)).connect({ pollSeconds: 2 });
+  const customer = await (await customerOf(it)).connect();
+  customers.push(customer);
   const reached = customer.bank.at(step, (path) => act(customer.bank, path));
   return { ...customer, step, reached, run: await payOut(customer.api, '100') };
 }
@@ -35,7 +55,7 @@ async function paymentsHeldAt(steps) {
   let letGo;
   const held = new Promise((resolveHeld) => (letGo = resolveHeld));
   const cases = await Promise.all(steps.map((step) => paymentThatMeets(step, () => held)));
-  return { cases, letGo, allHeld: Promise.all(cases.map(({ reached }) => reached)) };
+  return { cases, letGo };
 }
 
 /** As if the leases had run out, while the frozen worker's own deadlines have not: the harder case. */
@@ -43,8 +63,7 @@ const expireLeases = () =>
   it.world.sql(`
     UPDATE bank_files SET sending_until = now() WHERE sending_until IS NOT NULL;
     UPDATE bank_connections SET busy_until = now();
-    SELECT graphile_worker.reschedule_jobs(array_agg(id), run_at => now())
-    FROM graphile_worker.jobs WHERE task_identifier = 'visit_connection'`);
+    ${VISIT_NOW}`);
 
 async function expectEachOnceAndWhole(cases) {
   await Promise.all(cases.map((each) => each.untilOver(each.run, 70)));
@@ -65,17 +84,16 @@ test('the connection is cut at every step', async () => {
   const cases = await Promise.all(
     [cut, cutUnheard].flatMap((act) => SENDING_STEPS.map((step) => paymentThatMeets(step, act))),
   );
-  await startWorker();
-  await Promise.all(cases.map(({ reached }) => reached));
+  await startVisits(cases);
   await expectEachOnceAndWhole(cases);
   expect(cases.flatMap(({ bank }) => bank.parts())).toEqual([]);
 });
 
 test('the worker is killed at every step, and another takes over by itself', async () => {
   const [early, late] = [await paymentsHeldAt(SENDING_STEPS), await paymentsHeldAt(SENDING_STEPS)];
-  const worker = await startWorker();
-  await Promise.all([early.allHeld, late.allHeld]);
+  await startVisits([...early.cases, ...late.cases]);
   await worker.kill();
+  await passSeconds(it.world, 30);
   early.letGo();
   await startWorker();
   // The dead worker's last request is carried out only after the other has finished.
@@ -89,8 +107,8 @@ test('the worker is frozen at every step, and wakes during or after the takeover
     await paymentsHeldAt(SENDING_STEPS),
     await paymentsHeldAt(SENDING_STEPS),
   ];
-  const frozen = await startWorker();
-  await Promise.all([during.allHeld, after.allHeld]);
+  const frozen = worker;
+  await startVisits([...during.cases, ...after.cases]);
   frozen.child.kill('SIGSTOP');
   [during, after].forEach(({ letGo }) => letGo());
 
@@ -117,9 +135,9 @@ test('the worker is frozen at every step, and wakes during or after the takeover
 });
 
 test('a worker that wakes after a resolve finds nothing to rename', async () => {
-  const { cases, letGo, allHeld } = await paymentsHeldAt(['after CLOSE', 'before RENAME']);
-  const frozen = await startWorker();
-  await allHeld;
+  const { cases, letGo } = await paymentsHeldAt(['after CLOSE', 'before RENAME']);
+  const frozen = worker;
+  await startVisits(cases);
   frozen.child.kill('SIGSTOP');
   for (const { api, run, download } of cases) {
     refused(await resolve(api, run.payment, 'rejected'), 409, 'send_in_progress');
@@ -138,10 +156,9 @@ test('a worker that wakes after a resolve finds nothing to rename', async () => 
 });
 
 test('a rename that is acknowledged after a refund flags the payment, and moves no money', async () => {
-  const { cases, letGo, allHeld } = await paymentsHeldAt(['before RENAME']);
+  const { cases, letGo } = await paymentsHeldAt(['before RENAME']);
   const [{ api, run, bank }] = cases;
-  await startWorker();
-  await allHeld;
+  await startVisits(cases);
   await it.world.sql('UPDATE bank_files SET sending_until = now()');
   ok(await resolve(api, run.payment, 'rejected'));
   letGo();
@@ -153,9 +170,8 @@ test('a rename that is acknowledged after a refund flags the payment, and moves 
 });
 
 test('the database fails just before the staging, or the delivery, is committed', async () => {
-  const { cases, letGo, allHeld } = await paymentsHeldAt(['after CLOSE', 'after RENAME']);
-  await startWorker();
-  await allHeld;
+  const { cases, letGo } = await paymentsHeldAt(['after CLOSE', 'after RENAME']);
+  await startVisits(cases);
   const ids = cases.map(({ run }) => run.payment.fileId);
   const unlock = await it.world.hold('SELECT FROM bank_files WHERE id = ANY ($1) FOR UPDATE', [
     ids,
@@ -180,7 +196,7 @@ test('a lost acknowledgement and a swept upload look alike: flagged after 15 min
     await paymentThatMeets('before RENAME', (bank, path) => rmSync(bank.path(path))),
   ];
   const [arrived, swept] = cases;
-  await startWorker();
+  await startVisits(cases);
   const attention = async ({ api, run }) => (await paymentNow(api, run.payment)).attentionReason;
   const submittedAgo = (time) =>
     it.world.sql('UPDATE bank_files SET submitted_at = now() - $1::interval', [time]);

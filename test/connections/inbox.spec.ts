@@ -1,22 +1,21 @@
 import * as fs from 'node:fs';
 
 import * as openpgp from 'openpgp';
-import { afterEach, expect, test } from 'vitest';
+import { expect } from 'vitest';
 
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
-import { customerOf, removeConnections } from '../support/connections.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
 import { payOut } from '../support/payouts.ts';
 import { metric, ok } from '../support/requests.ts';
 import { until } from '../support/wait.ts';
 import { zip } from '../support/zip.ts';
+import { testWithCustomer } from './support.ts';
 
 const it = useService();
-afterEach(() => removeConnections(it.world));
+const test = testWithCustomer(it);
 
 /** A customer whose payments the bank has taken. */
-async function withPayments(amounts, settingsFor = async () => ({})) {
-  const customer = await customerOf(it);
+async function withPayments(customer, amounts, settingsFor = async () => ({})) {
   await customer.connect(await settingsFor(customer.bank));
   const run = await payOut(customer.api, ...amounts);
   await customer.untilOver(run);
@@ -35,42 +34,14 @@ async function pgpKey(options = {}) {
   return (await openpgp.generateKey({ userIDs, format: 'object', ...options })).privateKey;
 }
 
-test('files are applied in name order, once, by one of two workers, and left in place', async () => {
-  const second = await it.world.serve({}, ['--role', 'worker']);
-  const { bank, run, settle, untilStatuses, untilPolled, api } = await withPayments([
-    '10',
-    '20',
-    '40',
-  ]);
-  const returned = paymentReturn(run.payments[2], '15', 'R1');
-  const files = {
-    'd-copy.xml': returned,
-    'c.xml': returned,
-    'b.ZIP': await zip({ 'one.xml': settle(1) }),
-    'a.xml': statusReport([[run.payments[0], 'RJCT', 'AC04']]),
-  };
-  for (const [name, bytes] of Object.entries(files)) bank.put(name, bytes);
-  bank.put('e.xml.part', 'still being written');
-  fs.mkdirSync(bank.path('in', 'archive'));
-  await untilStatuses('rejected', 'settled', 'returned');
-  await untilPolled();
-
-  expect(await run.funds()).toEqual(['955.00', '0.00']);
-  expect(bank.downloads).toEqual(['a.xml', 'b.ZIP', 'c.xml', 'd-copy.xml']);
-  expect([fs.readdirSync(bank.path('in')).length, bank.mostSessions]).toEqual([6, 1]);
-  expect(ok(await api.get('/api/bank/connections')).data).toMatchObject([
-    { name: 'house', lastPolledAt: expect.any(String), lastError: null, unreadable: [] },
-  ]);
-  expect(ok(await it.api.get('/api/bank/connections')).data).toEqual([]);
-  expect(await second.kill('SIGTERM')).toBe(0);
-});
-
-test('an unreadable file is listed, holds up no other, and is read again only when it changes', async () => {
-  const { bank, api, settle, unreadable, untilStatuses, untilPolled } = await withPayments([
-    '1',
-    '2',
-    '4',
-  ]);
+// This one reads a metric, which counts every tenant's files, so it runs alone.
+test('an unreadable file is listed, holds up no other, and is read again only when it changes', async ({
+  customer,
+}) => {
+  const { bank, api, settle, unreadable, untilStatuses, untilPolled } = await withPayments(
+    customer,
+    ['1', '2', '4'],
+  );
   const whole = settle(0);
   bank.put('1-half-DE89370400440532013000.xml', whole.slice(0, 200));
   bank.put('2-empty.xml', '');
@@ -105,39 +76,82 @@ test('an unreadable file is listed, holds up no other, and is read again only wh
   expect(it.server.stdout).not.toContain('DE89370400440532013000');
 });
 
-test('a file that is rewritten at the same size within its second is not missed', async () => {
-  const { bank, settle, untilStatuses } = await withPayments(['1']);
-  const report = settle(0);
-  // It is put there just before a listing, and gets its real content just after its download.
-  bank.onStep = (step, path) => {
-    if (step === 'before OPENDIR' && !bank.downloads.length)
-      bank.put('a.xml', ' '.repeat(report.length), { isNew: true });
-    if (step === 'after CLOSE' && path === '/in/a.xml' && bank.downloads.length === 1) {
-      bank.put('a.xml', report, { isNew: true });
-    }
-  };
-  await untilStatuses('settled');
-});
+test.concurrent(
+  'files are applied in name order, once, by one of two workers, and left in place',
+  async ({ customer }) => {
+    const second = await it.world.serve({}, ['--role', 'worker']);
+    const { bank, run, settle, untilStatuses, untilPolled, api } = await withPayments(customer, [
+      '10',
+      '20',
+      '40',
+    ]);
+    const returned = paymentReturn(run.payments[2], '15', 'R1');
+    const files = {
+      'd-copy.xml': returned,
+      'c.xml': returned,
+      'b.ZIP': await zip({ 'one.xml': settle(1) }),
+      'a.xml': statusReport([[run.payments[0], 'RJCT', 'AC04']]),
+    };
+    for (const [name, bytes] of Object.entries(files)) bank.put(name, bytes);
+    bank.put('e.xml.part', 'still being written');
+    fs.mkdirSync(bank.path('in', 'archive'));
+    await untilStatuses('rejected', 'settled', 'returned');
+    await untilPolled();
 
-test('a file that the server refuses, or cuts off, is tried at each poll, after the others', async () => {
-  const { bank, settle, unreadable, untilStatuses } = await withPayments(['1', '2', '4']);
-  bank.onStep = (step, path) => {
-    if (step === 'before READ' && path === '/in/0.xml') bank.cut();
-    if (step === 'before OPEN' && path === '/in/1.xml')
-      throw Object.assign(new Error(), { code: 'EACCES' });
-  };
-  for (const index of [0, 1, 2]) bank.put(`${index}.xml`, settle(index));
-  await untilStatuses('submitted', 'submitted', 'settled');
-  expect(await unreadable()).toEqual({
-    '0.xml': expect.stringMatching(/^Cannot read/),
-    '1.xml': 'Cannot read /in/1.xml: Permission denied.',
-  });
-  bank.onStep = () => {};
-  await untilStatuses('settled', 'settled', 'settled');
-});
+    expect(await run.funds()).toEqual(['955.00', '0.00']);
+    expect(bank.downloads).toEqual(['a.xml', 'b.ZIP', 'c.xml', 'd-copy.xml']);
+    expect([fs.readdirSync(bank.path('in')).length, bank.mostSessions]).toEqual([6, 1]);
+    expect(ok(await api.get('/api/bank/connections')).data).toMatchObject([
+      { name: 'house', lastPolledAt: expect.any(String), lastError: null, unreadable: [] },
+    ]);
+    expect(ok(await it.api.get('/api/bank/connections')).data).toEqual([]);
+    expect(await second.kill('SIGTERM')).toBe(0);
+  },
+);
 
-test('a missing inbox is shown, and stops no sending', async () => {
-  const { connection } = await withPayments(['1'], async () => ({ inbox: '/nowhere' }));
+test.concurrent(
+  'a file that is rewritten at the same size within its second is not missed',
+  async ({ customer }) => {
+    const { bank, settle, untilStatuses } = await withPayments(customer, ['1']);
+    const report = settle(0);
+    // It is put there just before a listing, and gets its real content just after its download.
+    bank.onStep = (step, path) => {
+      if (step === 'before OPENDIR' && !bank.downloads.length)
+        bank.put('a.xml', ' '.repeat(report.length), { isNew: true });
+      if (step === 'after CLOSE' && path === '/in/a.xml' && bank.downloads.length === 1) {
+        bank.put('a.xml', report, { isNew: true });
+      }
+    };
+    await untilStatuses('settled');
+  },
+);
+
+test.concurrent(
+  'a file that the server refuses, or cuts off, is tried at each poll, after the others',
+  async ({ customer }) => {
+    const { bank, settle, unreadable, untilStatuses } = await withPayments(customer, [
+      '1',
+      '2',
+      '4',
+    ]);
+    bank.onStep = (step, path) => {
+      if (step === 'before READ' && path === '/in/0.xml') bank.cut();
+      if (step === 'before OPEN' && path === '/in/1.xml')
+        throw Object.assign(new Error(), { code: 'EACCES' });
+    };
+    for (const index of [0, 1, 2]) bank.put(`${index}.xml`, settle(index));
+    await untilStatuses('submitted', 'submitted', 'settled');
+    expect(await unreadable()).toEqual({
+      '0.xml': expect.stringMatching(/^Cannot read/),
+      '1.xml': 'Cannot read /in/1.xml: Permission denied.',
+    });
+    bank.onStep = () => {};
+    await untilStatuses('settled', 'settled', 'settled');
+  },
+);
+
+test.concurrent('a missing inbox is shown, and stops no sending', async ({ customer }) => {
+  const { connection } = await withPayments(customer, ['1'], async () => ({ inbox: '/nowhere' }));
   await until('the error', async () => (await connection()).lastError);
   expect(await connection()).toMatchObject({
     lastPolledAt: null,
@@ -145,63 +159,70 @@ test('a missing inbox is shown, and stops no sending', async () => {
   });
 });
 
-test('with PGP, only what the bank signed moves money, and new keys reopen what they can', async () => {
-  const [own, bankKey, nextBankKey] = [await pgpKey(), await pgpKey(), await pgpKey()];
-  const customer = await withPayments(['1', '2'], async ({ path }) => {
-    fs.writeFileSync(path('bank.asc'), bankKey.toPublic().armor());
-    fs.writeFileSync(path('own.gpg'), own.write());
-    return { bankPgpKeyFile: path('bank.asc'), ownPgpKeyFile: path('own.gpg') };
-  });
-  const { bank, run, settle, unreadable, untilStatuses } = customer;
-  const sent = await openpgp.decrypt({
-    message: await openpgp.readMessage({ binaryMessage: bank.taken[0].bytes }),
-    decryptionKeys: bankKey,
-    verificationKeys: own,
-    expectSigned: true,
-  });
-  expect(bank.taken[0].name).toBe(`${run.messageId}.xml.pgp`);
-  expect(sent.data).toBe((await customer.download(run)).text);
-
-  const seal = async (text, options) =>
-    openpgp.encrypt({
-      message: await openpgp.createMessage({ binary: Buffer.from(text) }),
-      encryptionKeys: own,
-      format: 'binary',
-      ...options,
+test.concurrent(
+  'with PGP, only what the bank signed moves money, and new keys reopen what they can',
+  async ({ customer }) => {
+    const [own, bankKey, nextBankKey] = [await pgpKey(), await pgpKey(), await pgpKey()];
+    const paying = await withPayments(customer, ['1', '2'], async ({ path }) => {
+      fs.writeFileSync(path('bank.asc'), bankKey.toPublic().armor());
+      fs.writeFileSync(path('own.gpg'), own.write());
+      return { bankPgpKeyFile: path('bank.asc'), ownPgpKeyFile: path('own.gpg') };
     });
-  const damaged = await seal(settle(0), { signingKeys: bankKey });
-  damaged[damaged.length - 40] ^= 1;
-  const compressed = { preferredCompressionAlgorithm: openpgp.enums.compression.zlib };
-  bank.put('1-plain.xml', settle(0));
-  bank.put('2-unsigned.pgp', await seal(settle(0), {}));
-  bank.put('3-damaged.pgp', damaged);
-  bank.put('4-next-key.pgp', await seal(settle(0), { signingKeys: nextBankKey }));
-  const fastClock = { date: new Date(Date.now() + 600_000), format: 'armored', config: compressed };
-  bank.put('5-good.asc', await seal(settle(1), { signingKeys: bankKey, ...fastClock }));
-  await untilStatuses('submitted', 'settled');
-  expect(Object.keys(await unreadable())).toEqual([
-    '1-plain.xml',
-    '2-unsigned.pgp',
-    '3-damaged.pgp',
-    '4-next-key.pgp',
-  ]);
+    const { bank, run, settle, unreadable, untilStatuses } = paying;
+    const sent = await openpgp.decrypt({
+      message: await openpgp.readMessage({ binaryMessage: bank.taken[0].bytes }),
+      decryptionKeys: bankKey,
+      verificationKeys: own,
+      expectSigned: true,
+    });
+    expect(bank.taken[0].name).toBe(`${run.messageId}.xml.pgp`);
+    expect(sent.data).toBe((await customer.download(run)).text);
 
-  fs.writeFileSync(
-    bank.path('bank.asc'),
-    [bankKey, nextBankKey].map((key) => key.toPublic().armor()).join(''),
-  );
-  await untilStatuses('settled', 'settled');
-  expect(Object.keys(await unreadable())).toHaveLength(3);
-  expect(bank.downloads.filter((name) => name === '5-good.asc')).toHaveLength(1);
+    const seal = async (text, options) =>
+      openpgp.encrypt({
+        message: await openpgp.createMessage({ binary: Buffer.from(text) }),
+        encryptionKeys: own,
+        format: 'binary',
+        ...options,
+      });
+    const damaged = await seal(settle(0), { signingKeys: bankKey });
+    damaged[damaged.length - 40] ^= 1;
+    const compressed = { preferredCompressionAlgorithm: openpgp.enums.compression.zlib };
+    bank.put('1-plain.xml', settle(0));
+    bank.put('2-unsigned.pgp', await seal(settle(0), {}));
+    bank.put('3-damaged.pgp', damaged);
+    bank.put('4-next-key.pgp', await seal(settle(0), { signingKeys: nextBankKey }));
+    const fastClock = {
+      date: new Date(Date.now() + 600_000),
+      format: 'armored',
+      config: compressed,
+    };
+    bank.put('5-good.asc', await seal(settle(1), { signingKeys: bankKey, ...fastClock }));
+    await untilStatuses('submitted', 'settled');
+    expect(Object.keys(await unreadable())).toEqual([
+      '1-plain.xml',
+      '2-unsigned.pgp',
+      '3-damaged.pgp',
+      '4-next-key.pgp',
+    ]);
 
-  const expired = await pgpKey({ date: new Date(Date.now() - 60_000), keyExpirationTime: 1 });
-  fs.writeFileSync(bank.path('bank.asc'), expired.toPublic().armor());
-  await customer.untilPolled();
-  const held = await payOut(customer.api, '1');
-  expect(await until('the error', async () => (await customer.file(held)).lastError)).toMatch(
-    /expired/,
-  );
-  expect(await held.statuses()).toEqual(['queued']);
-});
+    fs.writeFileSync(
+      bank.path('bank.asc'),
+      [bankKey, nextBankKey].map((key) => key.toPublic().armor()).join(''),
+    );
+    await untilStatuses('settled', 'settled');
+    expect(Object.keys(await unreadable())).toHaveLength(3);
+    expect(bank.downloads.filter((name) => name === '5-good.asc')).toHaveLength(1);
+
+    const expired = await pgpKey({ date: new Date(Date.now() - 60_000), keyExpirationTime: 1 });
+    fs.writeFileSync(bank.path('bank.asc'), expired.toPublic().armor());
+    await customer.untilPolled();
+    const held = await payOut(customer.api, '1');
+    expect(await until('the error', async () => (await customer.file(held)).lastError)).toMatch(
+      /expired/,
+    );
+    expect(await held.statuses()).toEqual(['queued']);
+  },
+);
 
 test('the books are clean after all of that', () => expectCleanAudit(it.world));

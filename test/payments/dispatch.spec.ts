@@ -1,29 +1,57 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { statusReport, textsIn } from '../support/bank-messages.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
+import { passSeconds } from '../support/job-engine.ts';
 import { openBankAccounts, payOut, paymentNow, resolve, tell } from '../support/payouts.ts';
 import { startReceiver } from '../support/receiver.ts';
-import { createPlan, newKey, ok, openAccount, pay, refused } from '../support/requests.ts';
+import { createPlan, ok, openAccount, pay, refused } from '../support/requests.ts';
 import { sleep, times, until } from '../support/wait.ts';
 
-const it = useService({}, ['--role', 'api']);
+let api, bank, answer, worker;
+// This instance sends nothing, so its gateway's tenant may as well be one that does not exist.
+const env = { BANK_TENANT: 'mistyped' };
+beforeAll(async () => {
+  bank = await startReceiver((...exchange) => answer(...exchange));
+  env.BANK_URL = bank.url;
+  return bank.close;
+});
+const it = useService(env, ['--role', 'api']);
+
 const verdictOn = ({ body }, fileStatus, fileReason?) =>
   statusReport([], { fileId: textsIn(body, 'MsgId')[0], fileStatus, fileReason });
 const settleAll = (request, response) => response.end(verdictOn(request, 'ACSC'));
 const lockFile = (run) =>
   it.world.hold('SELECT FROM bank_files WHERE id = $1 FOR UPDATE', [run.payment.fileId]);
 
-/** A new tenant with a gateway of its own. */
-async function wired(handle) {
-  const [name, bank] = [newKey(), await startReceiver(handle)];
-  it.world.onClose(bank.close);
-  const api = await it.tenant(name);
+const jobsOf = ({ payment }, condition = 'true') =>
+  it.world.count(`graphile_worker.jobs WHERE key = $1 AND ${condition}`, [payment.fileId]);
+
+/** A worker is costly to start, so the one that takes over in a test serves the next. */
+const startWorker = () =>
+  it.world.serve({ BANK_URL: bank.url, BANK_TOKEN: 'gateway-secret', BANK_TENANT: 'wired' }, [
+    '--role',
+    'worker',
+  ]);
+
+beforeAll(async () => {
+  api = await it.tenant('wired');
   await openBankAccounts(api, 'EUR');
-  const env = { BANK_URL: bank.url, BANK_TOKEN: 'gateway-secret', BANK_TENANT: name };
-  return { api, bank, startWorker: () => it.world.serve(env, ['--role', 'worker']) };
+  worker = await startWorker();
+});
+
+/** The gateway starts afresh, and answers like this. */
+function answerWith(handle) {
+  bank.requests.length = 0;
+  answer = handle;
 }
 
-function expectOneFile({ requests }, run) {
+/** The worker sees none of what `prepare` does until all of it is done. */
+async function whilePaused(prepare) {
+  worker.child.kill('SIGSTOP');
+  return prepare().finally(() => worker.child.kill('SIGCONT'));
+}
+
+function expectOneFile(requests, run) {
   const headers = {
     'content-type': 'application/xml',
     'idempotency-key': run.messageId,
@@ -33,13 +61,9 @@ function expectOneFile({ requests }, run) {
     expect(request).toMatchObject({ headers, body: requests[0].body });
 }
 
-test('a mistyped BANK_TENANT is warned of at start-up', async () => {
-  const { bank, startWorker } = await wired();
-  const env = { BANK_URL: bank.url, BANK_TENANT: 'mistyped' };
-  const [right, wrong] = [await startWorker(), await it.world.serve(env, ['--role', 'worker'])];
-  await Promise.all([right.kill('SIGTERM'), wrong.kill('SIGTERM')]);
-  expect(wrong.stdout).toMatch(/"level":40.*"tenant":"mistyped".*BANK_TENANT names no tenant/);
-  expect(right.stdout).not.toContain('BANK_TENANT');
+test('a mistyped BANK_TENANT is warned of at start-up', () => {
+  expect(it.server.stdout).toMatch(/"level":40.*"tenant":"mistyped".*BANK_TENANT names no tenant/);
+  expect(worker.stdout).not.toContain('BANK_TENANT');
 });
 
 test('no HTTP failure refunds: the same bytes are resent, and lasting trouble is flagged until it ends', async () => {
@@ -47,10 +71,10 @@ test('no HTTP failure refunds: the same bytes are resent, and lasting trouble is
     (response) => response.destroy(),
     ...[503, 400, 404].map((code) => (response) => response.writeHead(code).end('RJCT')),
   ];
-  const { api, bank, startWorker } = await wired((_request, response, count) =>
+  answerWith((_request, response, count) =>
     (failures[count - 1] ?? (() => response.end('OK')))(response),
   );
-  const [run, worker] = [await payOut(api, '100'), await startWorker()];
+  const run = await payOut(api, '100');
   await openBankAccounts(it.api, 'EUR');
   const ofAnotherTenant = await payOut(it.api, '1');
 
@@ -58,26 +82,24 @@ test('no HTTP failure refunds: the same bytes are resent, and lasting trouble is
     'attention',
     async () => (await paymentNow(api, run.payment)).attentionReason === 'delivery_unconfirmed',
   );
-  expect(ok(await api.get('/api/bank/files')).data).toMatchObject([
+  expect(ok(await api.get(`/api/bank/files?planId=${run.planId}`)).data).toMatchObject([
     { attempts: 4, lastError: 'HTTP 404' },
   ]);
+  await passSeconds(it.world, 4);
   await until('the 2xx', async () => !(await paymentNow(api, run.payment)).needsAttention);
   expect([await run.funds(), await run.statuses(), bank.requests.length]).toEqual([
     ['900.00', '100.00'],
     ['submitted'],
     5,
   ]);
-  expectOneFile(bank, run);
+  expectOneFile(bank.requests, run);
   expect(await ofAnotherTenant.statuses()).toEqual(['queued']);
   expect(worker.stdout).not.toMatch(/gateway-secret|DE89/);
-  await worker.kill();
 });
 
 test('after a resend, only a precise rejection refunds', async () => {
-  const { api, bank, startWorker } = await wired((_request, response, count) =>
-    response.writeHead(count === 1 ? 500 : 202).end(),
-  );
-  const [run, worker] = [await payOut(api, '1', '2', '4', '8', '16'), await startWorker()];
+  answerWith((_request, response, count) => response.writeHead(count === 1 ? 500 : 202).end());
+  const run = await payOut(api, '1', '2', '4', '8', '16');
   await until('a resend', () => bank.requests.length === 2);
   const reasons = [undefined, 'NARR', 'MS03', 'own code', 'AC04'];
   await tell(
@@ -86,15 +108,16 @@ test('after a resend, only a precise rejection refunds', async () => {
   );
   expect(await run.funds()).toEqual(['985.00', '15.00']);
   expect((await paymentNow(api, run.payment)).attentionReason).toBe('rejected_after_resend');
-  await worker.kill();
 });
 
 test('a send holds no transaction and blocks resolve; a report, resolve or release stops sending', async () => {
   const held = [];
-  const { api, bank, startWorker } = await wired((_request, response) => held.push(response));
-  const [reported, resolved] = [await payOut(api, '1'), await payOut(api, '1', '2')];
-  await (await payOut(api, '1')).release();
-  const worker = await startWorker();
+  answerWith((_request, response) => held.push(response));
+  const [reported, resolved, released] = await whilePaused(async () => [
+    await payOut(api, '1'),
+    await payOut(api, '1', '2'),
+    await (await payOut(api, '1')).release(),
+  ]);
   await until('both sends', () => held.length === 2);
 
   expect(await it.world.sql('SELECT FROM bank_files FOR UPDATE NOWAIT')).not.toEqual([]);
@@ -117,15 +140,21 @@ test('a send holds no transaction and blocks resolve; a report, resolve or relea
     'delivery_unconfirmed',
   );
 
-  const next = await startWorker();
-  await sleep(2000);
-  expect(bank.requests).toHaveLength(2);
-  await next.kill();
+  const sent = bank.requests.length;
+  answerWith(settleAll);
+  await passSeconds(it.world, 30);
+  worker = await startWorker();
+  const later = await payOut(api, '1');
+  await until('a later file is sent', async () => (await later.status()) === 'completed');
+  expect([sent, bank.requests.length]).toEqual([2, 1]);
+  expect(await Promise.all([reported, resolved, released].map((run) => jobsOf(run)))).toEqual([
+    0, 0, 0,
+  ]);
 });
 
 test('abort racing dispatch: a file is sent or refunded, never both', async () => {
-  const { api, bank, startWorker } = await wired(settleAll);
-  const workers = await times(2, startWorker);
+  answerWith(settleAll);
+  const second = await startWorker();
   const account = await openAccount(api, { EUR: '100' });
   const sent = [];
   for (let round = 0; round < 40; round++) {
@@ -144,16 +173,15 @@ test('abort racing dispatch: a file is sent or refunded, never both', async () =
   expect(ok(await api.get(`/api/accounts/${account}`)).balances.EUR.available).toBe(
     `${100 - sent.length}.00`,
   );
-  await Promise.all(workers.map((worker) => worker.kill()));
+  await second.kill('SIGTERM');
 });
 
 test.each([
   ['abort', 'worker'],
   ['worker', 'abort'],
 ])('%s and %s, waiting for the file in that order, take turns', async (...order) => {
-  const { api, bank, startWorker } = await wired(settleAll);
-  // Started now and paused, since starting may take longer than a request waits for a lock.
-  const worker = await startWorker();
+  answerWith(settleAll);
+
   worker.child.kill('SIGSTOP');
   const run = await payOut(api, '100');
   const release = await lockFile(run);
@@ -165,65 +193,53 @@ test.each([
   }
   await release();
   const isAborted = (await abort).status === 200 || (await run.abort()).status === 200;
-  expect(await worker.kill('SIGTERM')).toBe(0);
+  await until(
+    'the worker is done',
+    async () =>
+      (await it.world.count(
+        "graphile_worker.jobs WHERE task_identifier = 'send_bank_file:wired'",
+      )) === 0,
+  );
   expect([bank.requests.length, await run.funds()]).toEqual(
     isAborted ? [0, ['1000.00', '0.00']] : [1, ['900.00', '0.00']],
   );
 });
 
-describe.concurrent('another worker takes over from one that is killed', () => {
-  const hasJob = (run) =>
-    it.world.count('graphile_worker.jobs WHERE key = $1 AND locked_at IS NOT NULL', [
-      run.payment.fileId,
-    ]);
-
-  test('before the send', async () => {
-    const { api, bank, startWorker } = await wired(settleAll);
-    const run = await payOut(api, '100');
-    const release = await lockFile(run);
-    const worker = await startWorker();
-    await until('the job is taken', () => hasJob(run));
-    await worker.kill();
-    await release();
-    await startWorker();
-    await until('completion', async () => (await run.status()) === 'completed', 60);
-    expect([bank.requests.length, await run.funds()]).toEqual([1, ['900.00', '0.00']]);
+test('another worker takes over from one that is killed before, during or after the send', async () => {
+  const requestsFor = ({ messageId }) =>
+    bank.requests.filter(({ headers }) => headers['idempotency-key'] === messageId);
+  let unlockAnswered;
+  answerWith(async (request, response) => {
+    const isFirstOf = (run) => requestsFor(run)[0] === request;
+    if (isFirstOf(during)) return;
+    if (!requestsFor(after).includes(request)) return settleAll(request, response);
+    if (!isFirstOf(after)) return response.end(verdictOn(request, 'RJCT', 'DU01'));
+    const unlock = await lockFile(after);
+    response.end(verdictOn(request, 'ACSC'), () => (unlockAnswered = unlock));
   });
-
-  test('during the send', async () => {
-    const { api, bank, startWorker } = await wired(
-      (request, response, count) => count > 1 && settleAll(request, response),
-    );
-    const [run, worker] = [await payOut(api, '100'), await startWorker()];
-    await until('the send', () => bank.requests.length === 1);
-    await worker.kill();
-    await startWorker();
-    await until('completion', async () => (await run.status()) === 'completed', 60);
-    expect([bank.requests.length, await run.funds()]).toEqual([2, ['900.00', '0.00']]);
-    expectOneFile(bank, run);
+  const [unlockUnsent, before, during, after] = await whilePaused(async () => {
+    const runs = await times(3, () => payOut(api, '100'));
+    return [await lockFile(runs[0]), ...runs];
   });
+  await until('the job is taken', () => jobsOf(before, 'locked_at IS NOT NULL'));
+  await until('the send and the answer', () => requestsFor(during).length > 0 && unlockAnswered);
+  await worker.kill();
+  await Promise.all([unlockUnsent(), unlockAnswered()]);
+  await passSeconds(it.world, 30);
+  worker = await startWorker();
 
-  test('after the send, and a bank that calls the resend a duplicate gets no refund made', async () => {
-    let release;
-    const { api, bank, startWorker } = await wired(async (request, response, count) => {
-      if (count > 1) return response.end(verdictOn(request, 'RJCT', 'DU01'));
-      const unlock = await lockFile(run);
-      response.end(verdictOn(request, 'ACSC'), () => (release = unlock));
-    });
-    const run = await payOut(api, '100');
-    const worker = await startWorker();
-    await until('the answer', () => release);
-    await worker.kill();
-    await release();
-    await startWorker();
-    await until(
-      'attention',
-      async () => (await paymentNow(api, run.payment)).attentionReason === 'rejected_as_duplicate',
-      60,
-    );
-    expect(await run.funds()).toEqual(['900.00', '100.00']);
-    expectOneFile(bank, run);
-  });
+  for (const run of [before, during]) {
+    await until('completion', async () => (await run.status()) === 'completed');
+    expect(await run.funds()).toEqual(['900.00', '0.00']);
+  }
+  expect([before, during].map((run) => requestsFor(run).length)).toEqual([1, 2]);
+  // A bank that calls the resend a duplicate gets no refund made.
+  await until(
+    'attention',
+    async () => (await paymentNow(api, after.payment)).attentionReason === 'rejected_as_duplicate',
+  );
+  expect(await after.funds()).toEqual(['900.00', '100.00']);
+  for (const run of [during, after]) expectOneFile(requestsFor(run), run);
 });
 
 test('the books are clean after all of that', () => expectCleanAudit(it.world));

@@ -55,7 +55,15 @@ export async function customerOf({ world, server }, bank?, tenant = newKey()) {
       await connect(world, tenant, 'house', { ...bank.settings, ...changes }, [bankAccountId]);
       return customer;
     },
-    cli: (verb, ...args) => world.cli('connections', verb, 'house', '--tenant', tenant, ...args),
+    /** Leaves no connection for a worker to go on polling. */
+    disconnect: () =>
+      world.sql(
+        `
+      WITH own AS (SELECT id FROM tenants WHERE name = $1),
+        detached AS (UPDATE bank_accounts SET connection = NULL WHERE tenant_id IN (TABLE own))
+      DELETE FROM bank_connections WHERE tenant_id IN (TABLE own)`,
+        [tenant],
+      ),
     connection: async () => ok(await api.get('/api/bank/connections')).data[0],
     file: async ({ planId }) => ok(await api.get(`/api/bank/files?planId=${planId}`)).data[0],
     download: ({ payment }) => api.get(`/api/bank/files/${payment.fileId}`),
@@ -71,7 +79,3 @@ export async function customerOf({ world, server }, bank?, tenant = newKey()) {
   };
   return customer;
 }
-
-/** Leaves no connection for a worker to go on polling. */
-export const removeConnections = (world) =>
-  world.sql('UPDATE bank_accounts SET connection = NULL; DELETE FROM bank_connections');

@@ -21,3 +21,13 @@ export async function hideTasks(world) {
   await world.sql(`ALTER TABLE ${TASKS} RENAME TO away`);
   return () => world.sql('ALTER TABLE graphile_worker.away RENAME TO _private_tasks');
 }
+
+/** As if that long had passed for every job, and for every claim on a file or a connection. */
+export const passSeconds = (world, seconds) => {
+  const earlier = (...columns) =>
+    columns.map((column) => `${column} = ${column} - interval '${seconds} s'`);
+  return world.sql(`
+    UPDATE bank_files SET ${earlier('sending_until')} WHERE sending_until IS NOT NULL;
+    UPDATE bank_connections SET ${earlier('busy_until')};
+    UPDATE graphile_worker._private_jobs SET ${earlier('run_at', 'locked_at')}`);
+};
