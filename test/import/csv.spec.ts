@@ -133,6 +133,21 @@ describe('how the file was saved', () => {
     expect(await faultsOf([HEADER, row(1, 'EUR', 'MÃ¼ller')])).toMatch(/^2 name: has a garbled/);
   });
 
+  test.each(['BMW', 'OTTO GmbH', 'MZ Bau', 'ID3', 'PAR1'])(
+    'a title that starts with %s is text',
+    async (title) => {
+      for (const encoding of ['utf-8', 'windows-1252']) {
+        const file = iconv.encode([title, HEADER, row(1, 'EUR', 'Müller')].join('\n'), encoding);
+        expect((await read(file)).steps[0].beneficiary.name).toBe('Müller');
+      }
+    },
+  );
+
+  test('the delimiter is that of the header, however far down it is', async () => {
+    const titles = Array(20).fill('Name, town, country');
+    expect((await read([...titles, HEADER, row('1,50')])).totals).toEqual({ EUR: '1.50' });
+  });
+
   test('rows are numbered as a spreadsheet would, past titles, gaps and repeats', async () => {
     const page = ['Run 12, March, final', `Debit account;${NL}`, '', `${HEADER};note`];
     const file = [

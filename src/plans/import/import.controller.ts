@@ -26,7 +26,7 @@ const FILE_TYPES =
 export class ImportController {
   private readonly threads = new ThreadPool<Upload, Table>(
     new URL('./table/table.thread.js', import.meta.url),
-    { heapMib: 512, timeoutMs: 20_000 },
+    { heapMib: 512, youngHeapMib: 12, timeoutMs: 20_000 },
   );
 
   @Post()

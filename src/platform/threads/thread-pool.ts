@@ -8,6 +8,8 @@ const IDLE_MS = 60_000;
 
 export interface ThreadLimits {
   heapMib: number;
+  /** For short-lived objects. Less than V8 would take saves memory, and costs a little time. */
+  youngHeapMib?: number;
   timeoutMs: number;
 }
 
@@ -56,7 +58,10 @@ export class ThreadPool<Input, Output> {
       minThreads: 0,
       maxThreads: THREADS,
       idleTimeout: IDLE_MS,
-      resourceLimits: { maxOldGenerationSizeMb: this.limits.heapMib },
+      resourceLimits: {
+        maxOldGenerationSizeMb: this.limits.heapMib,
+        maxYoungGenerationSizeMb: this.limits.youngHeapMib,
+      },
     });
   }
 }

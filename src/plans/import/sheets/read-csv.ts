@@ -9,14 +9,17 @@ import { type Cell, type Row, type Sheet, isBlank } from './sheet.js';
 const { chardet } = createRequire(import.meta.url)('jschardet') as typeof jschardet;
 
 const ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
+// The detector takes a file that starts with "BMW" or "OTTO" for a picture or a font, unless a line precedes it.
+const LINE_END = Buffer.from('\r\n');
+const PLAIN_OPENING = /^[A-Za-z\d]{2}/;
 const DELIMITERS = [',', ';', '\t'];
 // Excel takes the delimiter from this line, and gives the line no number.
 const SEP_LINE = /^"?sep=([^\r\n"])"?[,;\t ]*(\r\n?|\n)/i;
 // Both are far beyond any list of 1,000 payments, and bound the memory that a file can take.
 const MAX_ROWS = 50_000;
 const OVERLONG_LINE = /^.{500000}/m;
-// Enough to reach the header, past any titles.
-const SAMPLE_ROWS = 150;
+// Enough to reach the header in most files, and then past any titles.
+const SAMPLE_ROWS = [5, 150];
 
 const CSV_OPTIONS: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
@@ -25,18 +28,17 @@ const CSV_OPTIONS: Options = {
   ltrim: true,
 };
 
+/** How much some rows look like the start of a payment list, and whether they surely are. */
+type Judge = (rows: Row[]) => { score: number; isSure: boolean };
+
 /** Takes the delimiter whose first rows score best. */
-export function readCsv(
-  bytes: Buffer,
-  encoding: string | undefined,
-  scoreOf: (rows: Row[]) => number,
-): Sheet {
+export function readCsv(bytes: Buffer, encoding: string | undefined, judge: Judge): Sheet {
   const decoded = decode(bytes, encoding);
   const [sepLine = '', declared] = SEP_LINE.exec(decoded) ?? [];
   const text = withoutEmptyEnd(decoded.slice(sepLine.length));
   if (OVERLONG_LINE.test(text))
     throw refuseFile({ message: 'has a line of 500,000 characters or more' });
-  const delimiter = declared ?? bestDelimiter(text, scoreOf);
+  const delimiter = declared ?? bestDelimiter(text, judge);
 
   const { rows, count, isCutShort } = readRows(text, delimiter, MAX_ROWS + 1);
   if (isCutShort) {
@@ -47,15 +49,24 @@ export function readCsv(
   return { rows, delimiter };
 }
 
-function bestDelimiter(text: string, scoreOf: (rows: Row[]) => number): string {
-  const candidates = DELIMITERS.filter((each) => text.includes(each));
-  const scores = candidates.map((each) => scoreOf(readRows(text, each, SAMPLE_ROWS).rows));
-  return candidates[scores.indexOf(Math.max(...scores))] ?? ',';
+function bestDelimiter(text: string, judge: Judge): string {
+  let best = { delimiter: ',', score: 0, isSure: false };
+  for (const count of SAMPLE_ROWS) {
+    for (const delimiter of DELIMITERS) {
+      const verdict = judge(readRows(text, delimiter, count).rows);
+      if (verdict.score > best.score) best = { delimiter, ...verdict };
+    }
+    if (best.isSure) break;
+  }
+  return best.delimiter;
 }
 
 function decode(bytes: Buffer, given: string | undefined): string {
-  const options = { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 };
-  const encoding = given ?? chardet.detect(bytes, options).encoding;
+  const options = { includeEncodings: ENCODINGS, maxBytes: bytes.length + LINE_END.length + 1 };
+  const probe = PLAIN_OPENING.test(bytes.toString('latin1', 0, 2))
+    ? Buffer.concat([LINE_END, bytes])
+    : bytes;
+  const encoding = given ?? chardet.detect(probe, options).encoding;
   if (encoding === null) throw refuseFile({ message: 'is neither CSV text nor an xlsx workbook' });
   const name = encoding.replace(/-sig$/i, '');
   if (iconv.encodingExists(name)) return iconv.decode(bytes, name);

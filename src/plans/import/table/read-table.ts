@@ -5,7 +5,7 @@ import type { ImportOptions } from '../import-options.js';
 import { type Sheet, columnLetters } from '../sheets/sheet.js';
 import { type Layout, chooseColumns } from './choose-columns.js';
 import { chooseSheet } from './choose-sheet.js';
-import { findHeader, scoreOf } from './find-header.js';
+import { findHeader, isComplete, scoreOf } from './find-header.js';
 import { type Entry, paymentsAboveHeader, readEntries } from './read-entries.js';
 
 /** A payment list with its cells sorted into fields, and not yet checked. */
@@ -68,9 +68,10 @@ async function readSheet(bytes: Buffer, options: ImportOptions): Promise<Sheet> 
     return chooseSheet(await readWorkbook(bytes), options);
   }
   const { readCsv } = await import('../sheets/read-csv.js');
-  return readCsv(bytes, options.encoding, (rows) =>
-    scoreOf(findHeader(rows, options.columns ?? {})),
-  );
+  return readCsv(bytes, options.encoding, (rows) => {
+    const header = findHeader(rows, options.columns ?? {});
+    return { score: scoreOf(header), isSure: header !== undefined && isComplete(header) };
+  });
 }
 
 function ignoredColumnsOf({ header, body }: Layout, used: number[]): string[] {
