@@ -11,7 +11,6 @@ import type { BankAccount } from './bank-account.entity.js';
 import type { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
 import {
   type ListedBankAccount,
-  bankAccountSpelledAlike,
   bankAccountWithNumber,
   bankAccountsFor,
   findBankAccount,
@@ -29,7 +28,8 @@ const INSERT = statement(`
   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`);
 
 const UPDATE = statement(`
-  UPDATE bank_accounts SET holder = $3, label = $4, is_default = $5 WHERE tenant_id = $1 AND id = $2`);
+  UPDATE bank_accounts SET holder = $3, number = $4, label = $5, is_default = $6
+  WHERE tenant_id = $1 AND id = $2`);
 
 /** Makes and changes bank accounts, one change at a time for each tenant, and records who did. */
 @Injectable()
@@ -52,9 +52,9 @@ export class BankAccountEditor {
       accounts: accounts.toSorted(),
     };
     lockBankAccounts(tx, author.tenantId);
-    const existingId = await bankAccountSpelledAlike(tx, added);
-    if (existingId) {
-      const detail = `Bank account ${existingId} already has this number and currency.`;
+    const existing = await bankAccountWithNumber(tx, added);
+    if (existing) {
+      const detail = `Bank account ${existing.id} already has this number and currency.`;
       throw new Refusal('bank_account_exists', detail);
     }
     return this.insert(tx, author, added);
@@ -92,7 +92,9 @@ export class BankAccountEditor {
     }
     if (!existing) return this.insert(tx, author, named);
     requireSameBank(existing, holder);
-    const renamed = { ...existing.holder, name: holder.name, BIC: holder.BIC };
+    const { name, BIC, IBAN, accountNumber } = holder;
+    const number = existing.madeByPut ? { IBAN, accountNumber } : {};
+    const renamed = { ...existing.holder, name, BIC, ...number };
     return update(tx, author, existing, { ...existing, holder: renamed, isDefault: true });
   }
 
@@ -149,7 +151,7 @@ function update(
   const detail = oldAndNew(viewBankAccount(before), viewBankAccount(after));
   if (!detail) return before;
   const { tenantId, id, holder, label, isDefault } = after;
-  tx.send(UPDATE, [tenantId, id, JSON.stringify(holder), label, isDefault]);
+  tx.send(UPDATE, [tenantId, id, JSON.stringify(holder), numberOf(holder), label, isDefault]);
   recordHistory(tx, author, { action: 'bank_account.changed', subject: id, detail });
   return after;
 }

@@ -19,13 +19,11 @@ const BY_IDS = prepared<ListedBankAccount>(`${select()}
   FROM unnest($2::uuid[]) AS wanted, LATERAL (
     SELECT * FROM bank_accounts WHERE tenant_id = $1 AND id = wanted OFFSET 0) AS b`);
 
-const BY_NUMBER = statement<ListedBankAccount>(`${select()}
-  FROM bank_accounts b WHERE tenant_id = $1 AND asset = $2 AND number = $3`);
-
 // Statements name an account without its punctuation, so they could not tell two such spellings apart.
-const SPELLED_ALIKE = statement<{ id: string }>(`
-  SELECT id FROM bank_accounts
-  WHERE tenant_id = $1 AND asset = $2 AND translate(number, './-', '') = translate($3, './-', '')`);
+const BY_NUMBER = statement<ListedBankAccount>(`${select()}
+  FROM bank_accounts b
+  WHERE tenant_id = $1 AND asset = $2 AND translate(number, './-', '') = translate($3, './-', '')
+  ORDER BY number = $3 DESC LIMIT 1`);
 
 const FOR_LEDGER_ACCOUNTS = prepared<ListedBankAccount>(`${select('AND account = ANY ($2)')}
   FROM (
@@ -73,21 +71,13 @@ export async function findBankAccount(
   return bankAccount;
 }
 
+/** However the number is punctuated. */
 export async function bankAccountWithNumber(
   db: Queryable,
   { tenantId, asset, number }: Pick<BankAccount, 'tenantId' | 'asset' | 'number'>,
 ): Promise<ListedBankAccount | undefined> {
   const [bankAccount] = await db.query(BY_NUMBER, [tenantId, asset, number]);
   return bankAccount;
-}
-
-/** The id of a bank account with that number, however it is punctuated. */
-export async function bankAccountSpelledAlike(
-  db: Queryable,
-  { tenantId, asset, number }: BankAccount,
-): Promise<string | undefined> {
-  const [bankAccount] = await db.query(SPELLED_ALIKE, [tenantId, asset, number]);
-  return bankAccount?.id;
 }
 
 /** The defaults, and those that list any of the ledger accounts. Their lists hold no others. */

@@ -33,7 +33,8 @@ export class InboxPoller {
   /** Never rejects. Its failure is noted on the connection, and stops no sending. */
   async poll(visit: Visit): Promise<void> {
     const { lease } = visit;
-    let [secondsUntilNext, failure] = [lease.pollSeconds, undefined as string | undefined];
+    let secondsUntilNext = lease.pollSeconds;
+    let failure: string | undefined;
     try {
       if (!(await this.readAll(visit))) secondsUntilNext = 0;
     } catch (error) {
