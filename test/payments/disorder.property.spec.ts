@@ -11,7 +11,7 @@ import {
 import { expectCleanAudit, useService } from '../support/fixture.ts';
 import { openBankAccounts, payOut, tell } from '../support/payouts.ts';
 
-const it = useService();
+const it = useService({}, ['--role', 'api']);
 
 /** What really happened to a payment of 100. */
 const fate = fc.oneof(
