@@ -120,6 +120,27 @@ test.each([
   else expect(await amountsOf(file)).toEqual(['1.00', '2.00', '3.00']);
 });
 
+test.each([
+  ['A3:D9', '<strike/>', /^3 null: and any below it may be struck through by conditional.*$/],
+  ['F1 C4', '<strike/>', /^4 null: and any below it may be struck through/],
+  ['E1:E1048576', '<strike/>', undefined],
+  ['A3:D9', '<b/>', undefined],
+])('a rule that gives %s the font %s when some formula holds', async (range, font, fault) => {
+  const rule =
+    '<cfRule type="expression" dxfId="0" priority="1"><formula>$E3="paid"</formula></cfRule>';
+  const parts = partsOf({
+    ...sheet(1, 2, 3),
+    after: `<conditionalFormatting sqref="${range}">${rule}</conditionalFormatting>`,
+  });
+  parts['xl/styles.xml'] = parts['xl/styles.xml'].replace(
+    '</cellXfs>',
+    `$&<dxfs><dxf><font>${font}</font></dxf></dxfs>`,
+  );
+  const file = await zipOf(parts);
+  if (fault) expect(await faultsOf(file)).toMatch(fault);
+  else expect(await amountsOf(file)).toHaveLength(3);
+});
+
 test('an amount that was struck through and typed again is not read as one number', async () => {
   const withRuns = (first, properties) => {
     const parts = partsOf(sheet('5', '200'));

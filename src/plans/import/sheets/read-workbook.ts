@@ -23,17 +23,21 @@ export async function readWorkbook(bytes: Buffer): Promise<Sheet[]> {
 
 function sheetOf(worksheet: Worksheet, workbook: Workbook): Sheet {
   const hiddenRows = hiddenAmong(worksheet.rows);
-  const merges = (worksheet.merges ?? []).map(mergeOf);
+  const merges = (worksheet.merges ?? []).map(rangeOf);
+  const struckByRule = (worksheet.conditionalFormatting ?? [])
+    .filter((rule) => 'dxf' in rule && strikes(workbook.diffStyles?.[rule.dxf ?? -1]))
+    .flatMap(({ ref }) => ref.map(rangeOf));
   const rows = new Map<number, Row>();
 
   for (const [address, stored] of Object.entries(worksheet.cells)) {
     const cell = cellOf(stored, workbook);
     if (!cell) continue;
-    const underline: string | undefined = workbook.styles?.[stored.s ?? 0]?.underline;
-    if (underline === STRUCK_UNDERLINE) cell.isStruck = true;
-    const { row: number, column } = positionOf(address);
+    const position = positionOf(address);
     // A merge can cover cells that still hold their old values, which nobody sees.
-    if (merges.some((merge) => covers(merge, { row: number, column }))) continue;
+    if (merges.some((merge) => covers(merge, position))) continue;
+    if (strikes(workbook.styles?.[stored.s ?? 0])) cell.isStruck = true;
+    if (struckByRule.some((range) => holds(range, position))) cell.mayBeStruck = true;
+    const { row: number, column } = position;
     const row = rows.get(number) ?? { number, cells: [], isHidden: isWithin(hiddenRows, number) };
     row.cells[column] = cell;
     rows.set(number, row);
@@ -46,6 +50,10 @@ function sheetOf(worksheet: Worksheet, workbook: Workbook): Sheet {
   };
 }
 
+function strikes(style: { underline?: string } | undefined): boolean {
+  return style?.underline === STRUCK_UNDERLINE;
+}
+
 function hiddenAmong(sizes: Worksheet['rows'] = []): Span[] {
   return sizes.filter(({ size }) => size === 0);
 }
@@ -54,7 +62,7 @@ interface Position {
   row: number;
   column: number;
 }
-type Merge = [first: Position, last: Position];
+type Range = [first: Position, last: Position];
 
 function positionOf(address: string): Position {
   const [, letters, digits] = /^([A-Z]{1,3})(\d{1,7})$/.exec(address.toUpperCase()) ?? [];
@@ -62,13 +70,17 @@ function positionOf(address: string): Position {
   return { row: Number(digits), column: columnOf(letters) };
 }
 
-function mergeOf(range: string): Merge {
-  const [first = '', last = ''] = range.split(':');
+function rangeOf(range: string): Range {
+  const [first = '', last = first] = range.split(':');
   return [positionOf(first), positionOf(last)];
 }
 
-function covers([first, last]: Merge, { row, column }: Position): boolean {
-  if (row < first.row || row > last.row) return false;
-  if (column < first.column || column > last.column) return false;
-  return row !== first.row || column !== first.column;
+function holds([first, last]: Range, { row, column }: Position): boolean {
+  return first.row <= row && row <= last.row && first.column <= column && column <= last.column;
+}
+
+/** A merge shows its first cell alone. */
+function covers(merge: Range, position: Position): boolean {
+  const [first] = merge;
+  return holds(merge, position) && !holds([first, first], position);
 }

@@ -11,6 +11,8 @@ export interface Cell {
   isDate?: boolean;
   /** By its font. A part of the text that is struck through has a `STRIKE_MARK` instead. */
   isStruck?: boolean;
+  /** A rule of conditional formatting strikes it through if some formula holds, which is not saved. */
+  mayBeStruck?: boolean;
   /** Why the cell's value cannot be known. */
   fault?: string;
 }

@@ -12,6 +12,9 @@ import { amountReader } from './read-amounts.js';
 import { type FileContext, readPayment } from './read-payment.js';
 import { faultInTotal, isTotal, isTotalWithAccount, splitOffTotals, totalsOf } from './totals.js';
 
+const STRUCK_BY_RULE =
+  'and any below it may be struck through by conditional formatting, which cannot be worked out here; delete the rows that are, and then that rule';
+
 /** Gives every payment of the table as a valid step, or refuses with every fault. */
 export function readSteps(table: Table, options: ImportOptions): ImportView {
   const { sheet, headers, columns, ignoredColumns } = table;
@@ -27,6 +30,9 @@ export function readSteps(table: Table, options: ImportOptions): ImportView {
   const complain = ({ row }: Entry, complaint: Complaint, field?: FieldName): void => {
     faults.push(faultAt({ row, field, header: field && columns[field] }, complaint));
   };
+
+  const ruled = payments.find(({ cells }) => Object.values(cells).some((cell) => cell.mayBeStruck));
+  if (ruled) complain(ruled, { message: STRUCK_BY_RULE });
 
   const steps: PayStep[] = [];
   let areAmountsSure = faults.length === 0;
