@@ -7,6 +7,7 @@ import { act, cents, company, statement } from '../support/statements.ts';
 import { FUNDS, inventMonth, playMonth } from './true-bank.ts';
 
 const RUNS = Number(process.env.RECONCILIATION_RUNS ?? 5);
+const SEED = Number(process.env.RECONCILIATION_SEED ?? 0);
 const it = useService({}, ['--role', 'api']);
 
 function forEachSeed(seed, play) {
@@ -24,7 +25,7 @@ function forEachSeed(seed, play) {
       chance: (odds) => below(1000) < odds * 1000,
     });
   });
-  return fc.assert(property, { seed, numRuns: RUNS, endOnFailure: true });
+  return fc.assert(property, { seed: seed + SEED, numRuns: RUNS, endOnFailure: true });
 }
 
 /** A new company that has sent the month's files, and its bank's messages, shuffled and some repeated. */
