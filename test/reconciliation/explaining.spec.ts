@@ -83,6 +83,50 @@ describe.each([
     850,
   ],
   [
+    'a batch debit of more than the batch',
+    ({ batchId, payments }, bank) => [
+      bank.next({ amount: -152, batchId }),
+      statusReport([[payments[1], 'RJCT', 'AC04']]),
+    ],
+    ['submitted', 'debit_mismatch'],
+    [-152],
+    900,
+  ],
+  [
+    "a file's debit that a rejection keeps from fitting",
+    ({ fileId, payments }, bank) => [
+      advice(bank, 2, [{ amount: -50, fileId }]),
+      statusReport([[payments[1], 'RJCT', 'AC04']]),
+    ],
+    ['submitted', 'debit_mismatch'],
+    [],
+    900,
+  ],
+  [
+    'a batch debit that a rejection may yet make fit',
+    ({ batchId, payment }, bank) => [
+      bank.next({ amount: -100, batchId }),
+      statusReport([[payment, 'ACCP']]),
+    ],
+    ['accepted', null],
+    [-100],
+    850,
+  ],
+  [
+    'a batch whose details fit, with a fee on top',
+    ({ batchId, payments }, bank) => [
+      bank.next({
+        amount: -152,
+        batchId,
+        details: payments.map(({ endToEndId, amount }) => ({ id: endToEndId, part: -amount })),
+      }),
+      statusReport([[payments[0], 'ACCP']]),
+    ],
+    ['settled', null],
+    [-2],
+    850,
+  ],
+  [
     'a return booked for less than was announced',
     ({ id, payment }, bank) => [
       paymentReturn(payment, '30', 'R'),
@@ -179,6 +223,53 @@ describe.each([
   });
 });
 
+test("a batch's debit flags its payments once, and matching its line answers that", async () => {
+  const bank = await started();
+  const { payments, batchId } = await bank.send([pay('100'), pay('50')]);
+  await bank.book({ amount: -152, batchId, ref: 'A' });
+  ok(await resolve(it.api, payments[0], 'settled'));
+  await tell(it.api, statusReport([[payments[1], 'ACCP']]));
+  expect(await Promise.all(payments.map(state))).toEqual([
+    ['settled', null],
+    ['accepted', 'debit_mismatch'],
+  ]);
+  ok(await bank.act('A', 'match', { paymentIds: payments.map(({ paymentId }) => paymentId) }));
+  expect([await state(payments[1]), await bank.causes()]).toEqual([
+    ['settled', null],
+    { openLines: -2 },
+  ]);
+});
+
+test.each([
+  ['before', ['rejected', 'settled_after_refund'], 900],
+  ['after', ['settled', 'rejected_after_settlement'], 850],
+])(
+  "a rejection %s the whole batch's debit is flagged, and one resolve ends both alike",
+  async (order, flagged, available) => {
+    const bank = await started();
+    const { payments, batchId } = await bank.send([pay('100'), pay('50')]);
+    const messages = [
+      statusReport([[payments[1], 'RJCT', 'AC04']]),
+      bank.next({ amount: -150, batchId }),
+    ];
+    for (const xml of order === 'after' ? messages.reverse() : messages) await tell(it.api, xml);
+    expect([await state(payments[1]), await bank.available()]).toEqual([flagged, available]);
+    ok(await resolve(it.api, payments[1], 'rejected'));
+    expect([
+      await Promise.all(payments.map(state)),
+      await bank.causes(),
+      await bank.available(),
+    ]).toEqual([
+      [
+        ['settled', null],
+        ['rejected', null],
+      ],
+      { openLines: -50 },
+      900,
+    ]);
+  },
+);
+
 test("an entry on another of the tenant's bank accounts never touches the payment", async () => {
   const [bank, other] = [await started(), await started()];
   const { id, payment } = await bank.send([pay('100')]);
@@ -199,10 +290,10 @@ test('a payroll that is booked singly, with its batch named on each entry, is se
     })),
   );
   expect(items.map(({ outcome }) => outcome)).toEqual(Array(40).fill('applied'));
-  expect([await bank.open(), await it.world.count("mentions WHERE role = 'waiting'")]).toEqual([
-    [-2],
-    0,
-  ]);
+  expect([
+    await bank.open(),
+    await it.world.count("mentions WHERE role = 'waiting' AND file_id = $1", [payments[0].fileId]),
+  ]).toEqual([[-2], 0]);
 });
 
 test('two payments under one reference each get their line, though the statement between them comes last', async () => {

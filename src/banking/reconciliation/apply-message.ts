@@ -13,7 +13,7 @@ import { keepUnmatched } from '../messages/unmatched-items.js';
 import { lockReconciliation } from './explaining/reconciliation-lock.js';
 import { tieByReference } from './explaining/tie-references.js';
 import { hearAccount } from './hearing/hear-account.js';
-import { hearWaiting } from './hearing/hear-entries.js';
+import { hearWaiting } from './hearing/batch-debits.js';
 import { type Minutes, hearStatuses } from './hearing/hear-statuses.js';
 import { Hearing } from './hearing/hearing.js';
 import { applyRules } from './rules/apply-rules.js';

@@ -14,7 +14,7 @@ import { type Line, amountOf, readLines } from '../messages/statements/line-stor
 import { claimUnmatched } from '../messages/unmatched-items.js';
 import { lockReconciliation } from './explaining/reconciliation-lock.js';
 import { EntryHearing } from './hearing/entry-hearing.js';
-import { hearWaiting } from './hearing/hear-entries.js';
+import { hearWaiting } from './hearing/batch-debits.js';
 import type { Origin } from './hearing/mention.entity.js';
 import { mentionsOnLines } from './hearing/mentions.js';
 import { mismatch } from './lines/line-guards.js';

@@ -12,7 +12,7 @@ import { adoptStatements } from '../messages/statements/adopt-statements.js';
 import { openLineIds, readLines } from '../messages/statements/line-store.js';
 import { lockReconciliation, shareReconciliation } from './explaining/reconciliation-lock.js';
 import { tieByReference, tieFunding } from './explaining/tie-references.js';
-import { hearWaiting } from './hearing/hear-entries.js';
+import { hearWaiting } from './hearing/batch-debits.js';
 import { Hearing } from './hearing/hearing.js';
 
 /** Explains lines by what comes after them: a deposit, an operator's `resolve`, or their bank account. */

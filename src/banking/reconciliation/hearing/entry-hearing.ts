@@ -103,8 +103,8 @@ export class EntryHearing {
     const hasRoom = this.takeRoom(target.payment, units);
     // A line has one claim on a payment, however many of its transactions are returns of it.
     const part = this.hearing.mentions
-      .of(target.payment.id)
-      .find((said) => said.role === 'return' && isFrom(said, this.origin));
+      .from(this.origin, target.payment.id)
+      .find(({ role }) => role === 'return');
     if (part) this.hearing.mentions.remove(part);
     units += BigInt(part?.units ?? 0);
     this.mention(target, 'return', String(units));
@@ -132,9 +132,7 @@ export class EntryHearing {
   }
 
   private saidBefore({ payment: { id } }: Target): Mention[] {
-    const said =
-      this.earlier.get(id) ??
-      this.hearing.mentions.of(id).filter((one) => isFrom(one, this.origin));
+    const said = this.earlier.get(id) ?? this.hearing.mentions.from(this.origin, id);
     this.earlier.set(id, said);
     return said;
   }

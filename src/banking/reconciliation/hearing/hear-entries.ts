@@ -1,13 +1,21 @@
 import { toBankId } from '../../../payments/bank-ids.js';
 import { takeTurns } from '../../../platform/threads/packed.js';
 import type { ReportItem } from '../../iso20022/reading/bank-report.js';
-import { isDebitOf } from '../../messages/interpret-item.js';
 import { type Outcome, viewItem } from '../../messages/messages.views.js';
 import type { Target } from '../../messages/payment-finder.js';
+import { debitedBy, fits } from './batch-debits.js';
 import { EntryHearing } from './entry-hearing.js';
 import type { Minutes } from './hear-statuses.js';
-import type { Hearing } from './hearing.js';
-import { isFrom } from './mentions.js';
+
+/** What an entry's debits of whole batches have done. */
+interface BatchesHeard {
+  /** By payment. The entry's details have nothing to add for these. */
+  outcomes: Map<string, Outcome>;
+  /** The payments that each debit paid, and that the details do not list. */
+  unlisted: Map<ReportItem, Target[]>;
+  /** The details claim more than was booked, which rejections may yet explain. */
+  awaitsRejections: boolean;
+}
 
 /** What an entry says of whole batches comes first, since its details may list only a part, or too much. */
 export async function hearEntry(
@@ -15,73 +23,67 @@ export async function hearEntry(
   items: ReportItem[],
   minutes?: Minutes,
 ): Promise<void> {
-  const named = items.flatMap((item) =>
-    item.scope === 'transaction' && item.kind === 'debit' ? entry.targetsOf(item) : [],
-  );
-  const covered = new Map<string, Outcome>();
-  const byBatch = new Map<ReportItem, Target[]>();
-  let waits = false;
-  for (const item of items.filter(({ scope }) => scope !== 'transaction')) {
-    // Banks echo the batch's id on each payment that they book singly, with or without a fee.
-    if (item.isSummary && (fits(item, named) || isOnePayment(items, named))) continue;
-    const batch = entry.targetsOf(item);
-    const ids = new Set(batch.map(({ payment }) => payment.id));
-    const listed = named.filter(({ payment }) => ids.has(payment.id));
-    if (!batch[0] || (item.isSummary && fits(item, listed))) continue;
-    const debited = debitedBy(item, batch);
-    if (debited.length === 0) wait(entry, item, batch[0].payment.fileId);
-    waits ||= debited.length === 0 && listed.length > 1;
-    entry.hearing.finder.speakFor(debited.length);
-    for (const target of debited) covered.set(target.payment.id, entry.debit(target));
-    // Details may list a rejected payment, which the line then leaves out.
-    if (debited.length > 0) for (const id of ids) covered.set(id, covered.get(id) ?? 'ignored');
-    byBatch.set(
-      item,
-      debited.filter(({ payment }) => !listed.some((one) => one.payment.id === payment.id)),
-    );
-    await takeTurns();
-  }
-
+  const batches = items.some(isOfBatch) ? await hearBatches(entry, items) : undefined;
   for (const item of items) {
-    const targets =
-      item.scope === 'transaction' ? entry.targetsOf(item) : (byBatch.get(item) ?? []);
+    const targets = isOfBatch(item) ? (batches?.unlisted.get(item) ?? []) : entry.targetsOf(item);
     if (targets.length === 0 && !item.isSummary) {
       if (entry.origin.source === entry.origin.type) minutes?.unmatched.push(item);
       minutes?.outcomes.push(viewItem(item, 'unmatched'));
     }
     for (const target of targets) {
       const { id } = target.payment;
-      const known = item.kind === 'debit' ? covered.get(id) : undefined;
-      const outcome = known ?? (waits && item.isUnderbooked ? 'ignored' : entry.hear(item, target));
+      const known = item.kind === 'debit' ? batches?.outcomes.get(id) : undefined;
+      const isHeldBack = batches?.awaitsRejections && item.isUnderbooked;
+      const outcome = known ?? (isHeldBack ? 'ignored' : entry.hear(item, target));
       minutes?.outcomes.push(viewItem(item, outcome, toBankId(id)));
     }
-    if (items.length > 1) await takeTurns();
+    if (items.length > 1 || targets.length > 0) await takeTurns();
   }
 }
 
-/** A rejection may have made a batch's debit fit. */
-export async function hearWaiting(hearing: Hearing): Promise<void> {
-  for (const mention of [...hearing.mentions.waiting]) {
-    const line = hearing.lines.get(mention.lineId);
-    if (!mention.waiting || line?.dismissed || line?.byHand) continue;
+async function hearBatches(entry: EntryHearing, items: ReportItem[]): Promise<BatchesHeard> {
+  const heard: BatchesHeard = { outcomes: new Map(), unlisted: new Map(), awaitsRejections: false };
+  const named = items.flatMap((item) =>
+    !isOfBatch(item) && item.kind === 'debit' ? entry.targetsOf(item) : [],
+  );
+  const namedIds = idsOf(named);
+  const isUnderbooked = items.some((item) => item.isUnderbooked);
+  for (const item of items.filter(isOfBatch)) {
     await takeTurns();
-    const { item, origin } = mention.waiting;
-    const entry = new EntryHearing(hearing, origin, false);
-    const debited = debitedBy(item, entry.targetsOf(item));
-    if (debited.length === 0) continue;
-    hearing.mentions.remove(mention);
-    if (!mention.lineId) hearing.matchedLate.push(item);
-    for (const target of debited) entry.debit(target);
+    // Banks echo the batch's id on each payment that they book singly, with or without a fee.
+    if (item.isSummary && (fits(item, named) || isOnePayment(items, named))) continue;
+    const batch = entry.targetsOf(item);
+    const ids = idsOf(batch);
+    const listed = named.filter(({ payment }) => ids.has(payment.id));
+    if (!batch[0] || (item.isSummary && fits(item, listed))) continue;
+
+    const debited = debitedBy(item, batch);
+    if (debited.length === 0) {
+      const holdsDetailsBack = isUnderbooked && listed.length > 1;
+      heard.awaitsRejections ||= holdsDetailsBack;
+      const isTold = listed.length > 0 && !holdsDetailsBack;
+      const waiting = { item, origin: entry.origin, isTold };
+      if (!entry.isMute) entry.hearing.mentions.wait(batch[0].payment.fileId, waiting);
+      continue;
+    }
+    entry.hearing.finder.speakFor(debited.length);
+    for (const target of debited) heard.outcomes.set(target.payment.id, entry.debit(target));
+    // Details may list a rejected payment, which the line then leaves out.
+    for (const id of ids) heard.outcomes.set(id, heard.outcomes.get(id) ?? 'ignored');
+    heard.unlisted.set(
+      item,
+      debited.filter(({ payment }) => !namedIds.has(payment.id)),
+    );
   }
+  return heard;
 }
 
-/** The payments that are not rejected if the amount is theirs, all if it is the whole batch's, else none. */
-function debitedBy(item: ReportItem, targets: Target[]): Target[] {
-  // A file of several currencies is debited in each of them.
-  const inCurrency = targets.filter(({ payment }) => payment.asset === item.amount?.currency);
-  const batch = inCurrency.length > 0 ? inCurrency : targets;
-  const standing = batch.filter(({ payment }) => payment.status !== 'rejected');
-  return [standing, batch].find((payments) => fits(item, payments)) ?? [];
+function isOfBatch({ scope }: ReportItem): boolean {
+  return scope !== 'transaction';
+}
+
+function idsOf(targets: Target[]): Set<string> {
+  return new Set(targets.map(({ payment }) => payment.id));
 }
 
 function isOnePayment([item, summary, ...more]: ReportItem[], named: Target[]): boolean {
@@ -91,22 +93,4 @@ function isOnePayment([item, summary, ...more]: ReportItem[], named: Target[]): 
     item.amount?.value === summary?.amount?.value &&
     fits(item, named)
   );
-}
-
-function fits(item: ReportItem, targets: Target[]): boolean {
-  const asset = targets[0]?.payment.asset;
-  if (!asset || targets.some(({ payment }) => payment.asset !== asset)) return false;
-  return isDebitOf(item, {
-    asset,
-    units: targets.reduce((sum, { payment }) => sum + BigInt(payment.amount), 0n),
-  });
-}
-
-function wait({ hearing, origin, isMute }: EntryHearing, item: ReportItem, fileId: string): void {
-  const isKnown = [...hearing.mentions.waiting].some(
-    (known) =>
-      isFrom(known, origin) && JSON.stringify(known.waiting?.item) === JSON.stringify(item),
-  );
-  if (!isMute && !isKnown)
-    hearing.mentions.add(origin, { fileId, role: 'waiting', waiting: { item, origin } });
 }

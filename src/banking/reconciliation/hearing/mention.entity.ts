@@ -15,6 +15,14 @@ export interface Origin {
   bankAccountIds?: string[];
 }
 
+/** A batch's debit whose amount does not fit, as rejections may still come. */
+export interface WaitingDebit {
+  item: ReportItem;
+  origin: Origin;
+  /** Its payments have been flagged for it, or the entry's details have spoken for them. */
+  isTold: boolean;
+}
+
 /** That a line or an advice spoke of a payment. It is how a second debit is told from a repeat of the first. */
 @Entity('mentions')
 @Index('mentions_of_file', ['fileId'])
@@ -31,6 +39,5 @@ export class Mention {
   /** A person said so, and not the bank. */
   @Column('boolean') isByHand!: boolean;
   @UnitsColumn({ nullable: true }) units!: string | null;
-  /** A batch's debit whose amount does not fit yet, as rejections may still come. */
-  @Column('json', { nullable: true }) waiting!: { item: ReportItem; origin: Origin } | null;
+  @Column('json', { nullable: true }) waiting!: WaitingDebit | null;
 }

@@ -3,7 +3,7 @@ import { type Queryable, prepared } from '../../../platform/database/statement.j
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { addTo } from '../../../platform/group-by.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import type { Mention, Origin } from './mention.entity.js';
+import type { Mention, Origin, WaitingDebit } from './mention.entity.js';
 
 const OF_FILES = prepared<Mention>(`
   SELECT id, file_id AS "fileId", payment_id AS "paymentId", line_id AS "lineId", source, reference, role, units, waiting,
@@ -37,11 +37,14 @@ export function mentionsOnLines(
   return db.query(ON_LINES, [lineIds]);
 }
 
+type Waiting = Mention & { waiting: WaitingDebit };
+
 /** All that lines and advices have said of some locked files, changed in memory until it is saved. */
 export class Mentions {
-  readonly waiting = new Set<Mention>();
   readonly lineIds = new Set<string>();
   private readonly byPayment = new Map<string, Mention[]>();
+  private readonly byPaymentAndOrigin = new Map<string, Mention[]>();
+  private readonly waitingByName = new Map<string, Waiting>();
   private readonly added = new Set<Mention>();
   private readonly removed: string[] = [];
 
@@ -51,6 +54,21 @@ export class Mentions {
 
   of(paymentId: string): Mention[] {
     return this.byPayment.get(paymentId) ?? [];
+  }
+
+  /** What one line, or one entry of an advice, has said of the payment. */
+  from(origin: Origin, paymentId: string): Mention[] {
+    return [...(this.byPaymentAndOrigin.get(paymentId + nameOf(origin)) ?? [])];
+  }
+
+  waiting(): Waiting[] {
+    return [...this.waitingByName.values()];
+  }
+
+  /** Once, however often the bank repeats it. */
+  wait(fileId: string, waiting: WaitingDebit): void {
+    if (!this.waitingByName.has(nameOfWaiting(waiting)))
+      this.add(waiting.origin, { fileId, role: 'waiting', waiting });
   }
 
   add(origin: Origin, facts: Pick<Mention, 'fileId' | 'role'> & Partial<Mention>): void {
@@ -71,13 +89,15 @@ export class Mentions {
   }
 
   remove(mention: Mention): void {
-    this.waiting.delete(mention);
-    if (mention.paymentId)
-      this.byPayment.set(
-        mention.paymentId,
-        this.of(mention.paymentId).filter((one) => one !== mention),
-      );
-    if (!this.added.delete(mention)) this.removed.push(mention.id);
+    const { id, paymentId, waiting } = mention;
+    if (waiting) this.waitingByName.delete(nameOfWaiting(waiting));
+    if (paymentId) {
+      const others = (mentions: Mention[]): Mention[] => mentions.filter((one) => one.id !== id);
+      const name = paymentId + nameOf(mention);
+      this.byPayment.set(paymentId, others(this.of(paymentId)));
+      this.byPaymentAndOrigin.set(name, others(this.byPaymentAndOrigin.get(name) ?? []));
+    }
+    if (!this.added.delete(mention)) this.removed.push(id);
   }
 
   async save(tx: Transaction): Promise<void> {
@@ -86,14 +106,23 @@ export class Mentions {
   }
 
   private index(mention: Mention): void {
-    if (mention.lineId) this.lineIds.add(mention.lineId);
-    if (mention.paymentId) addTo(this.byPayment, mention.paymentId, mention);
-    else this.waiting.add(mention);
+    const { lineId, paymentId, waiting } = mention;
+    if (lineId) this.lineIds.add(lineId);
+    if (waiting) this.waitingByName.set(nameOfWaiting(waiting), mention as Waiting);
+    if (!paymentId) return;
+    addTo(this.byPayment, paymentId, mention);
+    addTo(this.byPaymentAndOrigin, paymentId + nameOf(mention), mention);
   }
 }
 
-export function isFrom(mention: Mention, { source, lineId, reference }: Origin): boolean {
-  return lineId
-    ? mention.lineId === lineId
-    : mention.source === source && mention.reference === (reference ?? null);
+export function isFrom(mention: Mention, origin: Origin): boolean {
+  return nameOf(mention) === nameOf(origin);
+}
+
+function nameOf({ source, lineId, reference }: Origin | Mention): string {
+  return lineId ?? `${source} ${reference ?? ''}`;
+}
+
+function nameOfWaiting({ origin, item }: WaitingDebit): string {
+  return nameOf(origin) + JSON.stringify(item);
 }

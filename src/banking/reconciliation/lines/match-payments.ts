@@ -9,6 +9,7 @@ import { filesOfPayments, requireWithBank } from '../../files/lock-files.js';
 import type { Target } from '../../messages/payment-finder.js';
 import type { Line } from '../../messages/statements/line-store.js';
 import { addTies, tieOf, tiesOfPayments } from '../explaining/ties.js';
+import { isDoubtedOnlyBy } from '../hearing/batch-debits.js';
 import { EntryHearing } from '../hearing/entry-hearing.js';
 import { Hearing } from '../hearing/hearing.js';
 import type { Origin } from '../hearing/mention.entity.js';
@@ -70,33 +71,24 @@ export function noteDebits(hearing: Hearing, line: Line, targets: Target[]): voi
   const origin = originOf(line);
   for (const target of targets) {
     const { id: paymentId, fileId } = target.payment;
-    if (
-      hearing.mentions
-        .of(paymentId)
-        .some(({ role, lineId }) => role === 'debit' && lineId === line.id)
-    )
-      continue;
+    if (hearing.mentions.from(origin, paymentId).some(({ role }) => role === 'debit')) continue;
     if (new EntryHearing(hearing, origin, false).isDebitedElsewhere(target.payment))
       hearing.apply(target, { signal: 'debitAgain' });
     hearing.mentions.add(origin, { fileId, paymentId, role: 'debit', isByHand: true });
   }
-  for (const waiting of [...hearing.mentions.waiting])
+  for (const waiting of hearing.mentions.waiting())
     if (waiting.lineId === line.id) hearing.mentions.remove(waiting);
 }
 
 /** The line counts among the returns that lines tell of: once, even if it is reopened and matched again. */
 export function noteReturn(hearing: Hearing, line: Line, target: Target, units: bigint): void {
   const { id: paymentId, fileId } = target.payment;
-  if (
-    hearing.mentions
-      .of(paymentId)
-      .some(({ role, lineId }) => role === 'return' && lineId === line.id)
-  )
-    return;
+  const origin = originOf(line);
+  if (hearing.mentions.from(origin, paymentId).some(({ role }) => role === 'return')) return;
   const returned = { type: line.type, id: line.id, units: String(units), date: line.bookedOn };
   const { reasons = [], reasonText } = line.item ?? {};
   hearing.apply(target, { signal: 'return', returned, reason: reasons[0]?.code, reasonText });
-  hearing.mentions.add(originOf(line), {
+  hearing.mentions.add(origin, {
     fileId,
     paymentId,
     role: 'return',
@@ -129,7 +121,9 @@ async function settle(
     throw mismatch(`The payments come to ${total}, and only ${open} of the line is open.`);
   }
   for (const target of targets) {
-    hearing.apply(target, { signal: 'matchDebit' });
+    // Otherwise a fee on top of a payroll would leave every one of its payments to be resolved.
+    const isAnswered = isDoubtedOnlyBy(hearing, line.id, target.payment);
+    hearing.apply(target, { signal: isAnswered ? 'confirmSettled' : 'matchDebit' });
     if (target.payment.status === 'rejected' && hearing.isPaidTwice(target.payment))
       hearing.apply(target, { signal: 'debitAgain' });
   }
