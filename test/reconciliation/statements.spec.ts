@@ -179,6 +179,16 @@ test('a statement too large to read in place gives every line once, and pages in
   expect(await bank.causes()).toEqual({ openLines: 270.5 });
 });
 
+test('a long run of statements counts each of its equal lines, though it comes backwards', async () => {
+  const bank = await company(it.api);
+  const run = Array.from({ length: 80 }, (_, index) => [
+    `${index + 10}.xml`,
+    statement(bank, 2, 4.5 * (index + 1), [coffee]),
+  ]);
+  ok(await it.api.post('/api/bank/archives', await zip(Object.fromEntries(run)), ZIP));
+  expect([(await bank.lines()).length, await bank.causes()]).toEqual([81, {}]);
+});
+
 test('what cannot be read is refused with its place or its name, and stores nothing', async () => {
   const bank = await company(it.api);
   const good = statement(bank, 2, 0, [{ amount: 1 }, { amount: 7.77 }]);

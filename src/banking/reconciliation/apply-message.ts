@@ -3,17 +3,17 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { inPieces, unpack } from '../../platform/threads/packed.js';
 import type { FileWriter } from '../files/file-writer.js';
 import type { BankReport } from '../iso20022/reading/bank-report.js';
+import { nameLines, readLines } from '../messages/lines/line-store.js';
 import type { ItemView } from '../messages/messages.views.js';
 import { NamedIds } from '../messages/payment-finder.js';
-import { nameLines, readLines } from '../messages/statements/line-store.js';
-import { AccountDirectory, addToLineTotal } from '../messages/statements/statement-accounts.js';
-import type { OpenSeries } from '../messages/statements/statement-store.js';
-import { type StoredAccount, storeAccounts } from '../messages/statements/store-accounts.js';
+import type { OpenAccounts } from '../messages/statements/open-accounts.js';
+import { addToLineTotal } from '../messages/statements/statement-accounts.js';
+import { type StoredAccount, storeAccounts } from '../messages/store-accounts.js';
 import { keepUnmatched } from '../messages/unmatched-items.js';
 import { lockReconciliation } from './explaining/reconciliation-lock.js';
 import { tieByReference } from './explaining/tie-references.js';
-import { hearAccount } from './hearing/hear-account.js';
 import { hearWaiting } from './hearing/batch-debits.js';
+import { hearAccount } from './hearing/hear-account.js';
 import { type Minutes, hearStatuses } from './hearing/hear-statuses.js';
 import { Hearing } from './hearing/hearing.js';
 import { applyRules } from './rules/apply-rules.js';
@@ -24,8 +24,7 @@ export interface Arrival {
   /** Of the stored message. */
   id: string;
   reports: BankReport[];
-  /** The caller saves their order, once it has applied all of its messages. */
-  series: OpenSeries;
+  accounts: OpenAccounts;
   /** It was applied when it came, and is now only read into statements. */
   isPast?: boolean;
 }
@@ -36,14 +35,12 @@ export async function applyMessage(
   writer: FileWriter,
   arrival: Arrival,
 ): Promise<ItemView[]> {
-  const { tenantId, reports, isPast } = arrival;
-  const directory = hasAccounts(reports) ? await AccountDirectory.read(tx, tenantId) : undefined;
+  const { tenantId, reports, accounts, isPast } = arrival;
   const ids = new NamedIds();
   const storedOf = new Map<BankReport, StoredAccount[]>();
   for (const report of reports) {
     for await (const items of unpack(report.items)) ids.add(items);
-    if (directory)
-      storedOf.set(report, await storeAccounts(tx, directory, report, ids, arrival.series));
+    storedOf.set(report, await storeAccounts(tx, accounts, report, ids));
   }
   const stored = [...storedOf.values()].flat();
   const fileIds = await ids.files(tx, tenantId);
@@ -51,7 +48,6 @@ export async function applyMessage(
   lockReconciliation(tx, tenantId);
   for (const { account, namings, total } of stored) {
     if (account) addToLineTotal(tx, account.id, total);
-
     await nameLines(tx, namings);
   }
   const lineIds = stored.flatMap(({ namings }) => namings.map(({ lineId }) => lineId));
@@ -61,7 +57,7 @@ export async function applyMessage(
     const minutes: Minutes = { outcomes, unmatched: [] };
     await hearStatuses(hearing, report, minutes);
     for (const account of storedOf.get(report) ?? []) {
-      if (directory) await hearAccount(hearing, directory, report.type, account, minutes);
+      await hearAccount(hearing, await accounts.directory(), report.type, account, minutes);
     }
     if (!isPast) await keepUnmatched(tx, tenantId, arrival.id, report, minutes.unmatched);
   }
@@ -70,10 +66,6 @@ export async function applyMessage(
   await hearing.save(tx, writer);
   for (const account of stored) await explainTheRest(tx, arrival, account);
   return outcomes;
-}
-
-export function hasAccounts(reports: BankReport[]): boolean {
-  return reports.some(({ accounts }) => accounts.length > 0);
 }
 
 /** By reference first, so that a rule never books what the ledger holds already. */

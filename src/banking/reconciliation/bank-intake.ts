@@ -5,6 +5,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { isZip } from '../../platform/zip/open-zip.js';
 import { lockBankAccounts } from '../accounts/bank-accounts.js';
 import { FileWriter } from '../files/file-writer.js';
+import type { BankReport } from '../iso20022/reading/bank-report.js';
 import {
   type ArchiveMember,
   type Message,
@@ -13,8 +14,8 @@ import {
 } from '../messages/message-reader.js';
 import { keepMessage, keepOutcomes, outcomesOfRepeat } from '../messages/message-store.js';
 import type { ArchiveView, MessageView } from '../messages/messages.views.js';
-import { OpenSeries } from '../messages/statements/statement-store.js';
-import { applyMessage, hasAccounts } from './apply-message.js';
+import { OpenAccounts } from '../messages/statements/open-accounts.js';
+import { applyMessage } from './apply-message.js';
 import { lockReconciliation } from './explaining/reconciliation-lock.js';
 
 /** The files of a ZIP, or one message with no name. */
@@ -41,22 +42,22 @@ export class BankIntake {
     if (delivery.some((member) => 'reports' in member && hasAccounts(member.reports)))
       lockBankAccounts(tx, author.tenantId);
     const results: ArchiveView['messages'] = [];
-    const series = new OpenSeries();
+    const accounts = new OpenAccounts(tx, author.tenantId);
     for (const member of delivery) {
       if ('error' in member) results.push(member);
       else {
-        const { type, messageId, duplicate } = await this.take(tx, author, member, series);
+        const { type, messageId, duplicate } = await this.take(tx, author, member, accounts);
         results.push({ name: member.name, type, messageId, duplicate });
       }
     }
-    series.saveOrders(tx);
+    accounts.saveOrders();
     return results;
   }
 
   async receive(tx: Transaction, author: Author, message: Message): Promise<MessageView> {
-    const series = new OpenSeries();
-    const view = await this.take(tx, author, message, series);
-    series.saveOrders(tx);
+    const accounts = new OpenAccounts(tx, author.tenantId);
+    const view = await this.take(tx, author, message, accounts);
+    accounts.saveOrders();
     return view;
   }
 
@@ -64,7 +65,7 @@ export class BankIntake {
     tx: Transaction,
     author: Author,
     message: Message,
-    series: OpenSeries,
+    accounts: OpenAccounts,
   ): Promise<MessageView> {
     const [{ tenantId }, { sha256, reports }] = [author, message];
     const names = { type: reports[0].type, messageId: reports[0].messageId ?? null };
@@ -74,7 +75,7 @@ export class BankIntake {
     if (!id)
       return { ...names, duplicate: true, items: await outcomesOfRepeat(tx, tenantId, sha256) };
 
-    const items = await applyMessage(tx, this.writer, { tenantId, id, reports, series });
+    const items = await applyMessage(tx, this.writer, { tenantId, id, reports, accounts });
     await keepOutcomes(tx, id, items);
     recordHistory(tx, author, {
       action: 'bank_message.received',
@@ -83,4 +84,8 @@ export class BankIntake {
     });
     return { ...names, duplicate: false, items };
   }
+}
+
+function hasAccounts(reports: BankReport[]): boolean {
+  return reports.some(({ accounts }) => accounts.length > 0);
 }

@@ -12,7 +12,7 @@ import type { ReportedEntry } from '../iso20022/reading/account-report.js';
 import type { BankReport, ReportItem } from '../iso20022/reading/bank-report.js';
 import { parseMessage } from '../messages/message-reader.js';
 import { markRead, unreadBytes, unreadMessages } from '../messages/message-store.js';
-import { OpenSeries } from '../messages/statements/statement-store.js';
+import { OpenAccounts } from '../messages/statements/open-accounts.js';
 import { type ListedEntry, handOverToLines } from '../messages/unmatched-items.js';
 import { applyMessage } from './apply-message.js';
 
@@ -61,12 +61,12 @@ export class EarlierMessages implements OnApplicationBootstrap {
   ): Promise<void> {
     const listed = groupBy(await handOverToLines(tx, tenantId, id), ({ item }) => nameOf(item));
     const reports = structuredClone(given);
-    for (const account of reports.flatMap(({ accounts }) => accounts)) {
+    for (const account of reports.flatMap((report) => report.accounts)) {
       if (listed.size > 0) account.entries = await asListed(account.entries, listed);
     }
-    const series = new OpenSeries();
-    await applyMessage(tx, this.writer, { tenantId, id, reports, series, isPast: true });
-    series.saveOrders(tx);
+    const accounts = new OpenAccounts(tx, tenantId);
+    await applyMessage(tx, this.writer, { tenantId, id, reports, accounts, isPast: true });
+    accounts.saveOrders();
   }
 }
 

@@ -10,7 +10,7 @@ import type { ReportItem, ReportType } from '../iso20022/reading/bank-report.js'
 import { exactMoney } from '../iso20022/reading/reported-money.js';
 import { contextOf, interpretItem } from '../messages/interpret-item.js';
 import type { MatchView } from '../messages/messages.views.js';
-import { type Line, amountOf, readLines } from '../messages/statements/line-store.js';
+import { type Line, amountOf, readLines } from '../messages/lines/line-store.js';
 import { claimUnmatched } from '../messages/unmatched-items.js';
 import { lockReconciliation } from './explaining/reconciliation-lock.js';
 import { EntryHearing } from './hearing/entry-hearing.js';

@@ -9,7 +9,7 @@ import type { BankAccount } from '../accounts/bank-account.entity.js';
 import { FileActions } from '../files/file-actions.js';
 import { FileWriter } from '../files/file-writer.js';
 import { adoptStatements } from '../messages/statements/adopt-statements.js';
-import { openLineIds, readLines } from '../messages/statements/line-store.js';
+import { openLineIds, readLines } from '../messages/lines/line-store.js';
 import { lockReconciliation, shareReconciliation } from './explaining/reconciliation-lock.js';
 import { tieByReference, tieFunding } from './explaining/tie-references.js';
 import { hearWaiting } from './hearing/batch-debits.js';

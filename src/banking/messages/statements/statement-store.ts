@@ -7,6 +7,7 @@ import type { StatementFacts } from '../../iso20022/reading/account-report.js';
 import type { BankReport } from '../../iso20022/reading/bank-report.js';
 import type { BankStatement } from './bank-statement.entity.js';
 import { earliestOf, inOrder, startOf } from './statement-order.js';
+import { StatementRuns } from './statement-runs.js';
 
 // The driver would turn a date into a time in the process's zone.
 export const asDay = (column: string): string => `to_char(${column}, 'YYYY-MM-DD')`;
@@ -43,21 +44,18 @@ const SET_OPENING = prepared(`
 
 /** All of one account's statements, without their lines. */
 export class StatementSeries {
-  private readonly byFingerprint: Map<string, BankStatement>;
+  readonly runs = new StatementRuns();
+  private readonly statements: BankStatement[] = [];
+  private readonly byFingerprint = new Map<string, BankStatement>();
   private readonly unsaved: BankStatement[] = [];
 
-  private constructor(
-    readonly statementAccountId: string,
-    readonly statements: BankStatement[],
-  ) {
-    this.byFingerprint = new Map(statements.map((statement) => [statement.fingerprint, statement]));
-  }
+  private constructor(readonly statementAccountId: string) {}
 
   static async read(tx: Transaction, statementAccountId: string): Promise<StatementSeries> {
-    return new StatementSeries(
-      statementAccountId,
-      await tx.query(OF_ACCOUNT, [statementAccountId]),
-    );
+    const series = new StatementSeries(statementAccountId);
+    for (const statement of await tx.query(OF_ACCOUNT, [statementAccountId]))
+      series.hold(statement);
+    return series;
   }
 
   /** A statement that was sent before is the same one, whatever its message is called. */
@@ -73,16 +71,14 @@ export class StatementSeries {
       messageId: messageId ?? null,
       position: 0,
     };
-    this.byFingerprint.set(facts.fingerprint, statement);
-    this.statements.push(statement);
+    this.hold(statement);
     this.unsaved.push(statement);
     return statement;
   }
 
-  async insertNew(tx: Transaction): Promise<void> {
-    for (const piece of inPieces(this.unsaved.splice(0))) {
-      await tx.query(INSERT, [this.statementAccountId, JSON.stringify(piece)]);
-    }
+  insertNew(tx: Transaction): void {
+    for (const piece of inPieces(this.unsaved.splice(0)))
+      tx.send(INSERT, [this.statementAccountId, JSON.stringify(piece)]);
   }
 
   /** Stores their order, and the opening line that follows from it. */
@@ -103,21 +99,10 @@ export class StatementSeries {
         earliest.opening,
       ]);
   }
-}
 
-/** The accounts that one transaction adds statements to, so that an archive reads and orders each once. */
-export class OpenSeries {
-  private readonly byAccount = new Map<string, StatementSeries>();
-
-  async of(tx: Transaction, statementAccountId: string): Promise<StatementSeries> {
-    const series =
-      this.byAccount.get(statementAccountId) ??
-      (await StatementSeries.read(tx, statementAccountId));
-    this.byAccount.set(statementAccountId, series);
-    return series;
-  }
-
-  saveOrders(tx: Transaction): void {
-    for (const series of this.byAccount.values()) series.saveOrder(tx);
+  private hold(statement: BankStatement): void {
+    this.statements.push(statement);
+    this.byFingerprint.set(statement.fingerprint, statement);
+    this.runs.add(statement);
   }
 }

@@ -1,7 +1,7 @@
 import { bookExplainedFundings } from '../../../ledger/fundings.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
-import type { Line } from '../../messages/statements/line-store.js';
+import type { Line } from '../../messages/lines/line-store.js';
 import type { Tie } from './tie.entity.js';
 import { addTies, dropTies, tieOf } from './ties.js';
 

@@ -5,7 +5,7 @@ import type { Payment } from '../../../payments/payment.entity.js';
 import { mismatchedReturns } from '../../../payments/returns.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { groupBy } from '../../../platform/group-by.js';
-import { type Line, readLines } from '../../messages/statements/line-store.js';
+import { type Line, readLines } from '../../messages/lines/line-store.js';
 import type { Mention } from '../hearing/mention.entity.js';
 import type { Tie } from './tie.entity.js';
 import { addTies, dropTies, tieOf, tiesOfPayments, undoTies } from './ties.js';

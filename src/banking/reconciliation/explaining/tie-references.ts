@@ -4,7 +4,7 @@ import { toUnits } from '../../../money/amounts.js';
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { KEPT_NOW, keptNow } from '../../accounts/keeping.js';
-import { type Line, readLines } from '../../messages/statements/line-store.js';
+import { type Line, readLines } from '../../messages/lines/line-store.js';
 import type { Tie } from './tie.entity.js';
 import { addTies, tieOf } from './ties.js';
 

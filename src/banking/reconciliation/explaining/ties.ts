@@ -8,7 +8,7 @@ import {
 import { type Queryable, prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import { type Line, explainLines } from '../../messages/statements/line-store.js';
+import { type Line, explainLines } from '../../messages/lines/line-store.js';
 import type { Tie } from './tie.entity.js';
 
 const COLUMNS = `${OPEN_ITEM_COLUMNS}, line_id AS "lineId", statement_account_id AS "statementAccountId", made_by AS "madeBy"`;

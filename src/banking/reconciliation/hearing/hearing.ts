@@ -7,7 +7,7 @@ import { lockFiles } from '../../files/lock-files.js';
 import type { WorkingFile } from '../../files/working-file.js';
 import type { ReportItem } from '../../iso20022/reading/bank-report.js';
 import { PaymentFinder, type Target } from '../../messages/payment-finder.js';
-import { type Line, readLines } from '../../messages/statements/line-store.js';
+import { type Line, readLines } from '../../messages/lines/line-store.js';
 import { forgetUnmatched } from '../../messages/unmatched-items.js';
 import { tiePayments } from '../explaining/tie-payments.js';
 import { Mentions } from './mentions.js';

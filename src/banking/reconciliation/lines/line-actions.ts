@@ -5,12 +5,7 @@ import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
 import { FileWriter } from '../../files/file-writer.js';
-import {
-  type Line,
-  dismissLine,
-  noteLine,
-  reopenLine,
-} from '../../messages/statements/line-store.js';
+import { type Line, dismissLine, noteLine, reopenLine } from '../../messages/lines/line-store.js';
 import { bookLines, reverseBookings } from '../explaining/book-lines.js';
 import { lockReconciliation } from '../explaining/reconciliation-lock.js';
 import { tiesOfLine, undoTies } from '../explaining/ties.js';

@@ -2,7 +2,7 @@ import type { Queryable } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../../platform/errors/refusal.js';
 import { wasEverKept } from '../../accounts/keeping.js';
-import { type Line, readLines } from '../../messages/statements/line-store.js';
+import { type Line, readLines } from '../../messages/lines/line-store.js';
 import { lockReconciliation } from '../explaining/reconciliation-lock.js';
 
 export const mismatch = (detail: string): Refusal => new Refusal('item_mismatch', detail);

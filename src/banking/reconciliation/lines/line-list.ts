@@ -7,7 +7,7 @@ import {
   toPage,
   withinPageSize,
 } from '../../../platform/http/paging.js';
-import { LINE_COLUMNS, type Line } from '../../messages/statements/line-store.js';
+import { LINE_COLUMNS, type Line } from '../../messages/lines/line-store.js';
 import type { LinesQuery } from './lines.dto.js';
 import type { LineView } from './lines.views.js';
 

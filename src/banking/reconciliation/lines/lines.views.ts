@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { NULLABLE_TEXT, TIME } from '../../../platform/http/operation.js';
-import { type BankLine, LINE_KINDS } from '../../messages/statements/bank-line.entity.js';
+import { type BankLine, LINE_KINDS } from '../../messages/lines/bank-line.entity.js';
 
 const DAY = { type: String, format: 'date' } as const;
 

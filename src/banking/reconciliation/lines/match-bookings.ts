@@ -10,7 +10,7 @@ import { isUuid } from '../../../platform/validation/rules.js';
 import { keptNow } from '../../accounts/keeping.js';
 import type { FileWriter } from '../../files/file-writer.js';
 import type { Target } from '../../messages/payment-finder.js';
-import type { Line } from '../../messages/statements/line-store.js';
+import type { Line } from '../../messages/lines/line-store.js';
 import { addTies, tieOf } from '../explaining/ties.js';
 import { IS_OUTSTANDING } from '../report/outstanding.js';
 import { bankAccountOfLine, mismatch } from './line-guards.js';

@@ -7,7 +7,7 @@ import { isUuid } from '../../../platform/validation/rules.js';
 import type { FileWriter } from '../../files/file-writer.js';
 import { filesOfPayments, requireWithBank } from '../../files/lock-files.js';
 import type { Target } from '../../messages/payment-finder.js';
-import type { Line } from '../../messages/statements/line-store.js';
+import type { Line } from '../../messages/lines/line-store.js';
 import { addTies, tieOf, tiesOfPayments } from '../explaining/ties.js';
 import { isDoubtedOnlyBy } from '../hearing/batch-debits.js';
 import { EntryHearing } from '../hearing/entry-hearing.js';

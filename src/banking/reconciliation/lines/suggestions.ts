@@ -1,7 +1,7 @@
 import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import { keptNow } from '../../accounts/keeping.js';
-import type { Line } from '../../messages/statements/line-store.js';
+import type { Line } from '../../messages/lines/line-store.js';
 import { IS_OUTSTANDING } from '../report/outstanding.js';
 import type { SuggestionView } from './lines.views.js';
 

@@ -3,7 +3,7 @@ import { type Change, recordHistory } from '../../../audit/log/history-log.js';
 import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
-import type { Line } from '../../messages/statements/line-store.js';
+import type { Line } from '../../messages/lines/line-store.js';
 import { bookLines } from '../explaining/book-lines.js';
 import { mentionsOnLines } from '../hearing/mentions.js';
 import type { BankRule } from './bank-rule.entity.js';

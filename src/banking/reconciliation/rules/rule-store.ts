@@ -17,7 +17,8 @@ const MAX_RULES = 500;
 
 const INSERT = statement(`
   INSERT INTO bank_rules (tenant_id, id, bank_account_id, direction, text, account, asset, max_amount, created_at)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`);
+  SELECT * FROM json_to_record($1) AS r ("tenantId" uuid, id uuid, "bankAccountId" uuid, direction text, text text,
+    account text, asset text, "maxAmount" numeric, "createdAt" timestamptz)`);
 
 const DELETE = statement('DELETE FROM bank_rules WHERE tenant_id = $1 AND id = $2');
 
@@ -50,30 +51,20 @@ export async function createRule(
   if ((await rulesOf(tx, tenantId, bankAccountId)).length >= MAX_RULES) {
     throw invalidField('bankAccountId', `has ${MAX_RULES} rules already, which is the most`);
   }
-  const [id, createdAt] = [newId(), new Date()];
-  tx.send(INSERT, [
+  const rule: BankRule = {
     tenantId,
-    id,
+    id: newId(),
     bankAccountId,
     direction,
     text,
     account,
     asset,
     maxAmount,
-    createdAt,
-  ]);
-  const view = viewRule({
-    tenantId,
-    id,
-    bankAccountId,
-    direction,
-    text,
-    account,
-    asset,
-    maxAmount,
-    createdAt,
-  });
-  recordHistory(tx, author, { action: 'rule.created', subject: id, detail: view });
+    createdAt: new Date(),
+  };
+  tx.send(INSERT, [JSON.stringify(rule)]);
+  const view = viewRule(rule);
+  recordHistory(tx, author, { action: 'rule.created', subject: rule.id, detail: view });
   return view;
 }
 

@@ -1,16 +1,14 @@
-import type { Transaction } from '../../../platform/database/transaction.js';
-import { groupBy } from '../../../platform/group-by.js';
-import { inPieces, unpack } from '../../../platform/threads/packed.js';
-import type { AccountReport, ReportedEntry } from '../../iso20022/reading/account-report.js';
-import type { BankReport } from '../../iso20022/reading/bank-report.js';
-import type { NamedIds } from '../payment-finder.js';
-import { type Naming, keepAdvised, namingsByAdvice } from './advices.js';
-import type { BankStatement } from './bank-statement.entity.js';
-import { LineIntake } from './line-intake.js';
-import type { StatementAccount } from './statement-account.entity.js';
-import type { AccountDirectory } from './statement-accounts.js';
-import { endOf } from './statement-order.js';
-import type { OpenSeries } from './statement-store.js';
+import type { Transaction } from '../../platform/database/transaction.js';
+import { groupBy } from '../../platform/group-by.js';
+import { inPieces, unpack } from '../../platform/threads/packed.js';
+import type { AccountReport, ReportedEntry } from '../iso20022/reading/account-report.js';
+import type { BankReport } from '../iso20022/reading/bank-report.js';
+import { type Naming, keepAdvised, namingsByAdvice } from './lines/advices.js';
+import { LineIntake } from './lines/line-intake.js';
+import type { NamedIds } from './payment-finder.js';
+import type { OpenAccounts } from './statements/open-accounts.js';
+import type { StatementAccount } from './statements/statement-account.entity.js';
+import type { StatementSeries } from './statements/statement-store.js';
 
 /** What one message added to one account. Its entries have places, counted through its reports. */
 export interface StoredAccount {
@@ -31,18 +29,20 @@ export interface StoredAccount {
  */
 export async function storeAccounts(
   tx: Transaction,
-  directory: AccountDirectory,
+  accounts: OpenAccounts,
   message: BankReport,
   ids: NamedIds,
-  openSeries: OpenSeries,
 ): Promise<StoredAccount[]> {
+  if (message.accounts.length === 0) return [];
+  const directory = await accounts.directory();
   const byAccount = groupBy(message.accounts, ({ number, asset, statement }) =>
     asset && (statement || number) ? directory.accountOf(tx, number, asset) : undefined,
   );
   const stored: StoredAccount[] = [];
   for (const [account, reports] of byAccount) {
-    const store = new AccountStore(tx, account, ids);
-    stored.push(await store.add(message, reports, openSeries));
+    const hasStatements = account && reports.some(({ statement }) => statement);
+    const series = hasStatements ? await accounts.seriesOf(account) : undefined;
+    stored.push(await new AccountStore(tx, account, ids).add(message, reports, series));
   }
   return stored;
 }
@@ -60,26 +60,20 @@ class AccountStore {
   async add(
     message: BankReport,
     reports: AccountReport[],
-    openSeries: OpenSeries,
+    series: StatementSeries | undefined,
   ): Promise<StoredAccount> {
     const { tx, account } = this;
-    const hasStatements = account && reports.some(({ statement }) => statement);
-    const series = hasStatements ? await openSeries.of(tx, account.id) : undefined;
     const statements = reports.map(({ statement }) => statement && series?.add(statement, message));
-    await series?.insertNew(tx);
-    const intake = series && new LineIntake(series);
+    series?.insertNew(tx);
+    const intake = series && new LineIntake(tx, series);
 
     for (const [index, report] of reports.entries()) {
       const statement = statements[index];
-      if (statement) intake?.begin(statement.id);
+      if (statement) await intake?.begin(statement);
       for await (const entries of unpack(report.entries))
         await this.addPiece(entries, statement && intake);
     }
-    const [firstDay, lastDay] = daysAround(
-      statements.flatMap((one) => one ?? []),
-      series?.statements ?? [],
-    );
-    if (firstDay && lastDay && firstDay <= lastDay) await intake?.recount(tx, firstDay, lastDay);
+    await intake?.end(statements.flatMap((one) => one ?? []));
 
     const namings = await this.withAdvices(intake?.namings ?? []);
     for (const { items } of namings) this.ids.add(items);
@@ -107,7 +101,7 @@ class AccountStore {
     );
     for (const { booked } of sightings)
       if (booked.reference && !booked.ids) this.keysToName.add(booked.key);
-    await intake.add(this.tx, sightings);
+    await intake.add(sightings);
   }
 
   private async withAdvices(namings: Naming[]): Promise<Naming[]> {
@@ -120,18 +114,4 @@ class AccountStore {
     }
     return pieces.flat();
   }
-}
-
-/** The days that statements before the added ones, and statements after them, both show lines of. */
-function daysAround(added: BankStatement[], all: BankStatement[]): (string | undefined)[] {
-  const [openings, ends] = [new Set(all.map(({ opening }) => opening)), new Set(all.map(endOf))];
-  const links = added.filter(
-    (one) => one.opening !== null && ends.has(one.opening) && openings.has(endOf(one)),
-  );
-  const days = links.map(({ day }) => day).sort();
-  if (days.length === 0) return [];
-  const [first = '', last = ''] = [days[0], days.at(-1)];
-  const later = all.flatMap(({ day, firstDay }) => (day >= first && firstDay) || []);
-  const earlier = all.flatMap(({ day, lastDay }) => (day <= last && lastDay) || []);
-  return all.length > 2 ? [later.sort()[0], earlier.sort().at(-1)] : [];
 }

@@ -5,8 +5,8 @@ import { inPieces } from '../../../platform/threads/packed.js';
 import type { ReportType, ReportedAmount } from '../../iso20022/reading/bank-report.js';
 import type { Naming } from './advices.js';
 import type { BankLine } from './bank-line.entity.js';
-import { addToLineTotal } from './statement-accounts.js';
-import { asDay } from './statement-store.js';
+import { addToLineTotal } from '../statements/statement-accounts.js';
+import { asDay } from '../statements/statement-store.js';
 
 export type Line = BankLine & {
   asset: string;
