@@ -1,4 +1,3 @@
-import { hash, randomBytes } from 'node:crypto';
 import { type Actor, SYSTEM_ACTOR } from '../audit/log/actor.js';
 import { recordHistory } from '../audit/log/history-log.js';
 import { newId } from '../platform/database/ids.js';
@@ -8,6 +7,7 @@ import type { Scope } from '../platform/http/access.js';
 import { KEY_ACTOR } from './actors.js';
 import { ApiKey } from './api-key.entity.js';
 import type { Caller } from './caller.js';
+import { hashToken, newToken } from './tokens.js';
 
 export type ListedKey = Omit<ApiKey, 'keyHash' | 'tenantId'> & { tenantName: string };
 
@@ -30,11 +30,6 @@ const REVOKE = statement<{ id: string }>(
   'UPDATE api_keys SET revoked_at = now() WHERE id = $1 AND revoked_at IS NULL RETURNING id',
 );
 
-/** A key is 256 random bits, so a fast hash leaves nothing to guess. */
-export function hashApiKey(key: string): string {
-  return hash('sha256', key);
-}
-
 /** Returns the key itself, which is stored nowhere. */
 export async function createApiKey(
   tx: Transaction,
@@ -42,14 +37,14 @@ export async function createApiKey(
   scopes: readonly Scope[],
   actor: Actor = SYSTEM_ACTOR,
 ): Promise<string> {
-  const key = `cc_${randomBytes(32).toString('hex')}`;
+  const key = `cc_${newToken()}`;
   const id = newId();
   recordHistory(
     tx,
     { tenantId, actor },
     { action: 'key.created', subject: id, detail: { scopes } },
   );
-  await tx.query(INSERT, [id, tenantId, hashApiKey(key), key.slice(-4), scopes]);
+  await tx.query(INSERT, [id, tenantId, hashToken(key), key.slice(-4), scopes]);
   return key;
 }
 

@@ -3,11 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
-import { findCaller, hashApiKey } from './api-keys.js';
+import { findCaller } from './api-keys.js';
 import type { Caller } from './caller.js';
 import { findSessionCaller } from './sessions/sessions.js';
 import { Site } from './sessions/site.js';
-import { hashToken } from './sessions/tokens.js';
+import { hashToken } from './tokens.js';
 
 // A revoked key must stop working on every instance within 5 s.
 const CACHE_LIFETIME_MS = 2000;
@@ -31,7 +31,7 @@ export class Authenticator {
   async authenticate(headers: IncomingHttpHeaders): Promise<Caller> {
     const key = presentedKey(headers);
     if (!key) return this.personOf(headers);
-    const keyHash = hashApiKey(key);
+    const keyHash = hashToken(key);
     const caller = this.callers.get(keyHash) ?? (await this.callers.fetch(keyHash));
     if (!caller) throw new Refusal('unauthorized', 'The API key is unknown or revoked.');
     return caller;

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { SYSTEM_ACTOR } from '../audit/log/actor.js';
 import { BankAccountEditor } from '../banking/accounts/bank-account-editor.js';
-import { createApiKey, findCaller, hashApiKey } from '../identity/api-keys.js';
+import { createApiKey, findCaller } from '../identity/api-keys.js';
+import { hashToken } from '../identity/tokens.js';
 import { MAIN_ACCOUNT, TREASURY_ACCOUNT } from '../ledger/account-name.js';
 import { bookFunding } from '../ledger/fundings.js';
 import { provisionTenant } from '../ledger/provision-tenant.js';
@@ -49,7 +50,7 @@ export async function seedSandbox(
       await addSamples(tx, tenantId);
       onNew();
     }
-    if (!(await findCaller(tx, hashApiKey(savedKey)))) {
+    if (!(await findCaller(tx, hashToken(savedKey)))) {
       writeFileSync(`${keyFile}.new`, `${await createApiKey(tx, tenantId, KEY_SCOPES)}\n`, {
         mode: 0o600,
       });

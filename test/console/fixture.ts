@@ -1,11 +1,9 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { SYSTEM_ACTOR } from '../../dist/src/audit/log/actor.js';
-import { addPerson } from '../../dist/src/identity/people/people.js';
-import { createSignInLink, signInUrl } from '../../dist/src/identity/sessions/sign-in-links.js';
-import { findTenantId, setControls } from '../../dist/src/identity/tenants.js';
+import { signInUrl } from '../../dist/src/identity/sessions/sign-in-links.js';
 import { LocalCluster } from '../../dist/src/sandbox/local-cluster.js';
 import { findChromium, launchBrowser, newPage } from '../support/browser.ts';
 import { client } from '../support/client.ts';
+import { staffOf } from '../support/people.ts';
 import { createPlan, deposit, execute, ok, pay } from '../support/requests.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { World } from '../support/world.ts';
@@ -50,17 +48,12 @@ export function useConsole() {
         if (message.text().includes('Content Security Policy')) faults.push(message.text());
       });
 
-  const asOperator = async (tenantName, work) =>
-    (await (world.database ??= world.openDatabase())).transaction(async (tx) =>
-      work(tx, { tenantId: await findTenantId(tx, tenantName), tenantName, actor: SYSTEM_ACTOR }),
-    );
-
   const it = {
-    linkFor: (tenant, ...roles) =>
-      asOperator(tenant, async (tx, author) => {
-        const person = await addPerson(tx, author, `${roles[0]}@${tenant}.example.com`, roles);
-        return signInUrl(it.url, createSignInLink(tx, author, person));
-      }),
+    async linkFor(tenant, ...roles) {
+      const staff = staffOf(world, it.url, tenant);
+      const { email } = await staff.add(`${roles[0]}@${tenant}.example.com`, ...roles);
+      return signInUrl(it.url, await staff.link(email));
+    },
 
     /** A new profile costs seconds, so there is one for each locale, which is wiped after each test. */
     async page(locale = 'en-GB') {
@@ -84,7 +77,7 @@ export function useConsole() {
     async company(controls = {}) {
       const tenant = `company-${++world.tenants}`;
       const api = client(it.url, await world.apiKey(tenant));
-      await asOperator(tenant, (tx, author) => setControls(tx, author, controls));
+      await staffOf(world, it.url, tenant).set(controls);
       await deposit(api, 'main', 'EUR', '10000', 'Capital');
       const bank = { asset: 'EUR', name: 'Acme GmbH', IBAN: OWN_IBAN, accounts: ['main'] };
       ok(await api.post('/api/bank-accounts', bank), 201);

@@ -1,5 +1,4 @@
 import { keepPreviousData } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
@@ -10,6 +9,7 @@ import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
 import { useSearch } from '../ui/use-search';
 import { EditBankAccount, NewBankAccount } from './bank-account-dialogs';
+import { ReportLink } from './report-link';
 
 function paysFor({ accounts, isDefault }: BankAccount): string {
   return (
@@ -23,13 +23,7 @@ const COLUMNS: Column<BankAccount>[] = [
     header: 'Bank account',
     cell: (row) => (
       <>
-        <Link
-          className="row-link"
-          to="/reconciliation/$bankAccountId"
-          params={{ bankAccountId: row.bankAccountId }}
-        >
-          {row.name}
-        </Link>
+        <ReportLink to={row}>{row.name}</ReportLink>
         <Detail>{[accountNumberOf(row), row.BIC, row.label].filter(Boolean).join(' · ')}</Detail>
         <Detail narrowOnly>Pays for: {paysFor(row)}</Detail>
       </>

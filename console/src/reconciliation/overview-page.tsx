@@ -1,4 +1,3 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
@@ -14,6 +13,7 @@ import { ReportStatus, useReport } from './report-status';
 import { Statements } from './statements';
 import { UnmatchedReports } from './unmatched';
 import { UploadStatements } from './upload-statements';
+import { ReportLink } from '../accounts/report-link';
 
 // Each row asks for its own report.
 const BANK_ACCOUNTS_A_PAGE = 20;
@@ -34,13 +34,9 @@ const COLUMNS: Column<BankAccount>[] = [
     header: 'Bank account',
     cell: (row) => (
       <>
-        <Link
-          className="row-link"
-          to="/reconciliation/$bankAccountId"
-          params={{ bankAccountId: row.bankAccountId }}
-        >
+        <ReportLink to={row}>
           {row.label ?? row.name} · {row.asset}
-        </Link>
+        </ReportLink>
         <Detail>{accountNumberOf(row)}</Detail>
       </>
     ),

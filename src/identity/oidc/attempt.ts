@@ -1,4 +1,4 @@
-import { newToken } from '../sessions/tokens.js';
+import { newToken } from '../tokens.js';
 
 // One slash and then no other, since "//host" and "/\host" lead to another site.
 const LOCAL_PATH = /^\/(?![/\\])[!-~]{0,1000}$/;

@@ -4,7 +4,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import type { Caller } from '../caller.js';
 import { MEMBERS, type Member } from '../people/members.js';
 import { scopesOf } from '../people/roles.js';
-import { hashToken, newToken } from './tokens.js';
+import { hashToken, newToken } from '../tokens.js';
 
 export const SESSION_SECONDS = 12 * 3600;
 

@@ -3,7 +3,7 @@ import { recordHistory } from '../../audit/log/history-log.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { type Member, holdMember } from '../people/members.js';
-import { hashToken, newToken } from './tokens.js';
+import { hashToken, newToken } from '../tokens.js';
 
 const LINK_LIFETIME_MS = 15 * 60_000;
 

@@ -13,7 +13,7 @@ export async function addSamplePeople(tx: Transaction, author: Author): Promise<
   for (const role of PERSON_ROLES) await addPerson(tx, author, addressOf(role), [role]);
 }
 
-export async function samplePeople(tx: Transaction, { tenantId }: Author): Promise<Member[]> {
+async function samplePeople(tx: Transaction, { tenantId }: Author): Promise<Member[]> {
   const people = (await listPeople(tx)).filter((person) => person.tenantId === tenantId);
   return PERSON_ROLES.flatMap((role) => people.filter(({ email }) => email === addressOf(role)));
 }
