@@ -50,11 +50,16 @@ const OLDEST_DUE = statement<{ seconds: number }>(`
   SELECT greatest(0, extract(epoch FROM now() - min(next_attempt_at)))::float8 AS seconds
   FROM (${WAITING}) AS waiting`);
 
+const dueWith = (attempts: string): string => `(
+  SELECT id, attempts, created_at, next_attempt_at FROM webhook_deliveries
+  WHERE webhook_id = $1 AND status = 'pending' AND ${attempts} AND next_attempt_at <= now()
+  ORDER BY next_attempt_at, id LIMIT ${DELIVERIES_PER_TURN})`;
+
+// A first retry is promised within 5 s, so it does not wait behind a backlog.
 const DUE = prepared<DueDelivery>(`
   SELECT e.id, e.type, e.data, e.created_at AS "createdAt", d.attempts, d.created_at AS "queuedAt"
-  FROM webhook_deliveries d JOIN events e ON e.id = d.id
-  WHERE d.webhook_id = $1 AND d.status = 'pending' AND d.next_attempt_at <= now()
-  ORDER BY d.next_attempt_at, d.id LIMIT ${DELIVERIES_PER_TURN}`);
+  FROM (${dueWith('attempts = 1')} UNION ${dueWith('true')}) AS d JOIN events e ON e.id = d.id
+  ORDER BY d.attempts <> 1, d.next_attempt_at, d.id LIMIT ${DELIVERIES_PER_TURN}`);
 
 const RECORD = prepared(`
   UPDATE webhook_deliveries d

@@ -11,6 +11,9 @@ const KeyColumn = primaryKey('webhook_deliveries_pkey');
 @Index('webhook_deliveries_due', ['webhookId', 'nextAttemptAt', 'id'], {
   where: "status = 'pending'",
 })
+@Index('webhook_deliveries_first_retries', ['webhookId', 'nextAttemptAt', 'id'], {
+  where: "status = 'pending' AND attempts = 1",
+})
 export class Delivery {
   @KeyColumn('uuid') webhookId!: string;
   /** The event's id. */

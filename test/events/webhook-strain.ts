@@ -4,7 +4,7 @@ import { client } from '../support/client.ts';
 import { openBankAccounts, payOut } from '../support/payouts.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { listAll, metric, ok, refused } from '../support/requests.ts';
-import { times, until } from '../support/wait.ts';
+import { sleep, times, until } from '../support/wait.ts';
 import { causeEvent, subscribe } from '../support/webhooks.ts';
 import { LOOPBACK_HOSTS } from './webhooks.ts';
 
@@ -41,6 +41,25 @@ export function underStrain(it) {
       (await hook.deliveries()).map(({ eventId }) => eventId).reverse(),
     );
     expect(sockets.size).toBeLessThan(100);
+  });
+
+  test('a first retry does not wait behind a backlog', async () => {
+    const api = await it.tenant();
+    const placeOfRetry = () => idsSentTo(hook).lastIndexOf(idsSentTo(hook)[0]);
+    const hook = await subscribe(
+      it.world,
+      api,
+      async (_request, response, count) => {
+        if (placeOfRetry() === 0) await sleep(200);
+        response.writeHead(count === 1 ? 500 : 200).end();
+      },
+      ['payment.queued'],
+    );
+    await openBankAccounts(api, 'EUR');
+    await payOut(api, ...Array(50).fill('1'));
+    await untilAll(hook, 'delivered');
+    expect(hook.requests).toHaveLength(51);
+    expect(placeOfRetry()).toBeLessThan(50);
   });
 
   test('after Retry-After, the webhook gets nothing until that time', async () => {
