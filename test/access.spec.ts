@@ -59,7 +59,9 @@ test('the CLI makes, lists and revokes keys, which are stored only as hashes', a
   const api = client(it.server.url, key);
   expect(ok(await api.get('/api/accounts')).data).toHaveLength(2);
 
-  const [, line] = (await it.world.cli('keys', 'list', '--tenant', 'globex')).stdout.split('\n');
+  const listed = await it.world.cli('keys', 'list', '--tenant', 'globex');
+  const [header, line] = listed.stdout.split('\n');
+  expect(header).toBe('ID\tTENANT\tKEY\tSCOPES\tCREATED\tSTATE');
   const [keyId, ...shown] = line.split('\t');
   expect(shown).toEqual([
     'globex',

@@ -40,7 +40,7 @@ function create({ tenant, scopes }: { tenant: string; scopes?: Scope[] }): Promi
 
 function list({ tenant }: { tenant?: string }): Promise<void> {
   return withDatabase(async (database) => {
-    console.log(['ID', 'TENANT', 'KEY', 'KEY_SCOPES', 'CREATED', 'STATE'].join('\t'));
+    console.log(['ID', 'TENANT', 'KEY', 'SCOPES', 'CREATED', 'STATE'].join('\t'));
     for (const key of await listApiKeys(database, tenant)) {
       const which = [key.id, key.tenantName, `...${key.lastCharacters}`, key.scopes.join(',')];
       console.log(
