@@ -8,7 +8,8 @@ const PATIENCE_MS = 100;
 /** Nobody waits for a batch to fill: one is made of whoever arrived while the others ran. */
 export class BatchLane<Member extends { bytes: number }> {
   private readonly waiting: Member[] = [];
-  private running = 0;
+  private runningBatches = 0;
+  private runningMembers = 0;
   private isScheduled = false;
 
   constructor(
@@ -23,13 +24,19 @@ export class BatchLane<Member extends { bytes: number }> {
 
   /** At the end of this turn of the event loop, when all that arrived together has been read. */
   private schedule(): void {
-    if (this.isScheduled || this.waiting.length === 0 || this.running >= BATCHES_AT_ONCE) return;
+    if (this.isScheduled || !this.hasRoom()) return;
     this.isScheduled = true;
     setImmediate(() => {
       this.isScheduled = false;
       this.start(this.nextBatch());
       this.schedule();
     });
+  }
+
+  /** A smaller batch does not start beside a larger one, or busy clients would split into many small ones. */
+  private hasRoom(): boolean {
+    const needed = Math.max(this.runningMembers, 1);
+    return this.runningBatches < BATCHES_AT_ONCE && this.waiting.length >= needed;
   }
 
   private nextBatch(): Member[] {
@@ -45,13 +52,16 @@ export class BatchLane<Member extends { bytes: number }> {
   private start(members: Member[]): void {
     let counts = true;
     const stopCounting = (): void => {
-      clearTimeout(patience);
-      if (counts) this.running -= 1;
+      if (!counts) return;
       counts = false;
+      clearTimeout(patience);
+      this.runningBatches -= 1;
+      this.runningMembers -= members.length;
       this.schedule();
     };
     const patience = setTimeout(stopCounting, PATIENCE_MS);
-    this.running += 1;
+    this.runningBatches += 1;
+    this.runningMembers += members.length;
     void this.run(members).then(stopCounting);
   }
 }
