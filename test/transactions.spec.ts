@@ -65,8 +65,11 @@ test('a swallowed failure still fails the commit', async () => {
   }
 });
 
-test('text stays text, in lists too', async () => {
-  const list = ['a"b', 'c\\', '{d,e}', 'NULL', '', "'; --"];
+test.each([
+  ['quotes and braces', ['a"b', 'c\\', '{d,e}', 'NULL', null, '', "'; --", ' ü\u2028😀 ']],
+  ['line breaks', ['a\nb', 'c\r\t\u0001"', null, '\\']],
+  ['what looks like an escape', ['C:\\new', '\\u0041', null]],
+])('text stays text in lists, with %s', async (_what, list) => {
   expect(
     await database.query(statement('SELECT $1::text[] AS list, $2::text AS none'), [list, null]),
   ).toEqual([{ list, none: null }]);

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { newId } from '../platform/database/ids.js';
+import { rowSet } from '../platform/database/row-set.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { Event } from './event.entity.js';
@@ -13,9 +14,15 @@ export type EventListener = (
   events: Pick<Event, 'id' | 'type'>[],
 ) => void;
 
+const EVENTS = rowSet<Pick<Event, 'id' | 'type' | 'data'>>(2, {
+  id: ['uuid', ({ id }) => id],
+  type: ['text', ({ type }) => type],
+  data: ['json', ({ data }) => JSON.stringify(data)],
+});
+
 const INSERT = prepared(`
   INSERT INTO events (tenant_id, created_at, id, type, data)
-  SELECT $1, statement_timestamp(), e.* FROM json_to_recordset($2) AS e (id uuid, type text, data json)`);
+  SELECT $1, statement_timestamp(), e.* FROM ${EVENTS.sql} AS e`);
 
 /** Events commit with the change that they tell of. Writing one takes no lock. */
 @Injectable()
@@ -29,7 +36,7 @@ export class EventLog {
   record(tx: Transaction, tenantId: string, events: NewEvent[]): void {
     if (events.length === 0) return;
     const rows = events.map(({ type, data }) => ({ id: newId(), type, data }));
-    tx.send(INSERT, [tenantId, JSON.stringify(rows)]);
+    tx.send(INSERT, [tenantId, ...EVENTS.values(rows)]);
     for (const listener of this.listeners) listener(tx, tenantId, rows);
   }
 }

@@ -1,5 +1,6 @@
 import type { PlanStatus } from '../plans/plan-status.js';
 import type { PlanKey } from '../plans/plans.service.js';
+import { rowSet } from '../platform/database/row-set.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { Execution } from './execution.entity.js';
@@ -22,10 +23,19 @@ export interface PlanState {
   executionId: string | null;
 }
 
+type NewExecution = Omit<Execution, 'tenantId' | 'startedAt' | 'revision'>;
+
+const NEW_EXECUTIONS = rowSet<NewExecution>(3, {
+  plan_id: ['uuid', ({ planId }) => planId],
+  id: ['uuid', ({ id }) => id],
+  steps: ['json', ({ steps }) => JSON.stringify(steps)],
+  history: ['jsonb', ({ history }) => JSON.stringify(history)],
+  executed_by: ['uuid', ({ executedBy }) => executedBy],
+});
+
 const INSERT = prepared(`
   INSERT INTO executions (tenant_id, started_at, plan_id, id, steps, history, executed_by)
-  SELECT $1, $2, e.* FROM json_to_recordset($3) AS e (
-    "planId" uuid, id uuid, steps json, history jsonb, "executedBy" uuid)`);
+  SELECT $1, $2, e.* FROM ${NEW_EXECUTIONS.sql} AS e`);
 
 const STATES = prepared<PlanState>(`
   SELECT wanted AS "planId", status,
@@ -51,9 +61,9 @@ const REVISE = prepared(`
 export function insertExecutions(
   tx: Transaction,
   { tenantId, startedAt }: Pick<Execution, 'tenantId' | 'startedAt'>,
-  executions: Omit<Execution, 'tenantId' | 'startedAt' | 'revision'>[],
+  executions: NewExecution[],
 ): void {
-  tx.send(INSERT, [tenantId, startedAt, JSON.stringify(executions)]);
+  tx.send(INSERT, [tenantId, startedAt, ...NEW_EXECUTIONS.values(executions)]);
 }
 
 export function readPlanStates(

@@ -16,7 +16,9 @@ const SKIP_LOCKED_FOR_MS = 1000;
 const MAX_TIMES_BLOCKED = 2;
 const MAX_LANES_PER_WORK = 1000;
 
-interface Member extends Write {
+interface Member {
+  write: Write;
+  bytes: number;
   timesBlocked: number;
   resolve: (outcome: unknown) => void;
   reject: (error: unknown) => void;
@@ -58,7 +60,7 @@ export class WriteRunner {
   /** With the tenant's other writes of the same kind that are waiting. */
   inBatch(write: Write): Promise<unknown> {
     return new Promise((resolve, reject) =>
-      this.laneOf(write).add({ ...write, timesBlocked: 0, resolve, reject }),
+      this.laneOf(write).add({ write, bytes: write.bytes, timesBlocked: 0, resolve, reject }),
     );
   }
 
@@ -78,17 +80,18 @@ export class WriteRunner {
   private async together(members: Member[], lane: LaneState): Promise<void> {
     const [first] = members;
     if (!first) return;
-    const { work, tenantId } = first;
+    const { work, tenantId } = first.write;
     const { waitsFor } = lane;
     if (members.length === 1) {
-      return this.alone(first, waitsFor ? 'slow' : 'usual').then(first.resolve, first.reject);
+      return this.alone(first.write, waitsFor ? 'slow' : 'usual').then(first.resolve, first.reject);
     }
 
+    const writes = members.map(({ write }) => write);
     const skipsLocked = waitsFor !== undefined || performance.now() < lane.skipsLockedUntil;
     try {
       const outcomes = await this.database
         .for(tenantId, waitsFor ? 'slow' : 'brief')
-        .transaction((tx) => this.perform(tx, work, members, { tenantId, skipsLocked, waitsFor }));
+        .transaction((tx) => this.perform(tx, work, writes, { tenantId, skipsLocked, waitsFor }));
       members.forEach((member, index) => this.settle(member, outcomes[index]));
     } catch (error) {
       const isLockWait = isLockTimeout((error as Error).cause) && !(error instanceof StoreFailure);
@@ -96,8 +99,8 @@ export class WriteRunner {
       if (isOutage(error) || (isLockWait && waitsFor)) {
         for (const member of members) member.reject(error);
       } else if (error instanceof KeyTaken && error.requests.length > 0) {
-        const isTaken = ({ keyed }: Member): boolean =>
-          error.requests.some((request) => request === keyed?.request);
+        const isTaken = ({ write }: Member): boolean =>
+          error.requests.some((request) => request === write.keyed?.request);
         for (const member of members.filter(isTaken)) member.reject(error);
         await this.together(
           members.filter((member) => !isTaken(member)),
@@ -114,11 +117,11 @@ export class WriteRunner {
 
   private settle(member: Member, outcome: unknown): void {
     if (outcome instanceof Refusal) return member.reject(outcome);
-    if (outcome === RUN_ALONE) return member.resolve(this.alone(member));
+    if (outcome === RUN_ALONE) return member.resolve(this.alone(member.write));
     if (!(outcome instanceof BlockedBy)) return member.resolve(outcome);
     member.timesBlocked += 1;
-    if (member.timesBlocked > MAX_TIMES_BLOCKED) member.resolve(this.alone(member, 'slow'));
-    else this.laneOf(member, outcome.row).add(member);
+    if (member.timesBlocked > MAX_TIMES_BLOCKED) member.resolve(this.alone(member.write, 'slow'));
+    else this.laneOf(member.write, outcome.row).add(member);
   }
 
   /** One statement claims the keys and one records the answers, however many there are. */

@@ -1,7 +1,7 @@
 import { type Money, describeMoney } from '../money/amounts.js';
 import { newId } from '../platform/database/ids.js';
 import { Refusal } from '../platform/errors/refusal.js';
-import type { Cause, NewBooking } from './booking.js';
+import type { Cause, NewBooking, NewEntry } from './booking.js';
 import { type Bucket, type EntryKind, type Pocket, SYSTEM, owed } from './pockets.js';
 
 export type Holding = Readonly<{ account: string; asset: string } & Record<Bucket, bigint>>;
@@ -22,6 +22,7 @@ const NOTHING = { available: 0n, inFlight: 0n, pledged: 0n, owed: 0n };
  */
 export class Book implements Opening {
   readonly bookings: NewBooking[] = [];
+  readonly entries: NewEntry[] = [];
   readonly changedHoldings = new Map<string, Holding>();
   readonly changedLoans = new Map<string, Loan>();
   private readonly touchedAccounts = new Map<string, Map<string, Holding>>();
@@ -49,6 +50,7 @@ export class Book implements Opening {
     }
     fork.requireWhole();
     for (const booking of fork.bookings) this.bookings.push(booking);
+    for (const entry of fork.entries) this.entries.push(entry);
     for (const holding of fork.changedHoldings.values()) this.setHolding(holding);
     for (const [key, loan] of fork.changedLoans) this.changedLoans.set(key, loan);
   }
@@ -56,7 +58,7 @@ export class Book implements Opening {
   /** Makes one booking of the movements. If they throw, the book is spoilt: try them on a fork. */
   record<Result>(cause: Cause, movements: (bookingId: string) => Result): Result {
     this.requireWhole();
-    const booking: NewBooking = { id: newId(), cause, entries: [] };
+    const booking: NewBooking = { id: newId(), cause };
     this.current = booking;
     const result = movements(booking.id);
     this.current = undefined;
@@ -122,9 +124,11 @@ export class Book implements Opening {
         const detail = `"${account}" has ${held} ${bucket}, and ${needed} is needed.`;
         throw new Refusal('insufficient_funds', detail);
       }
-      this.setHolding({ ...holding, [bucket]: balanceAfter });
+      const changed = { ...holding };
+      changed[bucket] = balanceAfter;
+      this.setHolding(changed);
     }
-    this.current.entries.push({ pocket, other, kind, asset, units, balanceAfter });
+    this.entries.push({ booking: this.current, pocket, other, kind, asset, units, balanceAfter });
   }
 
   private setHolding(holding: Holding): void {

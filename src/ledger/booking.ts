@@ -23,6 +23,7 @@ export interface Cause {
 }
 
 export interface NewEntry {
+  booking: NewBooking;
   pocket: Pocket;
   /** The other end of the movement. */
   other: Pocket;
@@ -35,10 +36,10 @@ export interface NewEntry {
 export interface NewBooking {
   id: string;
   cause: Cause;
-  entries: NewEntry[];
 }
 
-/** Whether the entry changes what its account holds, so that a bank should show it too. */
-export function changesHolding({ pocket, other }: NewEntry): boolean {
-  return pocket.bucket !== 'system' && pocket.bucket !== 'owed' && pocket.account !== other.account;
+/** A bank should show an entry too, if it changes what its account holds. */
+export function leavesOpenItem({ booking, pocket, other }: NewEntry): boolean {
+  const isHeld = pocket.bucket !== 'system' && pocket.bucket !== 'owed';
+  return isHeld && pocket.account !== other.account && !booking.cause.isExplained;
 }

@@ -33,12 +33,14 @@ class LockedBook extends Book {
 }
 export type { LockedBook };
 
-type HoldingRow = { account: string; time: Date } & (Omit<Balance, 'account'> | { asset: null });
+type HoldingRow = { account: string; timeMs: number } & (
+  Omit<Balance, 'account'> | { asset: null }
+);
 
 // Locks in the order given. That is always by name, so that two transactions cannot each hold what the other wants.
 const lockAccounts = (waiting: string): Statement<{ name: string }> =>
   prepared(`
-  SELECT wanted AS name FROM json_array_elements_text($2) AS wanted, LATERAL (
+  SELECT wanted AS name FROM unnest($2::text[]) AS wanted, LATERAL (
     SELECT FROM accounts WHERE tenant_id = $1 AND name = wanted FOR NO KEY UPDATE ${waiting}) AS a`);
 const [LOCK_ACCOUNTS, LOCK_FREE_ACCOUNTS] = [lockAccounts(''), lockAccounts('SKIP LOCKED')];
 
@@ -46,8 +48,8 @@ const [LOCK_ACCOUNTS, LOCK_FREE_ACCOUNTS] = [lockAccounts(''), lockAccounts('SKI
 // falls behind an earlier entry's, even if the clock is set back.
 const READ_HOLDINGS = prepared<HoldingRow>(`
   SELECT a.name AS account, b.asset, b.available, b.in_flight AS "inFlight", b.pledged, b.owed,
-         greatest(b.updated_at, statement_timestamp()) AS time
-  FROM json_array_elements_text($2) AS wanted, LATERAL (
+         round(1000 * date_part('epoch', greatest(b.updated_at, statement_timestamp()))) AS "timeMs"
+  FROM unnest($2::text[]) AS wanted, LATERAL (
     SELECT name FROM accounts WHERE tenant_id = $1 AND name = wanted OFFSET 0) AS a
   LEFT JOIN LATERAL (
     SELECT * FROM balances WHERE tenant_id = $1 AND account = a.name OFFSET 0) AS b ON true`);
@@ -63,12 +65,9 @@ export async function lockBook(
 ): Promise<LockedBook> {
   const { tenantId, accounts, skipsLocked, waitsFor } = scope;
   // Out of order, but no deadlock comes of it, since nothing after it waits.
-  if (waitsFor) tx.send(LOCK_ACCOUNTS, [tenantId, JSON.stringify([waitsFor])]);
+  if (waitsFor) tx.send(LOCK_ACCOUNTS, [tenantId, [waitsFor]]);
   const [rows, { time, opening }] = await Promise.all([
-    tx.query(skipsLocked ? LOCK_FREE_ACCOUNTS : LOCK_ACCOUNTS, [
-      tenantId,
-      JSON.stringify([...accounts].sort()),
-    ]),
+    tx.query(skipsLocked ? LOCK_FREE_ACCOUNTS : LOCK_ACCOUNTS, [tenantId, [...accounts].sort()]),
     readOpening(tx, scope),
   ]);
   const locked = new Set(rows.map(({ name }) => name));
@@ -77,7 +76,7 @@ export async function lockBook(
   if (unlocked.length > 0 && !skipsLocked) return lockBook(tx, scope);
   const holdingsOf: Opening['holdingsOf'] = (name) =>
     locked.has(name) ? opening.holdingsOf(name) : undefined;
-  return new LockedBook(tx, tenantId, time, { ...opening, holdingsOf }, new Set(unlocked));
+  return new LockedBook(tx, tenantId, time, { holdingsOf, loan: opening.loan }, new Set(unlocked));
 }
 
 /** A book to look at or to try things on. */
@@ -91,10 +90,10 @@ async function readOpening(
   { tenantId, accounts, borrowers }: BookScope,
 ): Promise<{ time: Date; opening: Opening }> {
   const [rows, debts] = await Promise.all([
-    tx.query(READ_HOLDINGS, [tenantId, JSON.stringify([...accounts])]),
+    tx.query(READ_HOLDINGS, [tenantId, [...accounts]]),
     borrowers?.size ? tx.query(READ_DEBTS, [tenantId, [...borrowers]]) : [],
   ]);
-  const time = new Date(rows.reduce((latest, row) => Math.max(latest, row.time.getTime()), 0));
+  const time = new Date(rows.reduce((latest, row) => Math.max(latest, row.timeMs), 0));
   const names = rows.map((row) => row.account);
   return { time, opening: openingOf(names, rows.flatMap(toHolding), debts.map(toLoan)) };
 }

@@ -3,6 +3,7 @@ import type { Caller } from '../identity/caller.js';
 import type { BatchWork } from '../platform/database/batch-work.js';
 import { isRejection } from '../platform/database/database-errors.js';
 import { newId, timeOfId } from '../platform/database/ids.js';
+import { rowSet } from '../platform/database/row-set.js';
 import { prepared } from '../platform/database/statement.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { canonicalJson } from '../platform/http/canonical-json.js';
@@ -12,18 +13,27 @@ import { type PlanView, viewPlan } from './plan.view.js';
 
 export type NewPlan = Pick<Plan, 'id' | 'hash' | 'terms' | 'createdBy' | 'createdAt'>;
 
+const NEW_PLANS = rowSet<NewPlan>(2, {
+  id: ['uuid', ({ id }) => id],
+  creator: ['text', ({ terms }) => terms.creator],
+  reference: ['text', ({ terms }) => terms.reference],
+  hash: ['text', ({ hash }) => hash],
+  terms: ['json', ({ terms }) => JSON.stringify(terms)],
+  created_by: ['uuid', ({ createdBy }) => createdBy],
+  created_at: ['timestamptz', ({ createdAt }) => createdAt.toISOString()],
+});
+
 const INSERT = prepared(`
   INSERT INTO plans (tenant_id, status, holds_reference,
                      id, creator, reference, hash, terms, created_by, created_at)
-  SELECT $1, 'draft', p.reference IS NOT NULL, p.* FROM json_to_recordset($2) AS p (
-    id uuid, creator text, reference text, hash text, terms json, "createdBy" uuid, "createdAt" timestamptz)`);
+  SELECT $1, 'draft', p.reference IS NOT NULL, p.* FROM ${NEW_PLANS.sql} AS p`);
 
 // The empty update returns the holder even if it committed after this statement began.
 const INSERT_UNLESS_HELD = prepared(`
   WITH holder AS (${INSERT.text}
     ON CONFLICT (tenant_id, reference) WHERE holds_reference DO UPDATE SET holds_reference = true
     RETURNING id)
-  SELECT refuse_duplicate_reference(id) FROM holder WHERE id <> ALL ($3::uuid[])`);
+  SELECT refuse_duplicate_reference(id) FROM holder WHERE id <> ALL ($2)`);
 const REFERENCE_HELD = 'PL001';
 
 export function newPlan({ actor }: Caller, terms: PlanTerms): NewPlan {
@@ -35,13 +45,9 @@ export function newPlan({ actor }: Caller, terms: PlanTerms): NewPlan {
 /** It reads nothing, so it takes one round trip. A reference that is held fails the whole batch. */
 export const CREATE_PLANS: BatchWork<NewPlan, PlanView> = {
   run(tx, plans, { tenantId }) {
-    const rows = plans.map(({ id, hash, terms, createdBy, createdAt }) => {
-      const { creator, reference } = terms;
-      return { id, creator, reference, hash, terms, createdBy, createdAt };
-    });
-    const values = [tenantId, JSON.stringify(rows)];
-    if (rows.every(({ reference }) => reference === undefined)) tx.send(INSERT, values);
-    else tx.send(INSERT_UNLESS_HELD, [...values, plans.map(({ id }) => id)], explainInsert);
+    const values = [tenantId, ...NEW_PLANS.values(plans)];
+    if (plans.every(({ terms }) => terms.reference === undefined)) tx.send(INSERT, values);
+    else tx.send(INSERT_UNLESS_HELD, values, explainInsert);
     return plans.map(({ id, hash, terms, createdAt }) =>
       viewPlan({ id, hash, terms, createdAt, status: 'draft' }),
     );

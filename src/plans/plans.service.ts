@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { readControls } from '../identity/tenants.js';
 import { Database } from '../platform/database/database.js';
+import { rowSet } from '../platform/database/row-set.js';
 import {
   type Queryable,
   type Statement,
@@ -46,10 +47,16 @@ const STATUS = prepared<Pick<Plan, 'status'>>(
   'SELECT status FROM plans WHERE tenant_id = $1 AND id = $2',
 );
 
+// With the tenant in each row, the only cheap plan is to look each up by its whole key.
+const STATUSES = rowSet<PlanKey & Pick<Plan, 'status'>>(1, {
+  tenant_id: ['uuid', ({ tenantId }) => tenantId],
+  id: ['uuid', ({ id }) => id],
+  status: ['text', ({ status }) => status],
+});
+
 const SET_STATUSES = prepared(`
-  UPDATE plans SET status = s.status
-  FROM json_to_recordset($1) AS s ("tenantId" uuid, "planId" uuid, status text)
-  WHERE (plans.tenant_id, plans.id) = (s."tenantId", s."planId")`);
+  UPDATE plans SET status = s.status FROM ${STATUSES.sql} AS s
+  WHERE (plans.tenant_id, plans.id) = (s.tenant_id, s.id)`);
 
 const ABORT_DRAFT = prepared<{ id: string }>(`
   UPDATE plans SET status = 'aborted', holds_reference = false
@@ -111,8 +118,8 @@ export class PlansService {
     tenantId: string,
     states: { planId: string; status: PlanStatus }[],
   ): void {
-    const rows = states.map(({ planId, status }) => ({ tenantId, planId, status }));
-    if (rows.length > 0) tx.send(SET_STATUSES, [JSON.stringify(rows)]);
+    const rows = states.map(({ planId: id, status }) => ({ tenantId, id, status }));
+    if (rows.length > 0) tx.send(SET_STATUSES, STATUSES.values(rows));
   }
 
   /** Frees the plan's reference too. False if the plan is not a draft. */

@@ -2,7 +2,7 @@
 import type { Socket } from 'node:net';
 import { type Client, type Connection, type FieldDef, Query, types } from 'pg';
 import { isStaleStatement } from './database-errors.js';
-import type { SqlValue } from './statement.js';
+import type { ArrayValue, SqlValue } from './statement.js';
 
 // The server's idle limit stops at an exchange's first whole message, so a frozen client that has
 // sent half an exchange would keep its locks. Each is therefore kept to one network write.
@@ -101,7 +101,17 @@ export function toParameter(value: SqlValue): Parameter {
   if (value === null || typeof value === 'string' || Buffer.isBuffer(value)) return value;
   if (value instanceof Date) return value.toISOString();
   if (typeof value !== 'object') return String(value);
-  return `{${value.map((text) => `"${text.replace(/["\\]/g, '\\$&')}"`).join()}}`;
+  return arrayLiteral(value);
+}
+
+/** JSON quotes as PostgreSQL does, and faster than we can, unless it must escape a control character. */
+function arrayLiteral(elements: ArrayValue): string {
+  const json = JSON.stringify(elements);
+  if (!/\\[bfnrtu]/.test(json)) return `{${json.slice(1, -1)}}`;
+  const quoted = elements.map((text) =>
+    typeof text === 'string' ? `"${text.replace(/["\\]/g, '\\$&')}"` : 'NULL',
+  );
+  return `{${quoted.join()}}`;
 }
 
 function asSent(parameter: Parameter): string | Buffer | null {

@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { EntityTarget, FindManyOptions, ObjectLiteral } from 'typeorm';
 
+/** An element that is null or undefined is NULL. */
+export type ArrayValue = readonly (string | null | undefined)[];
+
 /** A function is asked as its statement is sent, which is after any wait for a connection. */
 export type SqlValue =
-  string | number | boolean | Date | Buffer | null | readonly string[] | (() => boolean);
+  string | number | boolean | Date | Buffer | null | ArrayValue | (() => boolean);
 
 /** One SQL statement. Values only ever travel as parameters. */
 export interface Statement<Row = never> {
