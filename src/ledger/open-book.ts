@@ -76,7 +76,7 @@ export async function lockBook(
   if (unlocked.length > 0 && !skipsLocked) return lockBook(tx, scope);
   const holdingsOf: Opening['holdingsOf'] = (name) =>
     locked.has(name) ? opening.holdingsOf(name) : undefined;
-  return new LockedBook(tx, tenantId, time, { holdingsOf, loan: opening.loan }, new Set(unlocked));
+  return new LockedBook(tx, tenantId, time, { ...opening, holdingsOf }, new Set(unlocked));
 }
 
 /** A book to look at or to try things on. */
