@@ -89,15 +89,28 @@ test('all tenants together have 120 MiB in hand', async () => {
   expect(await tenants()).toBe('aabbccda');
 });
 
-test('a million accents, or 100,000 rates, are refused as a whole', async () => {
+test('a million accents, or 50,000 rates, are refused as a whole', async () => {
   const creator = `a${'\u0301\u0323'.repeat(500_000)}`;
   expect(faults(await it.api.post('/api/plans', plan([transfer('1')], { creator })))).toEqual({
     creator: 'must be at most 255 characters',
   });
-  const rates = Object.fromEntries(Array.from({ length: 100_000 }, (_, i) => [`A${i}`, 1]));
+  const rates = Object.fromEntries(Array.from({ length: 50_000 }, (_, i) => [`A${i}`, 1]));
   expect(faults(await it.api.put('/api/rates', { base: 'EUR', rates }))).toEqual({
     rates: expect.stringContaining('1000 at most'),
   });
+});
+
+test('a body of too many values is refused under its field, and commas in text do not count', async () => {
+  const tooMany = 'is too long; a body may hold 60000 values at most';
+  const steps = Array(20_000).fill(transfer('1'));
+  expect(faults(await it.api.post('/api/plans', plan(steps)))).toEqual({ steps: tooMany });
+  const members = Object.fromEntries(Array.from({ length: 100_000 }, (_, i) => [`a${i}`, 1]));
+  expect(faults(await it.api.post('/api/plans', members))).toEqual({ '': tooMany });
+
+  const text = '\\",[{,,,,'.repeat(200);
+  const metadata = Object.fromEntries(Array.from({ length: 50 }, (_, i) => [`${i}\\`, text]));
+  const made = ok(await it.api.post('/api/plans', plan([transfer('1')], { metadata })), 201);
+  expect(made.metadata).toEqual(metadata);
 });
 
 test("the ECB's file of every day gives its newest rates, and a fault in so large a file is named", async () => {

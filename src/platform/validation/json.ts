@@ -1,8 +1,7 @@
 import { parse } from 'lossless-json';
 import { Refusal, invalidField } from '../errors/refusal.js';
+import { requireModestShape } from './json-shape.js';
 
-const MAX_DEPTH = 32;
-const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
 // Every decimal of this many digits survives a trip through a double.
 export const MAX_NUMBER_DIGITS = 15;
 // Below this a double keeps fewer digits.
@@ -22,14 +21,12 @@ export function isJsonObject(value: unknown): value is Record<string, unknown> {
 
 /** Unlike JSON.parse, this refuses a member given twice with different values. */
 export function parseJson(bytes: Buffer): unknown {
-  let value: unknown;
+  requireModestShape(bytes);
   try {
-    value = parse(utf8.decode(bytes).trim() || '{}', undefined, readNumber);
+    return parse(utf8.decode(bytes).trim() || '{}', undefined, readNumber);
   } catch (error) {
     throw explain(error as Error);
   }
-  if (isDeeperThan(MAX_DEPTH, value)) throw invalidField('', TOO_DEEP);
-  return value;
 }
 
 function readNumber(literal: string): number | InexactNumber {
@@ -44,14 +41,8 @@ function readNumber(literal: string): number | InexactNumber {
 }
 
 function explain(error: Error): Refusal {
-  if (error instanceof RangeError) return invalidField('', TOO_DEEP);
   if (error instanceof SyntaxError) {
     return invalidField('', `is not valid JSON: ${error.message.slice(0, 200)}`);
   }
   return invalidField('', 'is not UTF-8 text; save or send it as UTF-8');
-}
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (!Array.isArray(value) && !isJsonObject(value)) return false;
-  return levels === 0 || Object.values(value).some((member) => isDeeperThan(levels - 1, member));
 }
