@@ -52,6 +52,19 @@ test("the ECB's file keeps the spread, and counts as of 16:00 in Frankfurt", asy
   );
 });
 
+test("the ECB's file does not undo a change of spread that it overlaps", async () => {
+  const api = await it.tenant();
+  await setRates(api, { USD: '1' }, { spreadBps: 10 });
+  const release = await it.world.hold('LOCK rate_tables IN SHARE MODE');
+  const change = setRates(api, { USD: '1' }, { spreadBps: 40 });
+  await it.world.untilBlocked(1);
+  const file = api.put('/api/rates', ecbFile('2024-01-15'), XML);
+  await it.world.untilBlocked(2);
+  await release();
+  await change;
+  expect(ok(await file).spreadBps).toBe(40);
+});
+
 test('a real ECB file loads as it is', async (context) => {
   requirePublicData(context);
   const file = readFileSync(`${PUBLIC_DATA}/ecb/eurofxref-daily-2018-06-11.xml`);

@@ -1,4 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { lockByName } from '../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { TEXT_MAP, TIME } from '../platform/http/operation.js';
@@ -28,6 +29,12 @@ const INSERT = statement(`
 export async function currentRates(db: Queryable, tenantId: string): Promise<Rates | undefined> {
   const [rates] = await db.query(NEWEST, [tenantId]);
   return rates;
+}
+
+/** The current rates, which nobody else can replace until the transaction ends. */
+export function lockRates(tx: Transaction, tenantId: string): Promise<Rates | undefined> {
+  lockByName(tx, `rates of ${tenantId}`);
+  return currentRates(tx, tenantId);
 }
 
 export async function replaceRates(tx: Transaction, tenantId: string, rates: Rates): Promise<void> {

@@ -12,7 +12,7 @@ import { NoQuery, UnparsedBody, ValidQuery } from '../platform/http/parameters.j
 import { RequestBody } from '../platform/http/request-body.js';
 import { readDto } from '../platform/validation/read-dto.js';
 import { type EcbRates, PostedEcbFile } from './ecb-file.js';
-import { Rates, currentRates, replaceRates } from './rate-tables.js';
+import { Rates, currentRates, lockRates, replaceRates } from './rate-tables.js';
 import { SetRatesDto } from './rates.dto.js';
 
 @ApiTags('Rates')
@@ -34,7 +34,7 @@ export class RatesController {
     @UnparsedBody() body: RequestBody,
     @Prepared(PostedEcbFile) ecbFile: EcbRates | undefined,
   ): Promise<Rates> {
-    const previous = await currentRates(tx, caller.tenantId);
+    const previous = await lockRates(tx, caller.tenantId);
     const rates = ecbFile ? fromEcb(ecbFile, previous) : fromJson(body);
     await replaceRates(tx, caller.tenantId, rates);
     const detail = oldAndNew(previous ?? {}, rates);
