@@ -226,6 +226,16 @@ describe('headers', () => {
     expect((await read(file)).ignoredColumns).toEqual(['Valuta', 'Konto', 'Adresse']);
   });
 
+  test("a supplier's number is not taken for its name", async () => {
+    const numbered = ['Kreditor;IBAN;amount;currency', `70012;${DE};1;EUR`];
+    expect(await faultsOf(numbered)).toMatch(/^1 name: has no column.*$/);
+    expect(await amountsOf(numbered, { columns: 'name:Kreditor' })).toEqual(['1.00']);
+    expect(await read([`${HEADER};Kreditor`, `${row(1)};70012`])).toMatchObject({
+      steps: [{ beneficiary: { name: 'Acme' } }],
+      ignoredColumns: ['Kreditor'],
+    });
+  });
+
   test('?asset= never overrules what the file says', async () => {
     const asset = 'EUR';
     expect(await faultsOf(['name;IBAN;amount', `A;${DE};1 €`])).toMatch(/^1 currency: .*\?asset=/);
@@ -391,4 +401,18 @@ describe('totals', () => {
   test('a payee called Total is paid', async () => {
     expect(await amountsOf([...list(10), `Total;${NL};10;EUR`])).toEqual(['10.00', '10.00']);
   });
+});
+
+test('a total row is not paid to the sum of the account numbers', async () => {
+  const endingIn = (line) => [
+    'name,sort code,account number,amount,currency',
+    'Acme,200000,11111111,10,GBP',
+    'Beta,400000,22222222,20,GBP',
+    line,
+  ];
+  expect(await faultsOf(endingIn('Total,600000,33333333,30,GBP'))).toMatch(
+    /^4 null: is named like a total and equals the sum.*$/,
+  );
+  expect(await amountsOf(endingIn('Total,600000,33333333,31,GBP'))).toHaveLength(3);
+  expect(await amountsOf(endingIn('Gamma,600000,33333333,30,GBP'))).toHaveLength(3);
 });

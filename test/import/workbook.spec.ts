@@ -74,6 +74,8 @@ test.each([
 test('a remittance is what its cell shows, unless digits are lost', async () => {
   const shown = async (cell) => (await read(await account('1', cell))).steps[0].remittance;
   expect(await shown({ value: 42, format: '"INV-"0000' })).toBe('INV-0042');
+  expect(await shown({ value: 2026.1, format: '0.00' })).toBe('2026.10');
+  expect(await shown({ value: 2026.125, format: '0.00' })).toBe('2026.125');
   expect(await shown({ value: 46082, format: 'mmm yyyy' })).toBe('Mar 2026');
   expect(await shown({ value: 46082, format: 'm/d/yy' })).toBe('2026-03-01');
   expect(await faultsOf(await account('1', 1234567890123456))).toMatch(
@@ -81,7 +83,28 @@ test('a remittance is what its cell shows, unless digits are lost', async () => 
   );
 });
 
-test.each(['hidden="1"', 'hidden="true"', 'ht="0"'])(
+test.each([
+  [{ value: 0, formula: 'VLOOKUP(A2,H:I,2,0)' }, 'is a formula that gives zero'],
+  [{ value: 0, type: 'b', formula: 'IF(H2,I2)' }, 'holds FALSE'],
+])('what a formula makes of nothing, %j, is not sent as text', async (cell, cause) => {
+  expect(await faultsOf(await account('1', cell))).toContain(`2 remittance: ${cause}`);
+});
+
+test('a text that is merged over two payments is a fault, and a merged header is none', async () => {
+  const merged = (range, ...rows) =>
+    workbookOf({
+      rows: [[...HEADER, 'remittance', 'Checked'], ...rows],
+      after: `<mergeCells><mergeCell ref="${range}"/></mergeCells>`,
+    });
+  expect(await faultsOf(await merged('E2:E3', [...row(1), 'Invoice 7'], row(2), row(3)))).toMatch(
+    /^3 remittance: is merged with the cell above.*$/,
+  );
+  expect(await amountsOf(await merged('E2:E3', row(1), row(2)))).toEqual(['1.00', '2.00']);
+  const subheader = [...Array(5).fill(null), 'by'];
+  expect(await amountsOf(await merged('A1:A2', subheader, row(1)))).toEqual(['1.00']);
+});
+
+test.each(['hidden="1"', 'hidden="true"', 'ht="0"', 'ht="0.75"'])(
   'a payment in a row with %s is a fault',
   async (attribute) => {
     const file = await workbookOf({ ...sheet(1, 2, 3), rowAttributes: { 3: attribute } });
@@ -100,7 +123,7 @@ test('what is out of sight is never paid unasked', async () => {
     ...sheet(1, 2),
     after: '<mergeCells><mergeCell ref="C2:C3"/></mergeCells>',
   });
-  expect(await faultsOf(merged)).toBe('3 amount: is required');
+  expect(await faultsOf(merged)).toMatch(/^3 amount: is merged with the cell above.*$/);
   expect(await faultsOf(await workbookOf({ ...sheet(1), state: 'hidden' }))).toMatch(
     /on a hidden sheet/,
   );

@@ -9,6 +9,9 @@ import { STRUCK_UNDERLINE } from './workbook-corrections.js';
 
 type Worksheet = Workbook['sheets'][number];
 
+// In points or pixels. A row or column that was dragged thinner than this shows nothing.
+const LEAST_VISIBLE_SIZE = 2;
+
 export async function readWorkbook(bytes: Buffer): Promise<Sheet[]> {
   try {
     const options = { skipMerged: false, reportUnsupported: false };
@@ -42,6 +45,7 @@ function sheetOf(worksheet: Worksheet, workbook: Workbook): Sheet {
     row.cells[column] = cell;
     rows.set(number, row);
   }
+  for (const merge of merges) markRowsBelowValue(merge, rows);
   return {
     name: worksheet.name,
     rows: [...rows.values()].sort((a, b) => a.number - b.number),
@@ -50,12 +54,21 @@ function sheetOf(worksheet: Worksheet, workbook: Workbook): Sheet {
   };
 }
 
+function markRowsBelowValue([first, last]: Range, rows: Map<number, Row>): void {
+  if (first.row === last.row || !rows.get(first.row)?.cells[first.column]) return;
+  for (const row of rows.values()) {
+    if (first.row < row.number && row.number <= last.row) {
+      (row.mergedColumns ??= []).push(first.column);
+    }
+  }
+}
+
 function strikes(style: { underline?: string } | undefined): boolean {
   return style?.underline === STRUCK_UNDERLINE;
 }
 
 function hiddenAmong(sizes: Worksheet['rows'] = []): Span[] {
-  return sizes.filter(({ size }) => size === 0);
+  return sizes.filter(({ size = Infinity }) => size < LEAST_VISIBLE_SIZE);
 }
 
 interface Position {

@@ -23,6 +23,8 @@ export interface Row {
   /** By column, from 0. A CSV row keeps its empty cells at the end, so its length is its count. */
   cells: (Cell | undefined)[];
   isHidden?: boolean;
+  /** The columns in which a merged cell shows the value of a row above. */
+  mergedColumns?: number[];
 }
 
 /** A worksheet or a CSV file, without its empty rows. */

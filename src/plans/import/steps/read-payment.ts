@@ -28,7 +28,7 @@ export interface PaymentReading {
   complaints: ByField<Complaint>;
 }
 
-export function readPayment({ cells }: Entry, file: FileContext): PaymentReading {
+export function readPayment({ cells, mergedFields }: Entry, file: FileContext): PaymentReading {
   const complaints: ByField<Complaint> = {};
   const values: ByField<string> = {};
   for (const [field, cell] of entriesOf(cells)) {
@@ -56,6 +56,12 @@ export function readPayment({ cells }: Entry, file: FileContext): PaymentReading
   if (isIbanElsewhere) values.IBAN = values.accountNumber;
   if (compacted(values.accountNumber ?? '') === compacted(values.IBAN ?? '')) {
     delete values.accountNumber;
+  }
+
+  for (const field of mergedFields) {
+    complaints[field] = {
+      message: 'is merged with the cell above; unmerge it, and fill in each row',
+    };
   }
 
   const faults: Fault[] = [];

@@ -10,7 +10,14 @@ import type { Entry } from '../table/read-entries.js';
 import { TOO_MANY_PAYMENTS, type Table } from '../table/read-table.js';
 import { amountReader } from './read-amounts.js';
 import { type FileContext, readPayment } from './read-payment.js';
-import { faultInTotal, isTotal, isTotalWithAccount, splitOffTotals, totalsOf } from './totals.js';
+import {
+  endsInTotal,
+  faultInTotal,
+  isTotal,
+  isTotalWithAccount,
+  splitOffTotals,
+  totalsOf,
+} from './totals.js';
 
 const STRUCK_BY_RULE =
   'and any below it may be struck through by conditional formatting, which cannot be worked out here; delete the rows that are, and then that rule';
@@ -58,6 +65,11 @@ export function readSteps(table: Table, options: ImportOptions): ImportView {
   }
   if (faults.length > 0 || !totals) throw refuseImport(faults, findings);
   const rows = payments.map(({ row }) => row);
+  if (endsInTotal(steps, totals)) {
+    const message =
+      'is named like a total and equals the sum, but has an account; clear the account';
+    throw refuseImport([faultAt({ row: rows.at(-1) }, { message })], findings);
+  }
   return { steps, rows, totals, columns, ignoredColumns, headers, sheet };
 }
 

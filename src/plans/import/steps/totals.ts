@@ -1,6 +1,7 @@
 import { formatUnits, toUnits } from '../../../money/amounts.js';
 import { decimalsOf, findAsset } from '../../../money/assets.js';
 import { Fraction } from '../../../money/fraction.js';
+import type { PayStep } from '../../dto/pay-step.dto.js';
 import { currenciesOf, currencyMarksIn } from '../currency-marks.js';
 import type { Complaint } from '../faults.js';
 import { ACCOUNT_FIELDS, type FieldName } from '../fields.js';
@@ -40,6 +41,15 @@ export function isTotalWithAccount(entry: Entry, previous: Entry): boolean {
   const isRepeated = (field: FieldName): boolean =>
     entry.cells[field]?.text === previous.cells[field]?.text;
   return !isRepeated('name') && ACCOUNT_FIELDS.every(isRepeated);
+}
+
+/** An export that adds up every column of numbers gives its total row an account number too. */
+export function endsInTotal(steps: PayStep[], totals: Totals): boolean {
+  const last = steps.at(-1);
+  if (!last?.beneficiary.accountNumber || steps.length < 3) return false;
+  const { asset, amount, beneficiary } = last;
+  if (!isTotalLabel(beneficiary.name)) return false;
+  return 2n * toUnits(amount as string, asset) === toUnits(totals[asset] ?? '0', asset);
 }
 
 /**

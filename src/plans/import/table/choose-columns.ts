@@ -63,6 +63,7 @@ export function chooseColumns(layout: Layout): Choice {
 }
 
 const PLAIN_ACCOUNT = ['account', 'Konto', 'compte', 'rekening'].map(headerKey);
+const SAYS_NAME = /na+m|nom/;
 const PLAIN_ADDRESS = ['address', 'Adresse', 'Anschrift', 'adres'].map(headerKey);
 
 /** A few headers have a second meaning, which the rest of the table gives away. */
@@ -72,6 +73,11 @@ function isLookalike(field: FieldName, column: number, { header, body }: Layout)
   // A currency in Dutch, but the value date in German.
   if (field === 'currency' && key === 'valuta') {
     return filled.some((row) => /\d/.test(textAt(row, column)));
+  }
+  // "Supplier" or "Kreditor" over bare digits is the payee's number in the books.
+  if (field === 'name' && !SAYS_NAME.test(key)) {
+    const digits = filled.filter((row) => /^\d+$/.test(textAt(row, column)));
+    return 2 * digits.length > filled.length;
   }
   // Beside an IBAN in every row, this is an account in the books.
   if (PLAIN_ACCOUNT.includes(key)) {

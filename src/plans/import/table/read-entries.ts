@@ -11,6 +11,8 @@ export interface Entry {
   row: number;
   cells: ByField<Cell>;
   isHidden: boolean;
+  /** The fields that seem filled in, but only by a cell that is merged down from a row above. */
+  mergedFields: FieldName[];
   /** Why the cells cannot be trusted to be the fields that they seem. */
   fault?: string;
 }
@@ -43,7 +45,10 @@ export function readEntries(layout: Layout, columns: ByField<number>, maxEntries
         : faultInAlignment(row);
     const cells = cellsOf(row, columns);
     if (!fault && entriesOf(cells).every(([field]) => PREFILLED.includes(field))) continue;
-    entries.push({ row: row.number, cells, isHidden: row.isHidden ?? false, fault });
+    const mergedFields = entriesOf(columns).flatMap(([field, column]) =>
+      row.mergedColumns?.includes(column) ? [field] : [],
+    );
+    entries.push({ row: row.number, cells, isHidden: row.isHidden ?? false, mergedFields, fault });
     if (entries.length === maxEntries) break;
   }
   return entries;
