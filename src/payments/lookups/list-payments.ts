@@ -9,7 +9,6 @@ import { folded } from './lookup-keys.js';
 // A filter that is not given is null, and PostgreSQL drops it before it plans the query.
 const FILTERS = `
   p.tenant_id = $1
-  
   AND ($4::text IS NULL OR p.status = $4)
   AND ($5::uuid IS NULL OR p.plan_id = $5)
   AND ($6::boolean IS NULL OR (p.attention IS NOT NULL) = $6)
