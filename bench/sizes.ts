@@ -1,4 +1,4 @@
-import { bankStatement, entry, statusReport } from '../test/support/bank-messages.ts';
+import { statusReport } from '../test/support/bank-messages.ts';
 import { openBankAccounts, tell } from '../test/support/payouts.ts';
 import {
   createPlan,
@@ -14,9 +14,6 @@ import {
 import { times } from '../test/support/wait.ts';
 import { median, printTable, ratios, spread, verdict } from './figures.ts';
 import { interleave } from './load.ts';
-import { megabytes } from './memory.ts';
-
-const MIB = 2 ** 20;
 
 async function timed(work) {
   const startedAt = performance.now();
@@ -24,16 +21,7 @@ async function timed(work) {
   return { ms: performance.now() - startedAt, result };
 }
 
-/** As dense as a statement gets, and none of it matches, so that every line must be stored. */
-function statementOf(mebibytes) {
-  const line = () =>
-    entry({ endToEndId: newKey().slice(0, 32), amount: '12.34', reference: newKey().slice(0, 16) });
-  return bankStatement(
-    Array.from({ length: Math.floor((mebibytes * MIB - 1000) / line().length) }, line),
-  );
-}
-
-/** The largest plans and messages, one at a time. */
+/** The largest plans, and a report on one of them. */
 export async function sizes(rig) {
   const { api } = await rig.startOurs();
   await setRates(api, { USD: '1.1790' });
@@ -85,26 +73,5 @@ export async function sizes(rig) {
       row('Executing a payroll of 1,000, ms', ms.payroll, 2000),
       row('Applying its report of 1,000 lines, ms', ms.report, 2000),
     ],
-  );
-
-  const rows = [];
-  for (const size of [5, 10, 20]) {
-    const fresh = await rig.startOurs();
-    const runs = [];
-    for (const xml of [1, 2, 3].map(() => statementOf(size)))
-      runs.push(await timed(() => tell(fresh.api, xml)));
-    const peak = megabytes(fresh.server, 'VmHWM');
-    rows.push([
-      `${size} MiB`,
-      runs[0].result.items.length,
-      spread(runs.map((run) => run.ms)),
-      Math.round(peak),
-      verdict(peak < 600),
-    ]);
-    await fresh.server.kill();
-  }
-  printTable(
-    ['Statement, three in a row', 'Lines', 'Milliseconds', 'Peak MB', 'Under 600 MB'],
-    rows,
   );
 }

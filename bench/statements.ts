@@ -1,7 +1,8 @@
 import { openBankAccounts } from '../test/support/payouts.ts';
 import { XML, ok } from '../test/support/requests.ts';
-import { company, entryXml, statement } from '../test/support/statements.ts';
+import { company, entryXml, march, statement } from '../test/support/statements.ts';
 import { sleep } from '../test/support/wait.ts';
+import { zip } from '../test/support/zip.ts';
 import { median, printTable, timeMs, verdict } from './figures.ts';
 import { megabytes } from './memory.ts';
 
@@ -24,19 +25,39 @@ const SHAPES = {
     `<Ntry><Amt Ccy="EUR">${n % 9999}</Amt><CdtDbtInd>DBIT</CdtDbtInd><Sts>BOOK</Sts></Ntry>`,
 };
 
-function statementOfSize(bank, bytes, entryOf) {
+function statementOfSize(bank, mib, shape) {
   const entries = [];
-  for (let length = 1000; length < bytes; length += entries.at(-1).length)
-    entries.push(entryOf(entries.length));
+  for (let length = 1000; length < mib * MIB; length += entries.at(-1).length)
+    entries.push(SHAPES[shape](entries.length));
   entries.pop();
   const xml = statement(bank, 2, 0, []).replace('</Stmt>', () => `${entries.join('')}</Stmt>`);
-  return { bytes: Buffer.from(xml), count: entries.length };
+  const name = `${mib} MiB, ${entries.length} entries ${shape}`;
+  return { name, path: 'messages', type: 'application/xml', body: Buffer.from(xml) };
 }
 
-/** The slowest answer of /health, asked every 20 ms while the statement is taken in. */
-async function postStatement(rig, mib, shape) {
+/** A backlog of nearly three years. */
+async function archiveOfDays(bank) {
+  const files = Array.from({ length: 1000 }, (_, day) => {
+    const entries = [1, 2, 3, 4, 5].map((n) => ({
+      amount: 10,
+      ref: `${day}-${n}`,
+      text: 'Invoice',
+    }));
+    const date = new Date(Date.UTC(2023, 0, 1 + day)).toISOString().slice(0, 10);
+    return [`${date}.xml`, statement(bank, 2, 50 * day, entries).replaceAll(march(2), date)];
+  });
+  const [name, body] = [
+    'A ZIP of 1,000 days, 5 entries each',
+    await zip(Object.fromEntries(files)),
+  ];
+  return { name, path: 'archives', type: 'application/zip', body };
+}
+
+/** The slowest answer of /health, asked every 20 ms while the delivery is taken in. */
+async function post(rig, deliveryFor) {
   const { server, api } = await rig.startOurs();
-  const { bytes, count } = statementOfSize(await company(api), mib * MIB, SHAPES[shape]);
+  // With a deposit outstanding, every line is compared with the ledger's references.
+  const { name, path, type, body } = await deliveryFor(await company(api, 1000));
   let [isDone, slowestMs] = [false, 0];
   const probing = (async () => {
     while (!isDone) {
@@ -46,12 +67,8 @@ async function postStatement(rig, mib, shape) {
   })();
   // Not parsed, so that this process is free to time the probes.
   const tookMs = await timeMs(async () => {
-    const headers = { ...XML.headers, 'x-api-key': api.apiKey };
-    const answer = await fetch(`${api.url}/api/bank/messages`, {
-      method: 'POST',
-      headers,
-      body: bytes,
-    });
+    const headers = { 'content-type': type, 'x-api-key': api.apiKey };
+    const answer = await fetch(`${api.url}/api/bank/${path}`, { method: 'POST', headers, body });
     if (!answer.ok) throw new Error(await answer.text());
     await answer.body.pipeTo(new WritableStream());
   }).finally(() => (isDone = true));
@@ -60,7 +77,7 @@ async function postStatement(rig, mib, shape) {
   await server.kill();
   const isMet = tookMs < 10_000 && peak < 600 && slowestMs < 250;
   return [
-    `${mib} MiB, ${count} entries ${shape}`,
+    name,
     (tookMs / 1000).toFixed(1),
     Math.round(peak),
     Math.round(slowestMs),
@@ -68,7 +85,7 @@ async function postStatement(rig, mib, shape) {
   ];
 }
 
-/** Taking in a large statement, each on a service of its own. */
+/** Taking in large statements and archives, each on a service of its own. */
 export async function statements(rig) {
   const rows = [];
   for (const [mib, shape] of [
@@ -76,8 +93,9 @@ export async function statements(rig) {
     [20, 'with party and text'],
     [20, 'of the fewest bytes'],
   ]) {
-    rows.push(await postStatement(rig, mib, shape));
+    rows.push(await post(rig, (bank) => statementOfSize(bank, mib, shape)));
   }
+  rows.push(await post(rig, archiveOfDays));
   printTable(
     [
       'Statement',
