@@ -11,13 +11,11 @@ const LONG_TESTS = [
   'test/events/stream.spec.ts',
   'test/events/webhook-strain.spec.ts',
   'test/execution.property.spec.ts',
-  'test/payments/disorder.property.spec.ts',
   'test/failover.spec.ts',
   'test/operating.spec.ts',
   'test/outage.spec.ts',
   'test/payments/dispatch.spec.ts',
   'test/query-plans.spec.ts',
-  'test/reconciliation/histories.property.spec.ts',
   'test/sandbox.spec.ts',
 ];
 const leftOut = process.env.LONG_TESTS === 'off' ? LONG_TESTS : [];

@@ -18,11 +18,6 @@ const OF_PAYMENTS = prepared<OpenItem>(`
     SELECT * FROM open_items WHERE tenant_id = $1 AND payment_id = wanted OFFSET 0) AS o
   ORDER BY booking_id`);
 
-const OF_FUNDINGS = prepared<OpenItem>(`
-  SELECT ${OPEN_ITEM_COLUMNS} FROM unnest($2::text[]) AS wanted, LATERAL (
-    SELECT * FROM open_items WHERE reference = wanted AND kind IN ('deposit', 'withdrawal') OFFSET 0) AS o
-  WHERE tenant_id = $1`);
-
 const ANY_FUNDING = statement<object>(`
   SELECT FROM open_items WHERE tenant_id = $1 AND asset = $2 AND kind IN ('deposit', 'withdrawal') LIMIT 1`);
 
@@ -53,15 +48,6 @@ export function openItemsOfPayments(
   paymentIds: string[],
 ): Promise<OpenItem[]> {
   return db.query(OF_PAYMENTS, [tenantId, paymentIds]);
-}
-
-/** The deposits and withdrawals with these references. */
-export function openFundings(
-  db: Queryable,
-  tenantId: string,
-  references: string[],
-): Promise<OpenItem[]> {
-  return db.query(OF_FUNDINGS, [tenantId, references]);
 }
 
 export async function hasOpenFundings(

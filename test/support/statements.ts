@@ -118,10 +118,10 @@ export async function company(api, funds?, number = { IBAN: newIban() }) {
       return { payments, payment: payments[0], id: payments[0].endToEndId, fileId, batchId };
     },
     /** Those that are not zero, having checked that they add up. */
-    async causes() {
-      const { bankBalance, ledgerBalance, difference, causes } = ok(
-        await api.get(`${path}/reconciliation`),
-      );
+    async causes({ mayLackStatement = false } = {}) {
+      const answer = await api.get(`${path}/reconciliation`);
+      if (mayLackStatement && answer.status === 409) return undefined;
+      const { bankBalance, ledgerBalance, difference, causes } = ok(answer);
       assert.equal(cents(bankBalance) - cents(ledgerBalance), cents(difference));
       assert.equal(
         Object.values(causes).reduce((sum, amount) => sum + cents(amount), 0),

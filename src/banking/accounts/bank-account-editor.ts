@@ -20,8 +20,8 @@ import { viewBankAccount } from './bank-accounts.views.js';
 import { withChanges } from './changed-bank-account.js';
 import { listAccountsAt, rememberKeeping } from './keeping.js';
 
-/** Hears of a new bank account, in the transaction that makes it. */
-export type AddedListener = (tx: Transaction, bankAccount: BankAccount) => Promise<void>;
+/** Hears of a bank account that is new or may keep more ledger accounts, in the same transaction. */
+export type KeepingListener = (tx: Transaction, bankAccount: BankAccount) => Promise<void>;
 
 const INSERT = statement(`
   INSERT INTO bank_accounts (tenant_id, id, asset, number, holder, label, is_default, made_by_put, created_at)
@@ -34,9 +34,9 @@ const UPDATE = statement(`
 /** Makes and changes bank accounts, one change at a time for each tenant, and records who did. */
 @Injectable()
 export class BankAccountEditor {
-  private readonly listeners: AddedListener[] = [];
+  private readonly listeners: KeepingListener[] = [];
 
-  onAdded(listener: AddedListener): void {
+  onKeeping(listener: KeepingListener): void {
     this.listeners.push(listener);
   }
 
@@ -68,7 +68,10 @@ export class BankAccountEditor {
   ): Promise<ListedBankAccount> {
     lockBankAccounts(tx, author.tenantId);
     const before = await findBankAccount(tx, author.tenantId, id);
-    if (changes.accounts) await listAccountsAt(tx, before, changes.accounts);
+    if (changes.accounts) {
+      await listAccountsAt(tx, before, changes.accounts);
+      await this.announce(tx, before);
+    }
     return update(tx, author, before, withChanges(before, changes));
   }
 
@@ -95,7 +98,9 @@ export class BankAccountEditor {
     const { name, BIC, IBAN, accountNumber } = holder;
     const number = existing.madeByPut ? { IBAN, accountNumber } : {};
     const renamed = { ...existing.holder, name, BIC, ...number };
-    return update(tx, author, existing, { ...existing, holder: renamed, isDefault: true });
+    const after = update(tx, author, existing, { ...existing, holder: renamed, isDefault: true });
+    if (!existing.isDefault) await this.announce(tx, after);
+    return after;
   }
 
   private async insert(
@@ -121,8 +126,12 @@ export class BankAccountEditor {
       subject: id,
       detail: { ...viewBankAccount(added) },
     });
-    for (const listener of this.listeners) await listener(tx, added);
+    await this.announce(tx, added);
     return added;
+  }
+
+  private async announce(tx: Transaction, bankAccount: BankAccount): Promise<void> {
+    for (const listener of this.listeners) await listener(tx, bankAccount);
   }
 }
 

@@ -11,7 +11,8 @@ export type ArchiveMember = { name: string } & (Message | { error: string });
 
 const threads = new ThreadPool<ReadingTask, ReadMessage | ReadMember[]>(
   new URL('./read-delivery.thread.js', import.meta.url),
-  { heapMib: 512, timeoutMs: 90_000 },
+  // The thread ends soon, so that its memory is free by the time a long statement is being stored.
+  { heapMib: 512, youngHeapMib: 16, timeoutMs: 90_000, idleMs: 1000 },
 );
 
 /** Call it outside any transaction. It throws a Refusal that says why the bytes cannot be read. */

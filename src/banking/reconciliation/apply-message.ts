@@ -1,9 +1,9 @@
 import { hasOpenFundings } from '../../ledger/open-items.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { inPieces, unpack } from '../../platform/threads/packed.js';
+import { unpack } from '../../platform/threads/packed.js';
 import type { FileWriter } from '../files/file-writer.js';
 import type { BankReport } from '../iso20022/reading/bank-report.js';
-import { nameLines, readLines } from '../messages/lines/line-store.js';
+import { nameLines } from '../messages/lines/line-store.js';
 import type { ItemView } from '../messages/messages.views.js';
 import { NamedIds } from '../messages/payment-finder.js';
 import type { OpenAccounts } from '../messages/statements/open-accounts.js';
@@ -17,7 +17,6 @@ import { hearAccount } from './hearing/hear-account.js';
 import { type Minutes, hearStatuses } from './hearing/hear-statuses.js';
 import { Hearing } from './hearing/hearing.js';
 import { applyRules } from './rules/apply-rules.js';
-import { rulesOf } from './rules/rule-store.js';
 
 export interface Arrival {
   tenantId: string;
@@ -75,20 +74,11 @@ async function explainTheRest(
   { account, newLines, namings }: StoredAccount,
 ): Promise<void> {
   if (!account?.bankAccountId || newLines.size + namings.length === 0) return;
-  const rules = isPast ? [] : await rulesOf(tx, tenantId, account.bankAccountId);
-  if (rules.length === 0 && !(await hasOpenFundings(tx, tenantId, account.asset))) return;
-  const fresh = new Set([
-    ...newLines.values(),
-    ...namings.flatMap(({ lineId, isNew }) => (isNew ? lineId : [])),
-  ]);
-  const older = new Set(namings.flatMap(({ lineId }) => (fresh.has(lineId) ? [] : lineId)));
-  for (const lineIds of inPieces([...older, ...fresh])) {
-    const left = await tieByReference(tx, tenantId, await readLines(tx, tenantId, lineIds));
-    await applyRules(
-      tx,
-      tenantId,
-      rules,
-      left.filter(({ id }) => fresh.has(id)),
-    );
-  }
+  const { asset, bankAccountId } = account;
+  const namedIds = (wereMadeNow: boolean): string[] =>
+    namings.flatMap(({ lineId, isNew = false }) => (isNew === wereMadeNow ? lineId : []));
+  const fresh = [...newLines.values(), ...namedIds(true)];
+  if (await hasOpenFundings(tx, tenantId, asset))
+    await tieByReference(tx, { tenantId, asset, bankAccountId }, [...namedIds(false), ...fresh]);
+  if (!isPast) await applyRules(tx, tenantId, bankAccountId, fresh);
 }

@@ -3,13 +3,12 @@ import { FundingDesk } from '../../ledger/funding-desk.js';
 import { hasOpenFundings } from '../../ledger/open-items.js';
 import type { PaymentChange } from '../../payments/payment-change.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { inPieces } from '../../platform/threads/packed.js';
 import { BankAccountEditor } from '../accounts/bank-account-editor.js';
 import type { BankAccount } from '../accounts/bank-account.entity.js';
 import { FileActions } from '../files/file-actions.js';
 import { FileWriter } from '../files/file-writer.js';
 import { adoptStatements } from '../messages/statements/adopt-statements.js';
-import { openLineIds, readLines } from '../messages/lines/line-store.js';
+import { openLineIds } from '../messages/lines/line-store.js';
 import { lockReconciliation, shareReconciliation } from './explaining/reconciliation-lock.js';
 import { tieByReference, tieFunding } from './explaining/tie-references.js';
 import { hearWaiting } from './hearing/batch-debits.js';
@@ -29,7 +28,7 @@ export class Reconciler {
       prepare: lockReconciliation,
       resolved: (tx, change) => this.review(tx, change),
     });
-    editor.onAdded(adopt);
+    editor.onKeeping(adopt);
   }
 
   private async review(tx: Transaction, { before, after }: PaymentChange): Promise<void> {
@@ -45,12 +44,11 @@ export class Reconciler {
   }
 }
 
+/** Deposits and withdrawals explain lines only where their ledger account is kept. */
 async function adopt(tx: Transaction, bankAccount: BankAccount): Promise<void> {
-  const { tenantId, asset } = bankAccount;
+  const { tenantId, asset, id: bankAccountId } = bankAccount;
   lockReconciliation(tx, tenantId);
   const account = await adoptStatements(tx, bankAccount);
   if (!account || !(await hasOpenFundings(tx, tenantId, asset))) return;
-  for (const lineIds of inPieces(await openLineIds(tx, account.id))) {
-    await tieByReference(tx, tenantId, await readLines(tx, tenantId, lineIds));
-  }
+  await tieByReference(tx, { tenantId, asset, bankAccountId }, await openLineIds(tx, account.id));
 }

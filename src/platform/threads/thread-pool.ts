@@ -11,6 +11,8 @@ export interface ThreadLimits {
   /** For short-lived objects. Less than V8 would take saves memory, and costs a little time. */
   youngHeapMib?: number;
   timeoutMs: number;
+  /** A thread keeps the memory of its largest task until it has been idle this long. */
+  idleMs?: number;
 }
 
 /** Reads large input off the thread that answers requests. It starts nothing until it is used. */
@@ -57,7 +59,7 @@ export class ThreadPool<Input, Output> {
       filename: this.file.href,
       minThreads: 0,
       maxThreads: THREADS,
-      idleTimeout: IDLE_MS,
+      idleTimeout: this.limits.idleMs ?? IDLE_MS,
       resourceLimits: {
         maxOldGenerationSizeMb: this.limits.heapMib,
         maxYoungGenerationSizeMb: this.limits.youngHeapMib,

@@ -10,7 +10,8 @@ import { asDay } from '../statements/statement-store.js';
 
 export type Line = BankLine & {
   asset: string;
-  bankAccountId: string | null; /** Of the statement that first showed it. */
+  bankAccountId: string | null;
+  /** Of the statement that first showed it. */
   type: ReportType;
 };
 

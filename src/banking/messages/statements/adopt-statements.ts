@@ -25,12 +25,14 @@ const MERGE = [
   'DELETE FROM statement_accounts WHERE id = $2 AND id <> $1',
 ].map((sql) => statement(sql));
 
-/** Gives a new bank account the statements that came for it earlier, by its IBAN or by its number. */
+/** Where a bank account's lines are. A new one gets the statements that came for it earlier, by its IBAN or by its number. */
 export async function adoptStatements(
   tx: Transaction,
   { tenantId, id }: BankAccount,
 ): Promise<StatementAccount | undefined> {
   const directory = await AccountDirectory.read(tx, tenantId);
+  const own = directory.accounts.find(({ bankAccountId }) => bankAccountId === id);
+  if (own) return own;
   const [first, ...others] = directory.accounts.filter(
     (account) => account.bankAccountId === null && directory.bankAccountOf(account) === id,
   );

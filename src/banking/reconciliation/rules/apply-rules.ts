@@ -3,19 +3,40 @@ import { type Change, recordHistory } from '../../../audit/log/history-log.js';
 import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
-import type { Line } from '../../messages/lines/line-store.js';
+import { inPieces } from '../../../platform/threads/packed.js';
+import { type Line, readLines } from '../../messages/lines/line-store.js';
 import { bookLines } from '../explaining/book-lines.js';
 import { mentionsOnLines } from '../hearing/mentions.js';
 import type { BankRule } from './bank-rule.entity.js';
+import { rulesOf } from './rule-store.js';
 
-/** Books each line by the oldest rule that fits it, unless it names a payment or the funds are short. */
+/** Books each new line by the oldest rule that fits it, unless it is explained, names a payment or the funds are short. */
 export async function applyRules(
   tx: Transaction,
   tenantId: string,
-  rules: BankRule[],
+  bankAccountId: string,
+  lineIds: string[],
+): Promise<void> {
+  const rules = await rulesOf(tx, tenantId, bankAccountId);
+  if (rules.length === 0) return;
+  const foldedRules = rules.map((rule) => ({ ...rule, text: folded(rule.text) }));
+  for (const piece of inPieces(lineIds)) {
+    const lines = await readLines(tx, tenantId, piece);
+    await bookByRules(
+      tx,
+      tenantId,
+      foldedRules,
+      lines.filter(({ open, amount }) => open === amount),
+    );
+  }
+}
+
+async function bookByRules(
+  tx: Transaction,
+  tenantId: string,
+  foldedRules: BankRule[],
   lines: Line[],
 ): Promise<void> {
-  const foldedRules = rules.map((rule) => ({ ...rule, text: folded(rule.text) }));
   const fitting = lines.flatMap((line) => {
     const words = `${folded(line.counterparty ?? '')}\n${folded(line.text ?? '')}`;
     const rule = foldedRules.find(

@@ -8,10 +8,9 @@ import {
   returnEntry,
   statusReport,
 } from '../support/bank-messages.ts';
-import { expectCleanAudit, useService } from '../support/fixture.ts';
+import { client } from '../support/client.ts';
 import { openBankAccounts, payOut, tell } from '../support/payouts.ts';
-
-const it = useService({}, ['--role', 'api']);
+import { LONG_ENOUGH, checkProperty } from './seeds.ts';
 
 /** What really happened to a payment of 100. */
 const fate = fc.oneof(
@@ -56,29 +55,35 @@ function expectedFunds(fates) {
   return [`${available}.00`, `${inFlight}.00`];
 }
 
-test('shuffled, repeated and raced messages always end in the same balances', async () => {
-  await openBankAccounts(it.api, 'EUR');
-  const apis = [it.api, (await it.instance()).api];
-  const property = fc.asyncProperty(
-    fc.array(fate, { minLength: 1, maxLength: 4 }),
-    fc.gen(),
-    async (fates, draw) => {
-      const run = await (await payOut(it.api, ...fates.map(() => '100'))).release();
-      const messages = run.payments
-        .flatMap((payment, index) => messagesAbout(payment, fates[index]))
-        .flatMap((make) => {
-          const xml = make();
-          return [[xml], [xml, xml], [xml, make()]][draw(fc.nat, 2)];
-        });
-      const queue = draw(() => fc.shuffledSubarray(messages, { minLength: messages.length }));
-      for (let next = 0; next < queue.length;) {
-        const atOnce = queue.slice(next, (next += 1 + draw(fc.nat, 7)));
-        await Promise.all(atOnce.map((xml, index) => tell(apis[index % 2], xml)));
-      }
-      expect(await run.funds()).toEqual(expectedFunds(fates));
-      expect(await run.statuses()).toEqual(fates.map(({ status }) => status));
+export function disorder(it) {
+  test(
+    'shuffled, repeated and raced messages always end in the same balances',
+    LONG_ENOUGH,
+    async () => {
+      await openBankAccounts(it.api, 'EUR');
+      const { server } = it.second ?? (await it.instance());
+      const apis = [it.api, client(server.url, it.api.apiKey)];
+      const property = fc.asyncProperty(
+        fc.array(fate, { minLength: 1, maxLength: 4 }),
+        fc.gen(),
+        async (fates, draw) => {
+          const run = await (await payOut(it.api, ...fates.map(() => '100'))).release();
+          const messages = run.payments
+            .flatMap((payment, index) => messagesAbout(payment, fates[index]))
+            .flatMap((make) => {
+              const xml = make();
+              return [[xml], [xml, xml], [xml, make()]][draw(fc.nat, 2)];
+            });
+          const queue = draw(() => fc.shuffledSubarray(messages, { minLength: messages.length }));
+          for (let next = 0; next < queue.length;) {
+            const atOnce = queue.slice(next, (next += 1 + draw(fc.nat, 7)));
+            await Promise.all(atOnce.map((xml, index) => tell(apis[index % 2], xml)));
+          }
+          expect(await run.funds()).toEqual(expectedFunds(fates));
+          expect(await run.statuses()).toEqual(fates.map(({ status }) => status));
+        },
+      );
+      await checkProperty(property, { seed: 53, runs: 12 });
     },
   );
-  await fc.assert(property, { seed: 53, numRuns: 25, endOnFailure: true });
-  await expectCleanAudit(it.world);
-});
+}

@@ -1,0 +1,32 @@
+// One service for all these tests, which stand in the files beside this one.
+import { beforeAll, describe, expect, test } from 'vitest';
+import { expectCleanAudit, useService } from '../support/fixture.ts';
+import { disorder } from './disorder.ts';
+import { earlierMessages } from './earlier-messages.ts';
+import { eitherOrder } from './either-order.ts';
+import { explaining } from './explaining.ts';
+import { histories } from './histories.ts';
+import { statements } from './statements.ts';
+
+const it = useService({}, ['--role', 'api']);
+
+describe.each([
+  ['statements', statements],
+  ['messages in either order', eitherOrder],
+  ['explaining lines', explaining],
+  ['random months', histories],
+  ['an upgrade', earlierMessages],
+  ['disorder across two instances', disorder],
+])('%s', (_name, defineTests) => {
+  // Some read lists of the whole tenant.
+  beforeAll(async () => {
+    it.api = await it.tenant();
+  });
+  defineTests(it);
+});
+
+test('the audit passes, and then names a tie that is lost', async () => {
+  await expectCleanAudit(it.world);
+  await it.world.sql("DELETE FROM ties WHERE kind = 'transfer'");
+  await expect(expectCleanAudit(it.world)).rejects.toThrow(/to deeply equal/);
+});
