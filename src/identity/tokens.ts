@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 
-/** For API keys, links and sessions. In hexadecimal, so that a double click selects all of it and no mail program cuts it short. */
+/** In hexadecimal, so that a double click selects all of it and no mail program cuts it short. */
 export function newToken(): string {
   return randomBytes(32).toString('hex');
 }

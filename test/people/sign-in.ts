@@ -169,12 +169,15 @@ export function signingIn(it) {
       'http://id.example.com',
       'http://127.0.0.1.example.com',
       'https://id.example.com?a',
+      'https://login.microsoftonline.com/common/v2.0',
+      'https://Login.MicrosoftOnline.com/Organizations/v2.0',
       '',
     ]) {
       expect(() => readSettings({ ...oidc, OIDC_ISSUER })).toThrow('OIDC_ISSUER');
     }
     for (const OIDC_ISSUER of [
       'https://id.example.com/v2',
+      'https://login.microsoftonline.com/common.example.com/v2.0',
       'http://localhost:1',
       'http://[::1]:1',
     ]) {

@@ -3,6 +3,9 @@ import type { Environment } from './environment.js';
 import { OperatorError } from './operator-error.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+// openid-client takes these for any Entra ID directory, whose owner can give an account any address.
+const EVERY_DIRECTORY =
+  /^https:\/\/login\.microsoftonline\.com\/+(common|organizations|consumers)(\/|$)/i;
 
 export interface OidcSettings {
   issuer: string;
@@ -38,6 +41,11 @@ export function readOidc(env: Environment): OidcSettings | undefined {
   }
   if (issuer.protocol === 'http:' && !LOOPBACK.test(issuer.hostname)) {
     throw new OperatorError('OIDC_ISSUER must start with https://, unless it is on loopback.');
+  }
+  if (EVERY_DIRECTORY.test(issuer.href)) {
+    throw new OperatorError(
+      "OIDC_ISSUER would admit accounts from outside the company. Put your directory's id in it.",
+    );
   }
   return { issuer: issuer.href, clientId, clientSecret, trustsEmail };
 }
