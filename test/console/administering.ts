@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { settled } from '../support/browser.ts';
 import { listAll, ok } from '../support/requests.ts';
 import { dialog, press, sees } from './fixture.ts';
 
@@ -47,7 +48,15 @@ export function administering(it) {
     await sees(page, 'The rates are replaced.');
     expect(ok(await api.get('/api/rates')).rates).toEqual({ USD: '1.1790' });
 
-    await page.goto('/accounts/main?dialog=withdrawal');
+    const closing = page.getByRole('table', { name: 'Closing balances' });
+    await page.goto('/accounts/main?to=2020-12-31');
+    await sees(page, 'No entries.');
+    await settled(page);
+    expect(await closing.getByText('10,000.00').count()).toBe(0);
+    await page.getByLabel('To day').fill('2999-12-31');
+    await sees(closing, '10,000.00');
+
+    await press(page, 'Withdraw');
     await field('Amount').fill('10,000.01');
     await field('Reference').fill('Too much');
     await press(page, 'Book withdrawal');

@@ -55,18 +55,24 @@ export function paying(it) {
     await pressByKeyboard(approver, 'Execute');
     await pressByKeyboard(approver, 'Execute and pay');
     await sees(preparer, 'In progress');
+    await sees(preparer, 'These counted when it was executed.');
 
     await approver.getByRole('link', { name: 'Pay Second Ltd' }).click();
     await press(approver, 'Cancel payment');
     await press(approver, 'Cancel and refund');
     await sees(approver, 'Payment cancelled by approver@');
+    const cancelled = approver.url();
     await approver.getByRole('link', { name: 'Bank files' }).click();
     await press(approver, 'Release');
+    await sees(dialog(approver), 'from Acme GmbH');
     const file = await downloaded(approver, 'Release and download');
     expect(file).toContain('<CtrlSum>1234.56</CtrlSum>');
     await press(approver, 'Download');
     await sees(approver, /could pay 1\.234,56\sEUR twice/);
     expect(await downloaded(approver, 'Download copy')).toBe(file);
+    await approver.goto(cancelled);
+    await sees(approver, 'Payment cancelled by approver@');
+    expect(await approver.getByText('File released').count()).toBe(0);
 
     const [sent] = await listAll(api, '/api/payments?status=submitted');
     await tell(api, statusReport([[sent, 'ACSC']]));
@@ -150,7 +156,11 @@ export function paying(it) {
   test('a dialog shows the plan as it stands now, and an approval covers only what it showed', async () => {
     const { api, signIn } = await it.company({ approvals: 1 });
 
-    const page = await signIn('approver', { at: `/plans/${await draft(api)}` });
+    await draft(api, { reference: 'June', creator: 'cfo@example.com' });
+    const page = await signIn('approver');
+    await sees(page, /from main, by API key/);
+    await page.getByRole('link', { name: 'June' }).click();
+    await sees(page, 'cfo@example.com (not verified)');
     await sees(page, 'New beneficiary');
     ok(
       await api.post('/api/accounts/main/withdrawals', {

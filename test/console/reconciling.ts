@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { writeStatement } from '../../dist/src/sandbox/statement-xml.js';
 import { statusReport } from '../support/bank-messages.ts';
 import { tell } from '../support/payouts.ts';
-import { availableIn, listAll, pay } from '../support/requests.ts';
+import { availableIn, execute, listAll, ok, pay } from '../support/requests.ts';
 import { OWN_IBAN, dialog, press, sees, send, upload } from './fixture.ts';
 
 const MARKUP = '<b>Bank</b> fee';
@@ -90,6 +90,9 @@ export function reconciling(it) {
     await press(page, 'Close');
     await sees(page, 'Book 2 lines');
     expect(await page.getByText(/Match as returned|Accept \d/).count()).toBe(0);
+    await press(page, 'Book 2 lines');
+    await sees(dialog(page), /1 of these may be in the books.*Short, -3\.00\sEUR/);
+    await press(page, 'Close');
 
     await page.getByRole('link', { name: 'Short' }).click();
     await sees(dialog(page), /Look at 30\.00\sEUR to Example GmbH/);
@@ -98,6 +101,8 @@ export function reconciling(it) {
   test('a report that names no payment is found from Home, and applied to one', async () => {
     const { api, signIn } = await it.company();
     await send(api, [pay('100'), pay('30')]);
+    // More than a page of newer payments, which the bank does not have.
+    ok(await execute(api, Array(51).fill(pay('1'))));
     await tell(api, statusReport([[{ endToEndId: 'GARBLED' }, 'RJCT', 'AC04']]));
     const page = await signIn('accountant');
     await page.getByRole('link', { name: '1 bank report matched no payment' }).click();
@@ -108,6 +113,6 @@ export function reconciling(it) {
       .check();
     await press(page, 'Apply report');
     await sees(page, 'Everything that the bank has reported is matched.');
-    expect(await availableIn(api, 'main')).toBe('9900.00');
+    expect(await availableIn(api, 'main')).toBe('9849.00');
   });
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { api, useApi } from '../api/client';
 import { useBankAccounts } from '../api/lookups';
 import type { Account, Schemas } from '../api/types';
-import { formatTime, instantsOf } from '../format/dates';
+import { endOfDay, formatDay, formatTime, instantsOf } from '../format/dates';
 import { shortId } from '../format/text';
 import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
@@ -104,6 +104,29 @@ export function AccountPage(): ReactNode {
   );
 }
 
+/** What a month's close, or an auditor, asks for. */
+function ClosingBalances({ name, day }: { name: string; day: string }): ReactNode {
+  const query = useApi('get', '/api/accounts/{name}', {
+    params: { path: { name }, query: { asOf: endOfDay(day) } },
+  });
+  return (
+    <Loaded query={query}>
+      {(account) => (
+        <Table
+          label="Closing balances"
+          columns={BALANCE_COLUMNS.with(0, {
+            header: `At the end of ${formatDay(day)}`,
+            cell: ({ asset }) => asset,
+          })}
+          rows={balancesOf(account)}
+          keyOf={({ asset }) => asset}
+          empty="It held no money then."
+        />
+      )}
+    </Loaded>
+  );
+}
+
 function Entries({ account }: { account: Account }): ReactNode {
   const [search] = useSearch();
   const path = { name: account.name };
@@ -133,6 +156,7 @@ function Entries({ account }: { account: Account }): ReactNode {
         />
         <DayFilters />
       </Filters>
+      {search.to && <ClosingBalances name={account.name} day={search.to} />}
       <PagedTable
         label="Entries"
         query={entries}

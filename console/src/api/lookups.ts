@@ -1,20 +1,22 @@
-import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { type UseQueryResult, queryOptions, useQuery } from '@tanstack/react-query';
 import { api, bodyOf, useApi } from './client';
 import type { Account, BankAccount, Page } from './types';
 
 const LARGEST_PAGE = 500;
 
-async function everyPage<Item>(
+/** Reads page after page, until enough items fit or the list ends. */
+export async function readList<Item>(
   read: (query: { limit: number; cursor?: string }) => Promise<{ data?: Page<Item> }>,
+  { fits, enough = Infinity }: { fits?: (item: Item) => boolean; enough?: number } = {},
 ): Promise<Item[]> {
   const items: Item[] = [];
   let cursor: string | undefined;
   do {
     const page = await bodyOf(read({ limit: LARGEST_PAGE, cursor }));
-    items.push(...page.data);
+    items.push(...page.data.filter((item) => fits?.(item) ?? true));
     cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  return items;
+  } while (cursor && items.length < enough);
+  return items.slice(0, enough);
 }
 
 /** All of them, by name: for choosing one, and for totals. */
@@ -22,17 +24,19 @@ export function useAccounts(): UseQueryResult<Account[]> {
   return useQuery({
     queryKey: ['accounts'],
     async queryFn() {
-      const accounts = await everyPage((query) => api.GET('/api/accounts', { params: { query } }));
+      const accounts = await readList((query) => api.GET('/api/accounts', { params: { query } }));
       return accounts.sort((one, other) => one.name.localeCompare(other.name));
     },
   });
 }
 
+export const BANK_ACCOUNTS = queryOptions({
+  queryKey: ['bank-accounts'],
+  queryFn: () => readList((query) => api.GET('/api/bank-accounts', { params: { query } })),
+});
+
 export function useBankAccounts(): UseQueryResult<BankAccount[]> {
-  return useQuery({
-    queryKey: ['bank-accounts'],
-    queryFn: () => everyPage((query) => api.GET('/api/bank-accounts', { params: { query } })),
-  });
+  return useQuery(BANK_ACCOUNTS);
 }
 
 export function useBankAccount(id: string | null | undefined): BankAccount | undefined {

@@ -1,10 +1,11 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
+import { useBankAccount } from '../api/lookups';
 import type { BankFile } from '../api/types';
 import { formatTotals, moneyIn } from '../format/amounts';
 import { formatDay, formatTime } from '../format/dates';
-import { counted } from '../format/text';
+import { bankAccountTitle, counted } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import { useMay } from '../session/session';
 import { saveFile } from '../ui/download';
@@ -48,6 +49,7 @@ function DownloadAgain({ file }: { file: BankFile }): ReactNode {
 
 function Release({ file }: { file: BankFile }): ReactNode {
   const { fileId, messageId, connection } = file;
+  const payer = useBankAccount(file.bankAccountId);
   async function send(): Promise<string> {
     const { xml } = await bodyOf(
       api.POST('/api/bank/files/{fileId}/release', { params: { path: { fileId } } }),
@@ -69,8 +71,9 @@ function Release({ file }: { file: BankFile }): ReactNode {
           <Text size="sm">
             It holds {counted(file.count, 'payment')} of{' '}
             <strong>{formatTotals(moneyIn(file.totals))}</strong>, to be paid on{' '}
-            {formatDay(file.executionDate)}. From now on they cannot be cancelled here, and the bank
-            pays them when you upload the file to its portal.
+            {formatDay(file.executionDate)} from{' '}
+            {payer ? bankAccountTitle(payer) : 'the default bank accounts'}. From now on they cannot
+            be cancelled here, and the bank pays them when you upload the file to its portal.
           </Text>
           {connection && (
             <Notice tone="warning">

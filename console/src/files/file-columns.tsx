@@ -11,8 +11,8 @@ import { type Column, Detail } from '../ui/lists/table';
 import { FileActions } from './file-actions';
 
 export const FILE_STATUSES: Record<BankFile['status'], StatusWords> = {
-  queued: { label: 'Queued' },
-  submitted: { label: 'Submitted', tone: 'busy' },
+  queued: { label: 'Queued', tone: 'busy' },
+  submitted: { label: 'Sent or released' },
   cancelled: { label: 'Cancelled' },
 };
 

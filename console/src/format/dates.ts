@@ -32,6 +32,11 @@ export function instantsOf(days: Span): Span {
   return { from: midnightOf(from), to: midnightOf(to) };
 }
 
+/** The last moment of one of the reader's days. */
+export function endOfDay(day: string): string {
+  return new Date(`${day}T23:59:59.999`).toJSON() ?? day;
+}
+
 /** Text that is no day is passed on, for the API to name its fault. */
 function midnightOf(day: string | undefined): string | undefined {
   return new Date(`${day}T00:00`).toJSON() ?? day;

@@ -2,9 +2,10 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, useApi } from '../api/client';
+import { useBankAccount } from '../api/lookups';
 import type { HistoryEntry } from '../api/types';
 import { formatTime, instantsOf } from '../format/dates';
-import { inWords, shortId } from '../format/text';
+import { bankAccountTitle, inWords, shortId } from '../format/text';
 import { AS_CSV, DownloadButton } from '../ui/download';
 import { DayFilters, Filters, TextFilter } from '../ui/lists/filters';
 import { Page } from '../ui/page';
@@ -17,7 +18,9 @@ const UUID = /^[\da-f-]{36}$/;
 
 /** To the object's own page, or else to the rest of its history. */
 function SubjectLink({ action, subject }: HistoryEntry): ReactNode {
-  const words = UUID.test(subject) ? shortId(subject) : subject;
+  const bankAccount = useBankAccount(subject);
+  const name = bankAccount ? bankAccountTitle(bankAccount) : subject;
+  const words = UUID.test(name) ? shortId(name) : name;
   switch (action.replace(/\..*/, '')) {
     case 'plan':
       return (

@@ -1,10 +1,12 @@
 import { type LinkProps, linkOptions } from '@tanstack/react-router';
-import { api, bodyOf } from '../api/client';
+import { api, bodyOf, queryClient } from '../api/client';
+import { BANK_ACCOUNTS } from '../api/lookups';
 import type { Me, Page } from '../api/types';
 import { isInTrouble } from '../files/connections';
 import { type Money, moneyIn } from '../format/amounts';
 import { formatDay } from '../format/dates';
-import { counted } from '../format/text';
+import { bankAccountTitle, counted } from '../format/text';
+import { actorInWords } from '../history/history-words';
 import { DOUBTS } from '../payments/payment-words';
 import { standingOf } from '../plans/approval-standing';
 import { planTitle, stepsInWords } from '../plans/plan-words';
@@ -40,6 +42,15 @@ function firstFew(
   ];
 }
 
+/** Gives the function that adds to a detail whose bank account it is about. */
+async function bankAccountNamer(): Promise<(detail: string, id: string | null) => string> {
+  const bankAccounts = await queryClient.fetchQuery(BANK_ACCOUNTS);
+  return (detail, id) => {
+    const found = bankAccounts.find(({ bankAccountId }) => bankAccountId === id);
+    return found ? `${detail} · ${bankAccountTitle(found)}` : detail;
+  };
+}
+
 async function drafts(me: Me): Promise<Task[]> {
   if (!may(me, 'simulate')) return [];
   const isApprover = may(me, 'approve');
@@ -63,7 +74,7 @@ async function drafts(me: Me): Promise<Task[]> {
         {
           kind: label ? { label, tone: 'busy' } : { label: 'Your draft' },
           title: planTitle(plan),
-          detail: `${stepsInWords(plan.steps)} from ${plan.account}, by ${plan.creator}`,
+          detail: `${stepsInWords(plan.steps)} from ${plan.account}, by ${actorInWords(approvals.createdBy)}`,
           totals: payoutsOf(plan.steps).totals,
           link: linkOptions({ to: '/plans/$planId', params: path }),
         },
@@ -80,12 +91,16 @@ async function files(me: Me): Promise<Task[]> {
     api.GET('/api/bank/files', { params: { query: { status: 'queued' } } }),
   );
   const link = linkOptions({ to: '/files', search: { status: 'queued' } });
+  const named = await bankAccountNamer();
   const tasks = page.data
     .filter(({ connection, lastError }) => connection === null || lastError !== null)
     .map((file): Task => ({
       kind: { label: 'Release', tone: 'busy' },
       title: `A file of ${counted(file.count, 'payment')}`,
-      detail: file.lastError ?? `To be paid on ${formatDay(file.executionDate)}`,
+      detail: named(
+        file.lastError ?? `To be paid on ${formatDay(file.executionDate)}`,
+        file.bankAccountId,
+      ),
       totals: moneyIn(file.totals),
       link,
     }));
@@ -118,10 +133,11 @@ async function openLines(me: Me): Promise<Task[]> {
   const query = { open: 'true', limit: MOST_OF_A_KIND } as const;
   const page = await bodyOf(api.GET('/api/bank/lines', { params: { query } }));
   const overview = linkOptions({ to: '/reconciliation' });
+  const named = await bankAccountNamer();
   const tasks = page.data.map(({ bankAccountId, lineId, ...line }): Task => ({
     kind: { label: 'Reconcile', tone: 'busy' },
     title: lineTitle(line),
-    detail: `Open statement line of ${formatDay(line.bookedOn)}`,
+    detail: named(`Open statement line of ${formatDay(line.bookedOn)}`, bankAccountId),
     totals: [{ asset: line.asset, amount: line.open }],
     link: bankAccountId
       ? linkOptions({

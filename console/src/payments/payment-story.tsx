@@ -28,10 +28,12 @@ export function PaymentStory({ payment }: { payment: Payment }): ReactNode {
 
 async function readStory(payment: Payment): Promise<Moment[]> {
   const { paymentId, planId, fileId } = payment;
+  // A cancelled payment has left its file, which may have gone to the bank since.
+  const isInFile = payment.status !== 'cancelled';
   const [files, lines, ...histories] = await Promise.all([
     bodyOf(api.GET('/api/bank/files', { params: { query: { planId, limit: 500 } } })),
     bodyOf(api.GET('/api/bank/lines', { params: { query: { paymentId } } })),
-    ...[planId, fileId, paymentId].map((subject) =>
+    ...[planId, ...(isInFile ? [fileId] : []), paymentId].map((subject) =>
       bodyOf(api.GET('/api/history', { params: { query: { subject } } })),
     ),
   ]);
@@ -39,8 +41,8 @@ async function readStory(payment: Payment): Promise<Moment[]> {
   const dated = entries.map((entry) => ({ at: entry.at, ...momentOf(entry) }));
 
   const file = files.data.find((one) => one.fileId === fileId);
-  const wasReleased = entries.some(({ action }) => action === 'file.released');
-  if (file?.submittedAt && !wasReleased && payment.status !== 'cancelled') {
+  const isTold = entries.some(({ action }) => action.startsWith('file.'));
+  if (file?.submittedAt && isInFile && !isTold) {
     const at = file.submittedAt;
     dated.push({ at, what: 'Its file was sent to the bank', detail: formatTime(at) });
   }

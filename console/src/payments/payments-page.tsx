@@ -69,7 +69,7 @@ export function PaymentsPage(): ReactNode {
             label: bankAccountTitle(one),
           }))}
         />
-        <DayFilters />
+        <DayFilters of="Executed" />
       </Filters>
       <PagedTable
         label="Payments"

@@ -36,7 +36,7 @@ export const PLAN_COLUMNS: Column<Plan>[] = [
       </>
     ),
   },
-  { header: 'Creator', wideOnly: true, cell: ({ creator }) => creator },
+  { header: 'Stated creator', wideOnly: true, cell: ({ creator }) => creator },
   { header: 'Created', kind: 'snug', wideOnly: true, cell: (plan) => formatTime(plan.createdAt) },
   {
     header: 'Status',

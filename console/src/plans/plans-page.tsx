@@ -34,7 +34,7 @@ export function PlansPage(): ReactNode {
     <Page title="Plans" actions={<NewPlanButtons />}>
       <Filters names={['status', 'reference', 'creator']}>
         <TextFilter name="reference" label="Exact reference" />
-        <TextFilter name="creator" label="Creator's address" />
+        <TextFilter name="creator" label="Stated creator" />
         <ChoiceFilter
           name="status"
           label="Status"

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ReportLink } from '../accounts/report-link';
 import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
 import { formatDay } from '../format/dates';
@@ -13,7 +14,6 @@ import { ReportStatus, useReport } from './report-status';
 import { Statements } from './statements';
 import { UnmatchedReports } from './unmatched';
 import { UploadStatements } from './upload-statements';
-import { ReportLink } from '../accounts/report-link';
 
 // Each row asks for its own report.
 const BANK_ACCOUNTS_A_PAGE = 20;

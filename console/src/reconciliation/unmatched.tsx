@@ -1,9 +1,8 @@
 import { Radio, Stack, Text } from '@mantine/core';
-import { keepPreviousData } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, bodyOf, useApi } from '../api/client';
 import { FieldFault } from '../api/errors';
-import type { Payment } from '../api/types';
 import { formatMoney } from '../format/amounts';
 import { formatTime } from '../format/dates';
 import { ActionDialog } from '../forms/action-dialog';
@@ -17,6 +16,7 @@ import { Loaded } from '../ui/loaded';
 import { SearchField } from '../ui/search-field';
 import { useSearch } from '../ui/use-search';
 import { MESSAGE_WORDS, type Unmatched, meaningOf } from './message-words';
+import { MoreToFind, findSentPayments } from './payment-search';
 
 type Choice = { payment: string; q: string };
 
@@ -117,14 +117,12 @@ function Apply({ item }: { item: Unmatched }): ReactNode {
 
 function PaymentChoice({ form, asset }: { form: Form<Choice>; asset: string | null }): ReactNode {
   const { q } = form.values;
-  const found = useApi(
-    'get',
-    '/api/payments',
-    { params: { query: { q: q || undefined } } },
-    { placeholderData: keepPreviousData },
-  );
-  const mayFit = (payment: Payment): boolean =>
-    !['queued', 'cancelled'].includes(payment.status) && payment.asset === (asset ?? payment.asset);
+  const filter = { q: q || undefined, asset: asset ?? undefined };
+  const found = useQuery({
+    queryKey: ['sent-payments', filter],
+    queryFn: () => findSentPayments(filter),
+    placeholderData: keepPreviousData,
+  });
 
   // A payment that is no longer on show must not stay chosen.
   const search = (text: string): void => form.setValues({ q: text, payment: '' });
@@ -135,22 +133,22 @@ function PaymentChoice({ form, asset }: { form: Form<Choice>; asset: string | nu
       <Radio.Group label="Which payment is it about?" {...form.getInputProps('payment')}>
         <Stack gap="xs" my={6} mah={260} style={{ overflowY: 'auto' }}>
           <Loaded query={found}>
-            {({ data }) =>
-              data.some(mayFit) ? (
-                data
-                  .filter(mayFit)
-                  .map((payment) => (
-                    <Radio
-                      key={payment.paymentId}
-                      value={payment.paymentId}
-                      label={`${formatMoney(payment)} to ${payment.beneficiary.name}`}
-                      description={paymentInBrief(payment)}
-                    />
-                  ))
-              ) : (
-                <div className="empty">No payment that the bank has was found.</div>
-              )
-            }
+            {(payments) => (
+              <>
+                {payments.map((payment) => (
+                  <Radio
+                    key={payment.paymentId}
+                    value={payment.paymentId}
+                    label={`${formatMoney(payment)} to ${payment.beneficiary.name}`}
+                    description={paymentInBrief(payment)}
+                  />
+                ))}
+                {payments.length === 0 && (
+                  <div className="empty">No payment that the bank has was found.</div>
+                )}
+                <MoreToFind found={payments} />
+              </>
+            )}
           </Loaded>
         </Stack>
       </Radio.Group>

@@ -2,9 +2,10 @@ import { Grid, Group, Stack, Text } from '@mantine/core';
 import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/client';
-import type { Payment, Plan } from '../../api/types';
+import type { Actor, Payment, Plan } from '../../api/types';
 import { FilesOfPlan } from '../../files/files-of-plan';
 import { formatDay, formatTime } from '../../format/dates';
+import { actorInWords } from '../../history/history-words';
 import { SubjectHistory } from '../../history/subject-history';
 import { PAYMENT_STATUSES } from '../../payments/payment-words';
 import { useMe } from '../../session/session';
@@ -80,13 +81,15 @@ function PlanView({ plan, status }: { plan: Plan; status: PlanStatus }): ReactNo
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>
           <Stack gap={24}>
-            {isDraft && (
+            {(isDraft || Boolean(approvals.data?.approvals.length)) && (
               <Section title="Approvals">
-                <Loaded query={approvals}>{(given) => <ApprovedBy approvals={given} />}</Loaded>
+                <Loaded query={approvals}>
+                  {(given) => <ApprovedBy approvals={given} isDraft={isDraft} />}
+                </Loaded>
               </Section>
             )}
             <Section title="Details">
-              <PlanFacts plan={plan} />
+              <PlanFacts plan={plan} maker={approvals.data?.createdBy} />
             </Section>
             <SubjectHistory subject={planId} />
           </Stack>
@@ -111,11 +114,11 @@ function Progress({ payments }: { payments: Payment[] }): ReactNode {
   );
 }
 
-function ApprovedBy({ approvals }: { approvals: Approvals }): ReactNode {
+function ApprovedBy({ approvals, isDraft }: { approvals: Approvals; isDraft: boolean }): ReactNode {
   const { explanation } = standingOf(approvals, useMe());
   return (
     <>
-      <Text size="sm">{explanation}</Text>
+      <Text size="sm">{isDraft ? explanation : 'These counted when it was executed.'}</Text>
       {approvals.approvals.map(({ actor, approvedAt }) => (
         <Text key={actor.id} size="sm">
           <Status tone="good" label="Approved" /> {actor.name}, {formatTime(approvedAt)}
@@ -125,7 +128,8 @@ function ApprovedBy({ approvals }: { approvals: Approvals }): ReactNode {
   );
 }
 
-function PlanFacts({ plan }: { plan: Plan }): ReactNode {
+/** A plan's `creator` is whatever its maker wrote there, so it never stands for who that was. */
+function PlanFacts({ plan, maker }: { plan: Plan; maker?: Actor }): ReactNode {
   const metadata = Object.entries(plan.metadata ?? {});
   return (
     <Facts
@@ -135,7 +139,8 @@ function PlanFacts({ plan }: { plan: Plan }): ReactNode {
             {plan.account}
           </Link>
         ),
-        Creator: plan.creator,
+        'Made by': maker && actorInWords(maker),
+        'Stated creator': maker && maker.name !== plan.creator && `${plan.creator} (not verified)`,
         'Pay on': plan.executionDate && formatDay(plan.executionDate),
         Category: plan.categoryPurpose === 'SALA' ? 'Salaries (SALA)' : plan.categoryPurpose,
         Statement: plan.batchBooking && 'One line for each batch',

@@ -1,4 +1,5 @@
-import { api, bodyOf } from '../../api/client';
+import { api } from '../../api/client';
+import { readList } from '../../api/lookups';
 import type { Line } from '../../api/types';
 import { isNegative, negated } from '../../format/amounts';
 import { formatTime } from '../../format/dates';
@@ -6,8 +7,7 @@ import { inWords } from '../../format/text';
 import { paymentInBrief } from '../../payments/payment-words';
 
 import type { Outstanding } from '../line-words';
-
-const ENOUGH_BOOKINGS = 200;
+import { MOST_FOUND, findSentPayments } from '../payment-search';
 
 export type CandidateKind = 'payments' | 'bookings';
 
@@ -33,36 +33,27 @@ export function findCandidates(
 }
 
 async function findPayments(line: Line, bankAccountId: string, q?: string): Promise<Candidate[]> {
-  const { data } = await bodyOf(
-    api.GET('/api/payments', { params: { query: { bankAccountId, q } } }),
-  );
-  return data
-    .filter(({ status }) => !['queued', 'cancelled', 'rejected'].includes(status))
-    .map((payment) => ({
-      kind: 'payments',
-      id: payment.paymentId,
-      title: payment.beneficiary.name,
-      detail: paymentInBrief(payment),
-      amount: isNegative(line.open) ? negated(payment.amount) : payment.amount,
-    }));
+  const payments = await findSentPayments({ bankAccountId, q }, 'rejected');
+  return payments.map((payment) => ({
+    kind: 'payments',
+    id: payment.paymentId,
+    title: payment.beneficiary.name,
+    detail: paymentInBrief(payment),
+    amount: isNegative(line.open) ? negated(payment.amount) : payment.amount,
+  }));
 }
 
 /** The API has no search over these, so its pages are read until enough of them fit. */
 async function findBookings(bankAccountId: string, q = ''): Promise<Candidate[]> {
-  const found: Candidate[] = [];
-  let cursor: string | undefined;
-  do {
-    const params = { path: { bankAccountId }, query: { cursor, limit: ENOUGH_BOOKINGS } };
-    const page = await bodyOf(
-      api.GET('/api/bank-accounts/{bankAccountId}/outstanding', { params }),
-    );
-    const fitting = page.data
-      .flatMap(candidateOf)
-      .filter(({ title, amount }) => `${title} ${amount}`.toLowerCase().includes(q.toLowerCase()));
-    found.push(...fitting);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor && found.length < ENOUGH_BOOKINGS);
-  return found;
+  const path = { bankAccountId };
+  const isSought = ({ title, amount }: Candidate): boolean =>
+    `${title} ${amount}`.toLowerCase().includes(q.toLowerCase());
+  const found = await readList(
+    (query) =>
+      api.GET('/api/bank-accounts/{bankAccountId}/outstanding', { params: { path, query } }),
+    { fits: (booking) => candidateOf(booking).some(isSought), enough: MOST_FOUND },
+  );
+  return found.flatMap(candidateOf);
 }
 
 /** A move is no booking, and cannot be tied. */

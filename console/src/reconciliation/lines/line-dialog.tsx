@@ -116,12 +116,10 @@ function WaysToClear(props: {
   if (!isOpen(line)) return reopen;
 
   const isUntouched = line.open === line.amount;
+  const isSuggested = quickSuggestions(line, line.suggestions).length > 0;
   const ways = {
     Book: (
-      <DialogForm
-        {...bookForm(bankAccount, [line], quickSuggestions(line, line.suggestions).length)}
-        close={close}
-      />
+      <DialogForm {...bookForm(bankAccount, [line], isSuggested ? [line] : [])} close={close} />
     ),
     Search: <DialogForm {...matchForm(line, bankAccount.bankAccountId)} close={close} />,
     // A rule books only later lines, so this one is booked next.

@@ -7,6 +7,7 @@ import type { FormProps } from '../../forms/dialog-form';
 import { TextField } from '../../forms/fields';
 import { Notice } from '../../ui/notice';
 import { KeptAccountField, soleAccountOf } from '../kept-account-field';
+import { lineTitle } from '../line-words';
 
 function bookingsInWords(asset: string, lines: Line[]): string {
   const amounts = lines.map(({ open }) => open);
@@ -22,11 +23,11 @@ function bookingsInWords(asset: string, lines: Line[]): string {
     .join(' and ');
 }
 
-/** `suggestedCount` says how many of the lines look like something that is in the books already. */
+/** `doubtful` are those of the lines that look like something that is in the books already. */
 export function bookForm(
   bankAccount: BankAccount,
   lines: Line[],
-  suggestedCount: number,
+  doubtful: Line[],
 ): FormProps<{ account: string; note: string }> {
   return {
     name: `book-${lines[0]?.lineId}`,
@@ -50,10 +51,17 @@ export function bookForm(
           {form.values.account || 'the account that you choose'}. It changes the books alone, to
           follow the bank.
         </Text>
-        {suggestedCount > 0 && (
+        {doubtful.length > 0 && (
           <Notice tone="warning">
-            {lines.length === 1 ? 'This line' : `${suggestedCount} of these`} may be in the books
-            already. Match a suggestion if it fits, as booking would count the money twice.
+            {lines.length === 1 ? 'This line' : `${doubtful.length} of these`} may be in the books
+            already, and booking would then count the money twice. Look for a match first.
+            <ul>
+              {doubtful.map((line) => (
+                <li key={line.lineId}>
+                  <bdi>{lineTitle(line)}</bdi>, {formatMoney({ ...line, amount: line.open })}
+                </li>
+              ))}
+            </ul>
           </Notice>
         )}
         <KeptAccountField form={form} bankAccount={bankAccount} />

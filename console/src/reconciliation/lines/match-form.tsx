@@ -10,6 +10,7 @@ import type { Form } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
 import { Loaded } from '../../ui/loaded';
 import { type Column, Detail, Table } from '../../ui/lists/table';
+import { MoreToFind } from '../payment-search';
 import { type Candidate, type CandidateKind, findCandidates } from './candidates';
 import { SearchField } from '../../ui/search-field';
 
@@ -106,6 +107,7 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
                   keyOf={({ id }) => id}
                   empty="Nothing was found."
                 />
+                <MoreToFind found={rows} />
               </>
             );
           }}

@@ -9,6 +9,7 @@ import { Amount } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
 import { lineTitle } from '../line-words';
 import { bookForm } from './line-forms';
+import { namedPaymentQuery } from './named-payment';
 import {
   type Suggestion,
   effectOf,
@@ -35,12 +36,13 @@ export function SeveralLines({
       apiQuery('get', '/api/bank/lines/{lineId}', { params: { path: { lineId } } }),
     ),
   });
+  const named = useQueries({ queries: lines.map(namedPaymentQuery) });
   if (lines.length === 0) return null;
   const suggestions = lines.map((line, index) =>
     quickSuggestions(line, details[index]?.data?.suggestions),
   );
   const pairs = pairUp(lines, suggestions);
-  const suggestedCount = suggestions.filter(({ length }) => length > 0).length;
+  const doubtful = lines.filter((_, index) => suggestions[index]?.length || named[index]?.data);
   const words = counted(lines.length, 'line');
   return (
     <>
@@ -49,8 +51,8 @@ export function SeveralLines({
         label={`Book ${words}`}
         title={`Book ${words}`}
         button={{ variant: 'filled' }}
-        {...bookForm(bankAccount, lines, suggestedCount)}
-        isBlocked={details.some(({ isPending }) => isPending)}
+        {...bookForm(bankAccount, lines, doubtful)}
+        isBlocked={[...details, ...named].some(({ isPending }) => isPending)}
         name="book-chosen"
       />
     </>

@@ -73,9 +73,11 @@ export function ChoiceFilter({ name, label, all, choices }: ChoiceFilterProps): 
   );
 }
 
-export function DayFilters(): ReactNode {
+/** `of` says which date is meant, where a row has more than one. */
+export function DayFilters({ of }: { of?: string }): ReactNode {
   return (
     <Group gap={6} wrap="nowrap" fz="xs" c="dimmed" maw="100%">
+      {of}
       <DayFilter name="from" label="From day" />
       to
       <DayFilter name="to" label="To day" />
