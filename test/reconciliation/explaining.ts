@@ -57,6 +57,20 @@ export function explaining(it) {
     },
   );
 
+  test('a rejected part that was debited and credited back is explained by one match', async () => {
+    const bank = await started();
+    const { payments, batchId } = await bank.send([pay('100'), pay('50')]);
+    const { paymentId, endToEndId: id } = payments[1];
+    await tell(it.api, statusReport([[payments[1], 'RJCT', 'AC04']]));
+    await bank.book({ amount: -150, batchId, ref: 'A' }, { amount: 50, id, isReturn: true });
+    ok(await bank.act('A', 'match', { paymentIds: [paymentId] }));
+    expect([await state(payments[1]), await bank.open(), await bank.available()]).toEqual([
+      ['returned', null],
+      [],
+      900,
+    ]);
+  });
+
   test("an entry on another of the tenant's bank accounts never touches the payment", async () => {
     const [bank, other] = [await started(), await started()];
     const { id, payment } = await bank.send([pay('100')]);

@@ -8,6 +8,7 @@ import type { FileWriter } from '../../files/file-writer.js';
 import { filesOfPayments, requireWithBank } from '../../files/lock-files.js';
 import type { Target } from '../../messages/payment-finder.js';
 import type { Line } from '../../messages/lines/line-store.js';
+import { tiePayments } from '../explaining/tie-payments.js';
 import { addTies, tieOf, tiesOfPayments } from '../explaining/ties.js';
 import { isDoubtedOnlyBy } from '../hearing/batch-debits.js';
 import { EntryHearing } from '../hearing/entry-hearing.js';
@@ -47,6 +48,12 @@ export async function matchPayments(
     tx,
     parts.map((item) => tieOf(item, line, 'match')),
   );
+  // A return that came after the refund counts now, and its own line explains it.
+  const returned = targets
+    .map(({ file, payment }) => file.payment(payment.id))
+    .filter(({ returns }) => returns.length > 0);
+  if (isDebit && returned.length > 0)
+    await tiePayments(tx, tenantId, returned, (id) => hearing.mentions.of(id));
 }
 
 /** Locks the payments' files. */
