@@ -12,7 +12,7 @@ const planOf = (index) =>
   plan([swap('EUR', 'USD', { amount: '10.00' }), transfer('5.00', 'USD', `payee-${index}`)], {
     account: `payer-${index}`,
   });
-export const CREATE = { path: '/api/plans', body: JSON.stringify(planOf(0)) };
+const CREATE = { path: '/api/plans', body: JSON.stringify(planOf(0)) };
 
 export const creates = (api) => load(api, () => CREATE);
 export const keyedCreates = (api, limit?) =>

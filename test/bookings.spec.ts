@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { Book, openingOf } from '../dist/src/ledger/book.js';
-import { lockBook } from '../dist/src/ledger/open-book.js';
-import { SYSTEM, available } from '../dist/src/ledger/pockets.js';
-import { postBook } from '../dist/src/ledger/post-book.js';
+import { Book, openingOf } from '../dist/src/ledger/book/book.js';
+import { lockBook } from '../dist/src/ledger/book/open-book.js';
+import { SYSTEM, available } from '../dist/src/ledger/book/pockets.js';
+import { postBook } from '../dist/src/ledger/book/post-book.js';
 import { Bookings } from '../dist/migrations/008_bookings.js';
 import { paymentReturn, statusReport } from './support/bank-messages.ts';
 import { expectCleanAudit, useService } from './support/fixture.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { BodyBudget } from '../dist/src/platform/http/body-budget.js';
+import { BodyBudget } from '../dist/src/platform/http/body/body-budget.js';
 import { useService } from './support/fixture.ts';
 import { XML, faults, ok, plan, transfer } from './support/requests.ts';
 import { times } from './support/wait.ts';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { commandLineActor } from '../audit/log/actor.js';
 import { createApiKey, listApiKeys, revokeApiKey } from '../identity/api-keys.js';
-import { provisionTenant } from '../ledger/provision-tenant.js';
+import { provisionTenant } from '../ledger/accounts/provision-tenant.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import { KEY_SCOPES, type Scope } from '../platform/http/access.js';
 import { keyId, scopeList, tenantName } from './arguments.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { queuePayments } from '../banking/files/drafting/queue-payments.js';
 import type { Caller } from '../identity/caller.js';
-import type { LockedBook } from '../ledger/open-book.js';
-import { postBook } from '../ledger/post-book.js';
+import type { LockedBook } from '../ledger/book/open-book.js';
+import { postBook } from '../ledger/book/post-book.js';
 import { viewPayment } from '../payments/payments.views.js';
 import { type GivenApproval, markUsed } from '../plans/approvals/approvals.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';

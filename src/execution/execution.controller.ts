@@ -2,7 +2,7 @@ import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ReasonDto } from '../audit/log/reason.dto.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
-import type { BatchedWrite } from '../platform/database/batch-work.js';
+import type { BatchedWrite } from '../platform/database/batches/batch-work.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Tx } from '../platform/database/tx.decorator.js';

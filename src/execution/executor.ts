@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../identity/caller.js';
 import { type TenantControls, readControls } from '../identity/tenants.js';
-import { lockBook } from '../ledger/open-book.js';
+import { lockBook } from '../ledger/book/open-book.js';
 import { type GivenApproval, lockApprovals } from '../plans/approvals/approvals.js';
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
@@ -12,7 +12,7 @@ import {
   BlockedBy,
   type MemberOutcome,
   RUN_ALONE,
-} from '../platform/database/batch-work.js';
+} from '../platform/database/batches/batch-work.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, notFound } from '../platform/errors/refusal.js';
 import { ExecutionRecorder, type FinishedPlan } from './execution-recorder.js';

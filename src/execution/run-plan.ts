@@ -1,8 +1,8 @@
 import { type ListedBankAccount, bankAccountsFor } from '../banking/accounts/bank-accounts.js';
 import type { Payout } from '../banking/files/drafting/group-payouts.js';
 import type { TenantControls } from '../identity/tenants.js';
-import type { Book } from '../ledger/book.js';
-import type { BookScope } from '../ledger/open-book.js';
+import type { Book } from '../ledger/book/book.js';
+import type { BookScope } from '../ledger/book/open-book.js';
 import { Fraction, plainDecimal } from '../money/fraction.js';
 import { counterpartyOf } from '../plans/dto/step-links.js';
 import type { StepType } from '../plans/dto/steps.dto.js';

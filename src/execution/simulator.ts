@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { viewBriefly } from '../banking/accounts/bank-accounts.views.js';
 import { readControls } from '../identity/tenants.js';
-import { readBook } from '../ledger/open-book.js';
+import { readBook } from '../ledger/book/open-book.js';
 import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';

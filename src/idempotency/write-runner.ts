@@ -1,10 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { BatchLane } from '../platform/database/batch-lane.js';
-import { type BatchContext, BlockedBy, RUN_ALONE } from '../platform/database/batch-work.js';
+import { BatchLane } from '../platform/database/batches/batch-lane.js';
+import {
+  type BatchContext,
+  BlockedBy,
+  RUN_ALONE,
+} from '../platform/database/batches/batch-work.js';
 import { isLockTimeout, isOutage } from '../platform/database/database-errors.js';
 import { Database } from '../platform/database/database.js';
-import type { Pace } from '../platform/database/pool-shares.js';
+import type { Pace } from '../platform/database/pool/pool-shares.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { KeyStore, KeyTaken, type NewRecord, StoreFailure } from './key-store.js';

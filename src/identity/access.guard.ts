@@ -9,7 +9,7 @@ import {
   defaultAccess,
   isRead,
 } from '../platform/http/access.js';
-import { BodyReceiver } from '../platform/http/body-receiver.js';
+import { BodyReceiver } from '../platform/http/body/body-receiver.js';
 import { requestOf } from '../platform/http/parameters.js';
 import { Authenticator } from './authenticator.js';
 import type { Caller } from './caller.js';

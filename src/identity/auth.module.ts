@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
-import { BodyReceiver } from '../platform/http/body-receiver.js';
+import { BodyReceiver } from '../platform/http/body/body-receiver.js';
 import { AccessGuard } from './access.guard.js';
 import { Authenticator } from './authenticator.js';
 import { MeController } from './me.controller.js';

@@ -10,10 +10,10 @@ import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
 import { type Page, PageQuery } from '../platform/http/paging.js';
 import { Reply, ValidBody, ValidQuery } from '../platform/http/parameters.js';
-import { AccountInPath } from './account-name.js';
-import { createAccount, findAccount, listAccounts, viewAccount } from './accounts.js';
-import { entriesAsCsv, listEntries } from './entry-list.js';
-import { FundingDesk } from './funding-desk.js';
+import { AccountInPath } from './accounts/account-name.js';
+import { createAccount, findAccount, listAccounts, viewAccount } from './accounts/accounts.js';
+import { entriesAsCsv, listEntries } from './accounts/entry-list.js';
+import { FundingDesk } from './fundings/funding-desk.js';
 import { AccountQuery, CreateAccountDto, EntriesQuery, FundingDto } from './ledger.dto.js';
 import { AccountView, EntryView, FundingView } from './ledger.views.js';
 

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsController } from './accounts.controller.js';
-import { FundingDesk } from './funding-desk.js';
+import { FundingDesk } from './fundings/funding-desk.js';
 import { LedgerController } from './ledger.controller.js';
 
 @Module({

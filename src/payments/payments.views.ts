@@ -12,14 +12,14 @@ import {
 import type { Payment } from './payment.entity.js';
 import { reasonTextOf } from './reason-texts.js';
 
-export class AddressView implements Address {
+class AddressView implements Address {
   @ApiPropertyOptional() street?: string;
   @ApiPropertyOptional() postCode?: string;
   @ApiProperty() town!: string;
   @ApiProperty() country!: string;
 }
 
-export class BeneficiaryView implements Party {
+class BeneficiaryView implements Party {
   @ApiProperty() name!: string;
   @ApiPropertyOptional() IBAN?: string;
   @ApiPropertyOptional() accountNumber?: string;

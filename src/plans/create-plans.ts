@@ -1,6 +1,6 @@
 import { hash as digest } from 'node:crypto';
 import type { Caller } from '../identity/caller.js';
-import type { BatchWork } from '../platform/database/batch-work.js';
+import type { BatchWork } from '../platform/database/batches/batch-work.js';
 import { isRejection } from '../platform/database/database-errors.js';
 import { newId, timeOfId } from '../platform/database/ids.js';
 import { rowSet } from '../platform/database/row-set.js';

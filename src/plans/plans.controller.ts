@@ -2,7 +2,7 @@ import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
-import type { BatchedWrite } from '../platform/database/batch-work.js';
+import type { BatchedWrite } from '../platform/database/batches/batch-work.js';
 import { Database } from '../platform/database/database.js';
 import { Access } from '../platform/http/access.js';
 import { Batched } from '../platform/http/batched.js';

@@ -4,7 +4,7 @@ import { DateTime } from 'luxon';
 import { callerOf } from '../identity/caller.js';
 import { invalidField } from '../platform/errors/refusal.js';
 import { Preparation } from '../platform/http/before-transaction.js';
-import { bodyOf } from '../platform/http/request-body.js';
+import { bodyOf } from '../platform/http/body/request-body.js';
 import { ThreadPool } from '../platform/threads/thread-pool.js';
 import { readDto } from '../platform/validation/read-dto.js';
 import { type EcbDay, readEcbDay } from './ecb-day.js';

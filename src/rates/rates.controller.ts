@@ -9,7 +9,7 @@ import { Refusal } from '../platform/errors/refusal.js';
 import { Prepared } from '../platform/http/before-transaction.js';
 import { Operation } from '../platform/http/operation.js';
 import { NoQuery, UnparsedBody, ValidQuery } from '../platform/http/parameters.js';
-import { RequestBody } from '../platform/http/request-body.js';
+import { RequestBody } from '../platform/http/body/request-body.js';
 import { readDto } from '../platform/validation/read-dto.js';
 import { type EcbRates, PostedEcbFile } from './ecb-file.js';
 import { Rates, currentRates, lockRates, replaceRates } from './rate-tables.js';

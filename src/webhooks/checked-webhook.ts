@@ -6,7 +6,7 @@ import ipaddr from 'ipaddr.js';
 import { Settings } from '../platform/config/settings.js';
 import { invalidField } from '../platform/errors/refusal.js';
 import { Preparation } from '../platform/http/before-transaction.js';
-import { bodyOf } from '../platform/http/request-body.js';
+import { bodyOf } from '../platform/http/body/request-body.js';
 import { readDto } from '../platform/validation/read-dto.js';
 import { CreateWebhookDto } from './create-webhook.dto.js';
 

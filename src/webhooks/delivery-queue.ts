@@ -1,6 +1,7 @@
 import { SYSTEM_ACTOR } from '../audit/log/actor.js';
 import { recordHistory } from '../audit/log/history-log.js';
 import type { Event } from '../events/event.entity.js';
+import { lockByName } from '../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { enqueue } from '../platform/jobs/enqueue.js';
@@ -28,10 +29,6 @@ const WAITING = `
     SELECT next_attempt_at FROM webhook_deliveries WHERE webhook_id = w.id AND status = 'pending'
     ORDER BY next_attempt_at LIMIT 1) AS first
   WHERE NOT disabled`;
-
-const ONE_CLAIMER_AT_A_TIME = prepared(
-  `SELECT pg_advisory_xact_lock(hashtextextended('${START_TURNS}', 0))`,
-);
 
 // If there is not room for all, every tenant gets one turn before any gets two.
 const CLAIM = statement<Turn>(`
@@ -84,7 +81,7 @@ export function queueDeliveries(
 
 /** Leases the webhooks that are due, and leaves a job for the next to fall due or lose its worker. */
 export async function claimTurns(tx: Transaction, room: number): Promise<Turn[]> {
-  tx.send(ONE_CLAIMER_AT_A_TIME);
+  lockByName(tx, START_TURNS);
   const [turns, [next]] = await Promise.all([tx.query(CLAIM, [room]), tx.query(NEXT_DUE)]);
   if (next) {
     const delaySeconds = Math.max(next.seconds, SHORTEST_WAIT_SECONDS);

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database.js';
 import { newId } from '../platform/database/ids.js';
+import { lockByName } from '../platform/database/named-lock.js';
 import { statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, notFound } from '../platform/errors/refusal.js';
@@ -20,10 +21,6 @@ import {
 // Every event adds a delivery for each webhook to the transaction that moves the money.
 const MAX_WEBHOOKS = 50;
 
-// Held until the commit, so that racing registrations each count those before them.
-const LOCK_COUNT = statement(
-  "SELECT pg_advisory_xact_lock(hashtextextended('webhooks of ' || $1, 0))",
-);
 const INSERT = statement(`
   INSERT INTO webhooks (tenant_id, id, url, types, secret, created_at) VALUES ($1, $2, $3, $4, $5, $6)`);
 const DELETE = statement('DELETE FROM webhooks WHERE tenant_id = $1 AND id = $2 RETURNING id');
@@ -37,7 +34,8 @@ export class WebhooksService {
     tenantId: string,
     { url, types }: CreateWebhookDto,
   ): Promise<NewWebhookView> {
-    tx.send(LOCK_COUNT, [tenantId]);
+    // Held until the commit, so that racing registrations each count those before them.
+    lockByName(tx, `webhooks of ${tenantId}`);
     if ((await tx.find(Webhook, { where: { tenantId } })).length >= MAX_WEBHOOKS) {
       throw new Refusal(
         'too_many_webhooks',

@@ -4,7 +4,7 @@ import { KEY_SCOPES } from '../../dist/src/platform/http/access.js';
 import { readSettings } from '../../dist/src/platform/config/settings.js';
 import { requestDataSource } from '../../dist/src/platform/database/data-source.js';
 import { Database } from '../../dist/src/platform/database/database.js';
-import { provisionTenant } from '../../dist/src/ledger/provision-tenant.js';
+import { provisionTenant } from '../../dist/src/ledger/accounts/provision-tenant.js';
 import { client } from './client.ts';
 import { reservePort } from './ports.ts';
 import { ENTRY, launch, runCli } from './processes.ts';

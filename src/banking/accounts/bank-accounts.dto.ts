@@ -1,4 +1,4 @@
-import { accountName } from '../../ledger/account-name.js';
+import { accountName } from '../../ledger/accounts/account-name.js';
 import { assetCode, payableCurrency } from '../../money/money-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { Field, type Rule } from '../../platform/validation/field.js';

@@ -1,3 +1,4 @@
+import { lockByName } from '../../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { notFound } from '../../platform/errors/refusal.js';
@@ -44,13 +45,9 @@ const SET_CONNECTION = statement(
   'UPDATE bank_accounts SET connection = $3 WHERE tenant_id = $1 AND id = $2',
 );
 
-const LOCK = statement(
-  "SELECT pg_advisory_xact_lock(hashtextextended('bank accounts of ' || $1, 0))",
-);
-
 /** Until the transaction ends, nobody else adds or changes a bank account of the tenant. */
 export function lockBankAccounts(tx: Transaction, tenantId: string): void {
-  tx.send(LOCK, [tenantId]);
+  lockByName(tx, `bank accounts of ${tenantId}`);
 }
 
 export function readBankAccounts(

@@ -1,4 +1,4 @@
-import { hasOpenFundings } from '../../ledger/open-items.js';
+import { hasOpenFundings } from '../../ledger/open-items/open-items.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { unpack } from '../../platform/threads/packed.js';
 import type { FileWriter } from '../files/file-writer.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { callerOf } from '../../identity/caller.js';
 import { Preparation } from '../../platform/http/before-transaction.js';
-import { bodyOf } from '../../platform/http/request-body.js';
+import { bodyOf } from '../../platform/http/body/request-body.js';
 import {
   type ArchiveMember,
   type Message,

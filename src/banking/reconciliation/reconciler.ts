@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { FundingDesk } from '../../ledger/funding-desk.js';
-import { hasOpenFundings } from '../../ledger/open-items.js';
+import { FundingDesk } from '../../ledger/fundings/funding-desk.js';
+import { hasOpenFundings } from '../../ledger/open-items/open-items.js';
 import type { PaymentChange } from '../../payments/payment-change.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { BankAccountEditor } from '../accounts/bank-account-editor.js';

@@ -1,4 +1,4 @@
-import { available, pledged } from '../../ledger/pockets.js';
+import { available, pledged } from '../../ledger/book/pockets.js';
 import type { BorrowStep } from '../../plans/dto/steps.dto.js';
 import { requireWithinLtv } from './loan-to-value.js';
 import { type Run, type StepEffect, moneyOf } from './run.js';

@@ -1,6 +1,6 @@
 import type { ListedBankAccount } from '../../banking/accounts/bank-accounts.js';
 import type { Payout } from '../../banking/files/drafting/group-payouts.js';
-import type { Book } from '../../ledger/book.js';
+import type { Book } from '../../ledger/book/book.js';
 import { type Money, toUnits } from '../../money/amounts.js';
 import type { Fraction } from '../../money/fraction.js';
 import type { SchemeName } from '../../payments/instruction.js';

@@ -1,5 +1,5 @@
 import { Refusal } from '../../platform/errors/refusal.js';
-import { SYSTEM, available } from '../../ledger/pockets.js';
+import { SYSTEM, available } from '../../ledger/book/pockets.js';
 import {
   MAX_AMOUNT_DIGITS,
   type Money,

@@ -1,4 +1,4 @@
-import { available } from '../../ledger/pockets.js';
+import { available } from '../../ledger/book/pockets.js';
 import type { TransferStep } from '../../plans/dto/steps.dto.js';
 import { type Run, type StepEffect, moneyOf } from './run.js';
 

@@ -2,6 +2,7 @@ import type { Author } from '../../audit/log/actor.js';
 import { oldAndNew, recordHistory } from '../../audit/log/history-log.js';
 import { OperatorError } from '../../platform/config/operator-error.js';
 import { newId } from '../../platform/database/ids.js';
+import { lockByName } from '../../platform/database/named-lock.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { untieSubjects } from '../oidc/subjects.js';
@@ -9,11 +10,6 @@ import { endSessionsOf } from '../sessions/sessions.js';
 import { withdrawLinksOf } from '../sessions/sign-in-links.js';
 import { type Member, MEMBERS, lockMember } from './members.js';
 import type { PersonRole } from './roles.js';
-
-// A row lock would not do, as there may be no row yet.
-const LOCK_ADDRESS = statement(
-  "SELECT pg_advisory_xact_lock(hashtextextended('person ' || $1, 0))",
-);
 
 const UPSERT = statement(`
   INSERT INTO people (id, tenant_id, email, roles, approver_term) VALUES ($1, $2, $3, $4, $5)
@@ -35,7 +31,8 @@ export async function addPerson(
   email: string,
   roles: readonly PersonRole[],
 ): Promise<Member> {
-  tx.send(LOCK_ADDRESS, [email]);
+  // A row lock would not do, as there may be no row yet.
+  lockByName(tx, `person ${email}`);
   const before = await lockMember(tx, email);
   if (before && before.tenantId !== author.tenantId) {
     throw new OperatorError(

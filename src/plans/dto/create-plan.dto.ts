@@ -1,6 +1,6 @@
 import { ApiExtraModels } from '@nestjs/swagger';
 import { purposeCode } from '../../banking/accounts/bank-field-rules.js';
-import { MAIN_ACCOUNT, accountName } from '../../ledger/account-name.js';
+import { MAIN_ACCOUNT, accountName } from '../../ledger/accounts/account-name.js';
 import { ratio } from '../../money/money-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field, type Rule } from '../../platform/validation/field.js';

@@ -1,4 +1,4 @@
-import { TREASURY_ACCOUNT, accountName } from '../../ledger/account-name.js';
+import { TREASURY_ACCOUNT, accountName } from '../../ledger/accounts/account-name.js';
 import { amountOf, assetCode } from '../../money/money-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field } from '../../platform/validation/field.js';

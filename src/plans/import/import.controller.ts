@@ -6,7 +6,7 @@ import { Refusal } from '../../platform/errors/refusal.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { UnparsedBody, ValidQuery } from '../../platform/http/parameters.js';
-import type { RequestBody } from '../../platform/http/request-body.js';
+import type { RequestBody } from '../../platform/http/body/request-body.js';
 import { SkipIdempotency } from '../../platform/http/skip-idempotency.js';
 import { ThreadPool } from '../../platform/threads/thread-pool.js';
 import { ImportQuery } from './import.query.js';

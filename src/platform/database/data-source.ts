@@ -3,7 +3,7 @@ import { DataSource, type DataSourceOptions } from 'typeorm';
 import { OperatorError } from '../config/operator-error.js';
 import type { Settings } from '../config/settings.js';
 import { SnakeCaseColumns } from './columns.js';
-import { CONNECT_TIMEOUT_MS, REQUEST_POOL_OPTIONS } from './connection-options.js';
+import { CONNECT_TIMEOUT_MS, REQUEST_POOL_OPTIONS } from './pool/connection-options.js';
 
 const BUILD_ROOT = new URL('../../../', import.meta.url);
 

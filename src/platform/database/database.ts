@@ -3,9 +3,9 @@ import type { Pool } from 'pg';
 import { DataSource, type EntityTarget, type FindManyOptions, type ObjectLiteral } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { Settings } from '../config/settings.js';
-import { Connections } from './connections.js';
+import { Connections } from './pool/connections.js';
 import type { TransactionOptions } from './open-transaction.js';
-import type { Pace } from './pool-shares.js';
+import type { Pace } from './pool/pool-shares.js';
 import type { Queryable, SqlValue, Statement } from './statement.js';
 import { Transactions, type Work } from './transactions.js';
 

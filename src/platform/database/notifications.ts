@@ -1,6 +1,6 @@
 import { Client } from 'pg';
 import { Observable, retry } from 'rxjs';
-import { CONNECT_TIMEOUT_MS } from './connection-options.js';
+import { CONNECT_TIMEOUT_MS } from './pool/connection-options.js';
 
 const RECONNECT_PAUSE_MS = 250;
 // A listener sends nothing, so by itself it would never notice that its server is gone or demoted.

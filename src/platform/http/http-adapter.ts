@@ -6,7 +6,7 @@ import { type FastifyBaseLogger, type FastifyReply, LogController } from 'fastif
 import { sendProblem } from './problem.filter.js';
 import { PROBLEM_TYPE, problemOf } from '../errors/problem.js';
 import { Refusal, invalidField, notFound } from '../errors/refusal.js';
-import { acceptBodies } from './request-body.js';
+import { acceptBodies } from './body/request-body.js';
 
 const SAFE_REQUEST_ID = /^[\w.:-]{1,128}$/;
 // Room for an idempotency key of 255 characters, each percent-encoded.

@@ -11,7 +11,7 @@ import { notFound } from '../errors/refusal.js';
 import type { DtoClass } from '../validation/field.js';
 import { readDto } from '../validation/read-dto.js';
 import { compacted, isUuid, lowerCased } from '../validation/rules.js';
-import { type RequestBody, bodyOf } from './request-body.js';
+import { type RequestBody, bodyOf } from './body/request-body.js';
 
 export function requestOf(context: ExecutionContext): FastifyRequest {
   return context.switchToHttp().getRequest<FastifyRequest>();

@@ -1,5 +1,5 @@
 import { type ClientBase, Pool, type PoolClient } from 'pg';
-import { CONNECT_TIMEOUT_MS } from '../database/connection-options.js';
+import { CONNECT_TIMEOUT_MS } from '../database/pool/connection-options.js';
 import type { Logger } from '../observability/logger.js';
 
 // The engine's statements are tiny, and silence must be noticed in time to follow a failover.

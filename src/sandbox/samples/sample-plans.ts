@@ -1,4 +1,4 @@
-import { TREASURY_ACCOUNT } from '../../ledger/account-name.js';
+import { TREASURY_ACCOUNT } from '../../ledger/accounts/account-name.js';
 import { HOLDING, SALES, TRADING } from './sample-companies.js';
 
 export interface SamplePlan {

@@ -1,4 +1,4 @@
-import { bookExplainedFundings } from '../../../ledger/fundings.js';
+import { bookExplainedFundings } from '../../../ledger/fundings/fundings.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
 import type { Line } from '../../messages/lines/line-store.js';

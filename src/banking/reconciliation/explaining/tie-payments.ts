@@ -1,5 +1,5 @@
-import type { OpenItem } from '../../../ledger/open-item.entity.js';
-import { openItemsOfPayments } from '../../../ledger/open-items.js';
+import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
+import { openItemsOfPayments } from '../../../ledger/open-items/open-items.js';
 import { WHEREABOUTS } from '../../../payments/payment-states.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import { mismatchedReturns } from '../../../payments/returns.js';

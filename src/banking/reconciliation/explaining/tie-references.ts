@@ -1,6 +1,6 @@
 import type { FundingView } from '../../../ledger/ledger.views.js';
-import type { OpenItem } from '../../../ledger/open-item.entity.js';
-import { OPEN_ITEM_COLUMNS } from '../../../ledger/open-items.js';
+import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
+import { OPEN_ITEM_COLUMNS } from '../../../ledger/open-items/open-items.js';
 import { toUnits } from '../../../money/amounts.js';
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';

@@ -1,10 +1,10 @@
-import type { OpenItem } from '../../../ledger/open-item.entity.js';
+import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
 import {
   OPEN_ITEM_COLUMNS,
   OPEN_ITEM_RECORD,
   closeOpenItems,
   restoreOpenItems,
-} from '../../../ledger/open-items.js';
+} from '../../../ledger/open-items/open-items.js';
 import { type Queryable, prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';

@@ -1,4 +1,4 @@
-import { accountName } from '../../../ledger/account-name.js';
+import { accountName } from '../../../ledger/accounts/account-name.js';
 import type { Fault } from '../../../platform/errors/refusal.js';
 import { BAD_CURSOR, LimitQuery } from '../../../platform/http/paging.js';
 import { type Dto, Field } from '../../../platform/validation/field.js';

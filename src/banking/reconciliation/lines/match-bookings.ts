@@ -1,5 +1,5 @@
-import type { OpenItem } from '../../../ledger/open-item.entity.js';
-import { OPEN_ITEM_COLUMNS } from '../../../ledger/open-items.js';
+import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
+import { OPEN_ITEM_COLUMNS } from '../../../ledger/open-items/open-items.js';
 import { sumOfKind } from '../../../payments/returns.js';
 import { statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';

@@ -1,5 +1,5 @@
-import type { OpenItem } from '../../../ledger/open-item.entity.js';
-import { openItemsOfPayments } from '../../../ledger/open-items.js';
+import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
+import { openItemsOfPayments } from '../../../ledger/open-items/open-items.js';
 import { describeMoney } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { notFound } from '../../../platform/errors/refusal.js';

@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { ENTRY_KINDS, type EntryKind } from '../../../ledger/pockets.js';
+import { ENTRY_KINDS, type EntryKind } from '../../../ledger/book/pockets.js';
 import { NULLABLE_TEXT, NULLABLE_TIME } from '../../../platform/http/operation.js';
 
 export class CausesView {

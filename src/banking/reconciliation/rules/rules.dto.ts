@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { accountName } from '../../../ledger/account-name.js';
+import { accountName } from '../../../ledger/accounts/account-name.js';
 import { formatUnits } from '../../../money/amounts.js';
 import { amountOf } from '../../../money/money-rules.js';
 import { NULLABLE_TEXT, TIME } from '../../../platform/http/operation.js';

@@ -2,7 +2,7 @@ import { ApiProperty } from '@nestjs/swagger';
 import { NULLABLE_TEXT, NULLABLE_TIME } from '../../../platform/http/operation.js';
 import { MAX_UNREADABLE_SHOWN } from './connection-status.js';
 
-export class UnreadableFileView {
+class UnreadableFileView {
   @ApiProperty() name!: string;
   @ApiProperty() error!: string;
 }

@@ -1,6 +1,6 @@
 import axios from 'axios';
 import type { BankGateway } from '../../../platform/config/settings.js';
-import { MAX_XML_BYTES } from '../../../platform/http/request-body.js';
+import { MAX_XML_BYTES } from '../../../platform/http/body/request-body.js';
 import type { Parcel, Receipt, Transport } from '../transport.js';
 
 /** Posts a file to BANK_URL, which must drop a second copy by its idempotency key. */

@@ -3,7 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { SYSTEM_ACTOR } from '../../../audit/log/actor.js';
 import { Database } from '../../../platform/database/database.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
-import { MAX_XML_BYTES } from '../../../platform/http/request-body.js';
+import { MAX_XML_BYTES } from '../../../platform/http/body/request-body.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { isZip } from '../../../platform/zip/open-zip.js';
 import { BankIntake, type Delivery } from '../../reconciliation/bank-intake.js';

@@ -3,7 +3,7 @@ import { type ZipLimits, openZip } from '../../../platform/zip/open-zip.js';
 import { corrected } from './workbook-corrections.js';
 
 // A sheet of 1,000 payments takes under 1 MiB. Parsing needs some 60 times a workbook's size.
-export const WORKBOOK_LIMITS: ZipLimits = { maxFiles: 500, maxUnpackedMib: 8 };
+const WORKBOOK_LIMITS: ZipLimits = { maxFiles: 500, maxUnpackedMib: 8 };
 
 const XML_PART = /\.(xml|rels)$/i;
 /**

@@ -85,7 +85,7 @@ export function currencyOf({ currency }: ByField<Cell>, file: FileContext): stri
   return code && !another ? code : compacted(typedText(currency));
 }
 
-export function currencyClash(
+function currencyClash(
   asset: string | undefined,
   { currencyMarks }: Amount,
   { headerMarks }: FileContext,

@@ -1,6 +1,6 @@
-import { type Actor, SYSTEM_ACTOR } from '../audit/log/actor.js';
-import { ensureTenant } from '../identity/tenants.js';
-import type { Transaction } from '../platform/database/transaction.js';
+import { type Actor, SYSTEM_ACTOR } from '../../audit/log/actor.js';
+import { ensureTenant } from '../../identity/tenants.js';
+import type { Transaction } from '../../platform/database/transaction.js';
 import { createStartingAccounts } from './accounts.js';
 
 /** Returns the tenant's id, having made the tenant and its starting accounts if it is new. */

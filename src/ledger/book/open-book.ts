@@ -1,5 +1,5 @@
-import { type Statement, prepared } from '../platform/database/statement.js';
-import type { Transaction } from '../platform/database/transaction.js';
+import { type Statement, prepared } from '../../platform/database/statement.js';
+import type { Transaction } from '../../platform/database/transaction.js';
 import type { Balance } from './balance.entity.js';
 import { Book, type Holding, type Loan, type Opening, openingOf } from './book.js';
 import type { Debt } from './debt.entity.js';

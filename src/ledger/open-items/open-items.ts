@@ -1,5 +1,5 @@
-import { type Queryable, prepared, statement } from '../platform/database/statement.js';
-import type { Transaction } from '../platform/database/transaction.js';
+import { type Queryable, prepared, statement } from '../../platform/database/statement.js';
+import type { Transaction } from '../../platform/database/transaction.js';
 import type { OpenItem } from './open-item.entity.js';
 
 /** Reads a row of `open_items` as an `OpenItem`. */

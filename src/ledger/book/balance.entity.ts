@@ -1,6 +1,6 @@
 import { Check, Column, Entity, ForeignKey } from 'typeorm';
-import { UnitsColumn, primaryKey } from '../platform/database/columns.js';
-import { Account } from './account.entity.js';
+import { UnitsColumn, primaryKey } from '../../platform/database/columns.js';
+import { Account } from '../accounts/account.entity.js';
 
 const KeyColumn = primaryKey('balances_pkey');
 

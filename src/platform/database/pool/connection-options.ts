@@ -1,5 +1,5 @@
 import type { PoolConfig } from 'pg';
-import { type Statement, prepared } from './statement.js';
+import { type Statement, prepared } from '../statement.js';
 
 /** A database that has gone silent is given up on in time to answer 503 within 10 s. */
 export const CONNECT_TIMEOUT_MS = 7000;

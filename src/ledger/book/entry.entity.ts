@@ -1,5 +1,5 @@
 import { Check, Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
-import { UnitsColumn, primaryKey } from '../platform/database/columns.js';
+import { UnitsColumn, primaryKey } from '../../platform/database/columns.js';
 import type { EntryKind, Pocket } from './pockets.js';
 
 const KeyColumn = primaryKey('entries_pkey');

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { Refusal, invalidField } from '../errors/refusal.js';
+import { Refusal, invalidField } from '../../errors/refusal.js';
 import { BodyBudget } from './body-budget.js';
 import { MAX_XML_BYTES, RequestBody, UnreadBody } from './request-body.js';
 

@@ -1,5 +1,5 @@
-import type { Refusal } from '../errors/refusal.js';
-import type { Transaction } from './transaction.js';
+import type { Refusal } from '../../errors/refusal.js';
+import type { Transaction } from '../transaction.js';
 
 /** The outcome of a member that would hold the others up. It is then run alone. */
 export const RUN_ALONE = Symbol('run alone');

@@ -1,6 +1,6 @@
-import { type Money, describeMoney } from '../money/amounts.js';
-import { newId } from '../platform/database/ids.js';
-import { Refusal } from '../platform/errors/refusal.js';
+import { type Money, describeMoney } from '../../money/amounts.js';
+import { newId } from '../../platform/database/ids.js';
+import { Refusal } from '../../platform/errors/refusal.js';
 import type { Cause, NewBooking, NewEntry } from './booking.js';
 import { type Bucket, type EntryKind, type Pocket, SYSTEM, owed } from './pockets.js';
 

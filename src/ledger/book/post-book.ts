@@ -1,6 +1,6 @@
-import { rowSet } from '../platform/database/row-set.js';
-import { prepared } from '../platform/database/statement.js';
-import type { Transaction } from '../platform/database/transaction.js';
+import { rowSet } from '../../platform/database/row-set.js';
+import { prepared } from '../../platform/database/statement.js';
+import type { Transaction } from '../../platform/database/transaction.js';
 import type { Holding } from './book.js';
 import { type NewBooking, type NewEntry, leavesOpenItem } from './booking.js';
 import type { LockedBook } from './open-book.js';

@@ -1,4 +1,4 @@
-import { Refusal } from '../errors/refusal.js';
+import { Refusal } from '../../errors/refusal.js';
 
 const MIB = 1024 * 1024;
 // A tenant's share is two of the largest bodies, so it takes three tenants to make a fourth wait.

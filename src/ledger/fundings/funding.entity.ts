@@ -1,5 +1,5 @@
 import { Check, Column, Entity } from 'typeorm';
-import { UnitsColumn, primaryKey } from '../platform/database/columns.js';
+import { UnitsColumn, primaryKey } from '../../platform/database/columns.js';
 
 const KeyColumn = primaryKey('fundings_pkey');
 

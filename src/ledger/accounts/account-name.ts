@@ -1,5 +1,5 @@
-import { PathParameter } from '../platform/http/parameters.js';
-import { lowerCased, matching } from '../platform/validation/rules.js';
+import { PathParameter } from '../../platform/http/parameters.js';
+import { lowerCased, matching } from '../../platform/validation/rules.js';
 
 const ACCOUNT_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 const EXPECTED =

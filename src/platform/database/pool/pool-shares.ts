@@ -2,8 +2,8 @@
 const MAX_WAITING_PER_TENANT = 2000;
 
 /**
- * `brief` work always runs under short time limits, so it may always borrow. `usual` work pace
- * until it proves slow. `slow` work waits for its tenant's share.
+ * `brief` work always runs under short time limits, so it may always borrow. `usual` work may
+ * borrow until it proves slow. `slow` work waits for its tenant's share.
  */
 export type Pace = 'brief' | 'usual' | 'slow';
 

@@ -1,6 +1,6 @@
 import { Column, Entity, Index } from 'typeorm';
-import { UnitsColumn, primaryKey } from '../platform/database/columns.js';
-import type { EntryKind } from './pockets.js';
+import { UnitsColumn, primaryKey } from '../../platform/database/columns.js';
+import type { EntryKind } from '../book/pockets.js';
 
 const KeyColumn = primaryKey('open_items_pkey');
 
