@@ -75,6 +75,24 @@ test('a database that goes silent is 503 too', async () => {
   await recovered();
 });
 
+test('sessions that are ended as they open are 503, and do not take the process with them', async () => {
+  const endGreeted = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE application_name LIKE 'currencicombo%' AND state = 'idle' AND query = ''`;
+  proxy.holdsGreetings = true;
+  proxy.dropConnections();
+  const ending = setInterval(() => world.sql(endGreeted), 50);
+  try {
+    // The first requests may only meet the connections that were dropped.
+    await expectUnavailable();
+    await expectUnavailable();
+  } finally {
+    proxy.holdsGreetings = false;
+    clearInterval(ending);
+  }
+  proxy.dropConnections();
+  await recovered();
+});
+
 async function expectJobsToRun() {
   const [{ id }] = await world.sql(
     "SELECT id FROM graphile_worker.add_job('purge_idempotency_keys')",

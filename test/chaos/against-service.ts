@@ -109,7 +109,7 @@ export async function chaosAgainstService(options) {
     const breaches = await countBreaches(fleet, api, companies, result);
     return { ...result, atBanks: whatBanksDid(companies), breaches, crashes: fleet.crashes };
   } finally {
-    for (const error of fleet.loggedErrors) console.error(error);
+    for (const trouble of [...fleet.crashes, ...fleet.loggedErrors]) console.error(trouble);
     await fleet.stop();
   }
 }

@@ -67,7 +67,7 @@ export async function injectFaults(fleet, random, { freezesMs, kinds = FAULT_KIN
     for (const api of fleet.apis) {
       if (api.server.child.exitCode !== null) await api.start();
       await until(
-        'an API is ready',
+        `an API is ready after fault ${injected + 1}, ${kind}`,
         async () => (await client(api.server.url).get('/ready')).status === 200,
       );
     }

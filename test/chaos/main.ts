@@ -30,8 +30,8 @@ function onProgress(plans, faults) {
   if (faults % 10 === 0) onStage(`${plans} plans, ${faults} faults`);
 }
 
-function report(title, { operations, faults, tally, atBanks, breaches, crashes = [] }) {
-  console.log(`\n## ${title}, seed ${options.seed}`, ...crashes);
+function report(title, { operations, faults, tally, atBanks, breaches }) {
+  console.log(`\n## ${title}, seed ${options.seed}`);
   printTable(
     ['What happened', 'Count'],
     Object.entries({

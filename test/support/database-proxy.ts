@@ -15,6 +15,8 @@ export async function startDatabaseProxy(databaseUrl) {
     silent: false,
     /** The next write to send this text commits, but never hears so. It is then unset. */
     loseCommitAfter: undefined,
+    /** A new session's greeting is kept back until the session ends, and travels with its last words. */
+    holdsGreetings: false,
     dropConnections: () => sockets.forEach((socket) => socket.destroy()),
     close() {
       server.close();
@@ -29,6 +31,9 @@ export async function startDatabaseProxy(databaseUrl) {
       noDelay: true,
     });
     let [isAnswered, isDoomed] = [true, false];
+    const holdsGreeting = proxy.holdsGreetings;
+    const held = [];
+    database.on('end', () => held.length > 0 && service.write(Buffer.concat(held)));
     service.on('data', (bytes) => {
       if (proxy.silent) return;
       if (isAnswered) proxy.roundTrips += 1;
@@ -43,6 +48,8 @@ export async function startDatabaseProxy(databaseUrl) {
       if (isDoomed && isCommit && proxy.loseCommitAfter !== undefined) {
         proxy.loseCommitAfter = undefined;
         service.destroy();
+      } else if (holdsGreeting && (held.length > 0 || bytes.includes(READY_AND_IDLE))) {
+        held.push(bytes);
       } else if (!proxy.silent) service.write(bytes);
     });
     for (const [socket, other] of [

@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
+import type { PoolConfig } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { OperatorError } from '../config/operator-error.js';
 import type { Settings } from '../config/settings.js';
 import { SnakeCaseColumns } from './columns.js';
 import { CONNECT_TIMEOUT_MS, REQUEST_POOL_OPTIONS } from './pool/connection-options.js';
+import { PooledClient } from './pool/pooled-client.js';
 
 const BUILD_ROOT = new URL('../../../', import.meta.url);
 
@@ -21,7 +23,7 @@ async function exportsOf(folder: string, suffix: string): Promise<Class[]> {
   return exported.filter((value): value is Class => typeof value === 'function');
 }
 
-async function commonOptions(url: string): Promise<PostgresOptions> {
+async function commonOptions(url: string, poolOptions: PoolConfig = {}): Promise<PostgresOptions> {
   return {
     type: 'postgres',
     url,
@@ -32,6 +34,7 @@ async function commonOptions(url: string): Promise<PostgresOptions> {
     synchronize: false,
     installExtensions: false,
     uuidExtension: 'pgcrypto',
+    extra: { Client: PooledClient, ...poolOptions },
   };
 }
 
@@ -43,12 +46,8 @@ export async function maintenanceDataSource({ databaseUrl }: Settings): Promise<
 
 export async function requestDataSource(settings: Settings): Promise<DataSource> {
   const { databaseUrl, databasePoolerUrl, databasePoolSize: poolSize } = settings;
-  const options = await commonOptions(databasePoolerUrl ?? databaseUrl);
-  return new DataSource({
-    ...options,
-    poolSize,
-    extra: REQUEST_POOL_OPTIONS,
-  });
+  const options = await commonOptions(databasePoolerUrl ?? databaseUrl, REQUEST_POOL_OPTIONS);
+  return new DataSource({ ...options, poolSize });
 }
 
 export async function connect(dataSource: DataSource): Promise<DataSource> {
