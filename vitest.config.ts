@@ -1,19 +1,15 @@
 import { defineConfig } from 'vitest/config';
 import { LongFilesFirst } from './test/support/sequencer.ts';
 
-// These wait out real processes, or try many cases. With them, CI would take over ten minutes.
+// These wait out real processes, or try many cases. With them, CI comes too near ten minutes.
 const LONG_TESTS = [
   'test/bad-input.spec.ts',
   'test/chaos/short.spec.ts',
   'test/connections/exactly-once.spec.ts',
   'test/connections/inbox.spec.ts',
   'test/connections/sending.spec.ts',
-  'test/events/stream.spec.ts',
-  'test/events/webhook-strain.spec.ts',
-  'test/execution.property.spec.ts',
   'test/failover.spec.ts',
   'test/operating.spec.ts',
-  'test/outage.spec.ts',
   'test/payments/dispatch.spec.ts',
   'test/query-plans.spec.ts',
   'test/sandbox.spec.ts',
