@@ -1,12 +1,14 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
-import { AuditModule } from './audit/audit.module.js';
+import { ApprovalsModule } from './approvals/approving/approvals.module.js';
 import { BankingModule } from './banking/banking.module.js';
 import { ExecutionModule } from './execution/execution.module.js';
+import { HistoryModule } from './history/listing/history.module.js';
 import { IdempotencyModule } from './idempotency/idempotency.module.js';
 import { AuthModule } from './identity/auth.module.js';
 import { LedgerModule } from './ledger/ledger.module.js';
-import { ImportModule } from './plans/import/import.module.js';
+import { PaymentListsModule } from './payment-lists/payment-lists.module.js';
+import { PaymentActionsModule } from './payments/actions/payment-actions.module.js';
 import { PlansModule } from './plans/plans.module.js';
 import { type Core, CoreModule } from './platform/core.module.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
@@ -18,13 +20,15 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
   imports: [
     AuthModule,
     PlansModule,
-    ImportModule,
+    PaymentListsModule,
     ExecutionModule,
+    ApprovalsModule,
+    PaymentActionsModule,
     BankingModule,
     LedgerModule,
     RatesModule,
     WebhooksModule,
-    AuditModule,
+    HistoryModule,
     IdempotencyModule,
     OperationsModule,
   ],

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { maintenanceDataSource } from '../platform/database/data-source.js';
 import { audit } from '../audit/audit.js';
+import { maintenanceDataSource } from '../platform/database/data-source.js';
 import { ensureSchema, withConnection, withInstallation } from './installation.js';
 
 export function auditCommand(): Command {

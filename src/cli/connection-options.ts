@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MAX_DAYS_AHEAD } from '../banking/transports/connections/connection-lease.js';
-import type { ConnectionSettings } from '../banking/transports/connections/connection.entity.js';
-import { parseFingerprint } from '../banking/transports/sftp/ssh-keys.js';
+import { MAX_DAYS_AHEAD } from '../banking/channels/connections/connection-lease.js';
+import type { ConnectionSettings } from '../banking/channels/connections/connection.entity.js';
+import { parseFingerprint } from '../banking/channels/sftp/ssh-keys.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import { TENANT_NAME } from '../platform/config/settings.js';
 import { isUuid, lowerCased } from '../platform/validation/rules.js';

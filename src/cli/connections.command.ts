@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { listConnections } from '../banking/transports/connections/connection-status.js';
-import type { ConnectionSettings } from '../banking/transports/connections/connection.entity.js';
+import { listConnections } from '../banking/channels/connections/connection-status.js';
+import type { ConnectionSettings } from '../banking/channels/connections/connection.entity.js';
 import {
   type ConnectionEdit,
   attach,
@@ -9,10 +9,10 @@ import {
   detach,
   findConnection,
   removeConnection,
-} from '../banking/transports/connections/connections.js';
-import { Pgp } from '../banking/transports/sftp/pgp.js';
-import { readSshKey } from '../banking/transports/sftp/ssh-keys.js';
-import { tryOut } from '../banking/transports/sftp/try-out.js';
+} from '../banking/channels/connections/connections.js';
+import { Pgp } from '../banking/channels/sftp/pgp.js';
+import { readSshKey } from '../banking/channels/sftp/ssh-keys.js';
+import { tryOut } from '../banking/channels/sftp/try-out.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { tenantName } from './arguments.js';

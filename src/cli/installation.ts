@@ -7,8 +7,8 @@ import {
   requestDataSource,
 } from '../platform/database/data-source.js';
 import { Database } from '../platform/database/database.js';
-import { migrateUp, requireMigrated } from './schema.js';
 import { LocalCluster } from '../sandbox/local-cluster.js';
+import { migrateUp, requireMigrated } from './schema.js';
 
 export interface Installation {
   settings: Settings;

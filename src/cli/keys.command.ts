@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { commandLineActor } from '../audit/log/actor.js';
+import { commandLineActor } from '../history/actor.js';
 import { createApiKey, listApiKeys, revokeApiKey } from '../identity/api-keys.js';
 import { provisionTenant } from '../ledger/accounts/provision-tenant.js';
 import { OperatorError } from '../platform/config/operator-error.js';

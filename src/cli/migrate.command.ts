@@ -2,9 +2,9 @@ import { Command } from 'commander';
 import type { DataSource } from 'typeorm';
 import { maintenanceDataSource } from '../platform/database/data-source.js';
 import { migrationStates } from '../platform/database/migrations.js';
-import { migrateDown, migrateUp } from './schema.js';
 import { choiceOf } from './arguments.js';
 import { withConnection, withInstallation } from './installation.js';
+import { migrateDown, migrateUp } from './schema.js';
 
 const ACTIONS = {
   async up(dataSource: DataSource, databaseUrl: string): Promise<void> {

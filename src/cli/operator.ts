@@ -1,4 +1,4 @@
-import { type Author, commandLineActor } from '../audit/log/actor.js';
+import { type Author, commandLineActor } from '../history/actor.js';
 import { findTenantId } from '../identity/tenants.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import type { Queryable } from '../platform/database/statement.js';

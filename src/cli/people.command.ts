@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { Author } from '../audit/log/actor.js';
+import type { Author } from '../history/actor.js';
 import { type Member, lockMember } from '../identity/people/members.js';
 import { addPerson, listPeople, removePerson } from '../identity/people/people.js';
 import { PERSON_ROLES, type PersonRole } from '../identity/people/roles.js';

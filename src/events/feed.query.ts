@@ -1,5 +1,5 @@
-import { Field } from '../platform/validation/field.js';
 import { PageQuery } from '../platform/http/paging.js';
+import { Field } from '../platform/validation/field.js';
 import { uuid } from '../platform/validation/rules.js';
 
 export class FeedQuery extends PageQuery {

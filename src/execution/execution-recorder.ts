@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { type GivenApproval, markUsed } from '../approvals/approvals.js';
 import { queuePayments } from '../banking/files/drafting/queue-payments.js';
 import type { Caller } from '../identity/caller.js';
 import type { LockedBook } from '../ledger/book/open-book.js';
 import { postBook } from '../ledger/book/post-book.js';
 import { viewPayment } from '../payments/payments.views.js';
-import { type GivenApproval, markUsed } from '../plans/approvals/approvals.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { newId } from '../platform/database/ids.js';
 import type { Transaction } from '../platform/database/transaction.js';

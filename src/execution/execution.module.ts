@@ -3,8 +3,6 @@ import { FilesModule } from '../banking/files/files.module.js';
 import { EventsModule } from '../events/events.module.js';
 import { AuthModule } from '../identity/auth.module.js';
 import { PlansModule } from '../plans/plans.module.js';
-import { ApprovalsController } from './approving/approvals.controller.js';
-import { ApprovalsService } from './approving/approvals.service.js';
 import { ExecutionRecorder } from './execution-recorder.js';
 import { ExecutionController } from './execution.controller.js';
 import { Executor } from './executor.js';
@@ -17,12 +15,11 @@ import { StatusStreamController } from './stream/status-stream.controller.js';
 
 @Module({
   imports: [PlansModule, FilesModule, EventsModule, AuthModule],
-  controllers: [ExecutionController, ApprovalsController, StatusStreamController],
+  controllers: [ExecutionController, StatusStreamController],
   providers: [
     Executor,
     ExecutionRecorder,
     Simulator,
-    ApprovalsService,
     PlanProgress,
     PlanAnnouncer,
     PlanSignals,

@@ -1,11 +1,11 @@
-import { BankAccountView } from '../banking/accounts/bank-accounts.views.js';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { BankAccountView } from '../banking/accounts/bank-accounts.views.js';
 import { SCHEME_NAMES, type SchemeName } from '../payments/instruction.js';
 import { PaymentView } from '../payments/payments.views.js';
 import { STEP_TYPES, type StepType } from '../plans/dto/steps.dto.js';
 import { PLAN_STATUS_SCHEMA, type PlanStatus } from '../plans/plan-status.js';
 import { TIME } from '../platform/http/operation.js';
-import { WarningView } from './warnings/warning.view.js';
+import { WarningView } from '../warnings/warning.view.js';
 
 export class MoneyView {
   @ApiProperty() asset!: string;

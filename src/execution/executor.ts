@@ -1,20 +1,20 @@
 import { Injectable } from '@nestjs/common';
+import { type GivenApproval, lockApprovals } from '../approvals/approvals.js';
 import type { Caller } from '../identity/caller.js';
 import { type TenantControls, readControls } from '../identity/tenants.js';
 import { lockBook } from '../ledger/book/open-book.js';
-import { type GivenApproval, lockApprovals } from '../plans/approvals/approvals.js';
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
+import type { Transaction } from '../platform/database/transaction.js';
+import { Refusal, notFound } from '../platform/errors/refusal.js';
 import {
   type BatchContext,
   type BatchWork,
   BlockedBy,
   type MemberOutcome,
   RUN_ALONE,
-} from '../platform/database/batches/batch-work.js';
-import type { Transaction } from '../platform/database/transaction.js';
-import { Refusal, notFound } from '../platform/errors/refusal.js';
+} from '../platform/writes/batch-work.js';
 import { ExecutionRecorder, type FinishedPlan } from './execution-recorder.js';
 import type { ExecutionView } from './execution.views.js';
 import { readPlanStates } from './executions.js';

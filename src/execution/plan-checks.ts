@@ -1,8 +1,8 @@
-import type { Actor } from '../audit/log/actor.js';
+import type { GivenApproval } from '../approvals/approvals.js';
+import { stillCovers } from '../approvals/coverage.js';
 import type { ListedBankAccount } from '../banking/accounts/bank-accounts.js';
+import type { Actor } from '../history/actor.js';
 import type { TenantControls } from '../identity/tenants.js';
-import type { GivenApproval } from '../plans/approvals/approvals.js';
-import { stillCovers } from '../plans/approvals/coverage.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../audit/log/actor.js';
-import { recordHistory } from '../audit/log/history-log.js';
 import { FileActions } from '../banking/files/file-actions.js';
 import { FileWriter } from '../banking/files/file-writer.js';
 import type { WorkingFile } from '../banking/files/working-file.js';
+import type { Author } from '../history/actor.js';
+import { recordHistory } from '../history/history-log.js';
 import { paymentStatusesOfPlans, paymentsOfPlans } from '../payments/payment-queries.js';
 import { viewPayment } from '../payments/payments.views.js';
 import type { PlanStatus } from '../plans/plan-status.js';

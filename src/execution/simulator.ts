@@ -5,10 +5,10 @@ import { readBook } from '../ledger/book/open-book.js';
 import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { warningsFor } from '../warnings/warnings.js';
 import type { SimulationView } from './execution.views.js';
 import { requireDraft, requireHash } from './plan-checks.js';
 import { bookScopeOf, readSurroundings, runPlan } from './run-plan.js';
-import { warningsFor } from './warnings/warnings.js';
 
 /** Runs a plan as `execute` would, without the locks and the writes. */
 @Injectable()

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import { callerOf } from '../identity/caller.js';
+import { type RequestBody, bodyOf } from '../platform/http/body/request-body.js';
 import { canonicalJson } from '../platform/http/canonical-json.js';
 import { normalisedParameter } from '../platform/http/parameters.js';
-import { type RequestBody, bodyOf } from '../platform/http/body/request-body.js';
 
 /** Which key a request uses, and what it asks under that key. */
 export class Fingerprint {

@@ -1,16 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { BatchLane } from '../platform/database/batches/batch-lane.js';
-import {
-  type BatchContext,
-  BlockedBy,
-  RUN_ALONE,
-} from '../platform/database/batches/batch-work.js';
 import { isLockTimeout, isOutage } from '../platform/database/database-errors.js';
 import { Database } from '../platform/database/database.js';
 import type { Pace } from '../platform/database/pool/pool-shares.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
+import { BatchLane } from '../platform/writes/batch-lane.js';
+import { type BatchContext, BlockedBy, RUN_ALONE } from '../platform/writes/batch-work.js';
 import { KeyStore, KeyTaken, type NewRecord, StoreFailure } from './key-store.js';
 import type { Write } from './write.js';
 

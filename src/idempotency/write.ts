@@ -1,4 +1,4 @@
-import type { BatchedWrite } from '../platform/database/batches/batch-work.js';
+import type { BatchedWrite } from '../platform/writes/batch-work.js';
 import type { Answer } from './answer.js';
 import type { Fingerprint } from './fingerprint.js';
 

@@ -1,4 +1,4 @@
-import type { Actor } from '../audit/log/actor.js';
+import type { Actor } from '../history/actor.js';
 import { type Queryable, statement } from '../platform/database/statement.js';
 import { PERSON_ACTOR } from './people/members.js';
 

@@ -1,5 +1,5 @@
-import { type Actor, SYSTEM_ACTOR } from '../audit/log/actor.js';
-import { recordHistory } from '../audit/log/history-log.js';
+import { type Actor, SYSTEM_ACTOR } from '../history/actor.js';
+import { recordHistory } from '../history/history-log.js';
 import { newId } from '../platform/database/ids.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';

@@ -1,6 +1,6 @@
 import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import type { Author } from '../audit/log/actor.js';
+import type { Author } from '../history/actor.js';
 import type { Scope } from '../platform/http/access.js';
 import { requestOf } from '../platform/http/parameters.js';
 import type { PersonRole } from './people/roles.js';

@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Actor } from '../audit/log/actor.js';
+import { Actor } from '../history/actor.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { SCOPES, type Scope } from '../platform/http/access.js';
 import type { Caller } from './caller.js';

@@ -1,15 +1,15 @@
 import { Controller, Get, Headers, Post, StreamableFile } from '@nestjs/common';
 import { ApiHeader, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { recordHistory } from '../audit/log/history-log.js';
+import { recordHistory } from '../history/history-log.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
-import { Tx } from '../platform/database/tx.decorator.js';
 import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
 import { type Page, PageQuery } from '../platform/http/paging.js';
 import { Reply, ValidBody, ValidQuery } from '../platform/http/parameters.js';
+import { Tx } from '../platform/writes/tx.decorator.js';
 import { AccountInPath } from './accounts/account-name.js';
 import { createAccount, findAccount, listAccounts, viewAccount } from './accounts/accounts.js';
 import { entriesAsCsv, listEntries } from './accounts/entry-list.js';

@@ -1,7 +1,7 @@
-import { Field } from '../platform/validation/field.js';
-import { BAD_CURSOR, LimitQuery } from '../platform/http/paging.js';
-import { instant, stringRule, text } from '../platform/validation/rules.js';
 import { amountOf, assetCode } from '../money/money-rules.js';
+import { BAD_CURSOR, LimitQuery } from '../platform/http/paging.js';
+import { Field } from '../platform/validation/field.js';
+import { instant, stringRule, text } from '../platform/validation/rules.js';
 import { newAccountName } from './accounts/account-name.js';
 
 // The time of the last entry shown, in milliseconds, and its id.

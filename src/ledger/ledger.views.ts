@@ -1,7 +1,7 @@
 import { ApiExtraModels, ApiProperty, getSchemaPath } from '@nestjs/swagger';
 import { NULLABLE_TEXT, TIME } from '../platform/http/operation.js';
-import type { Funding } from './fundings/funding.entity.js';
 import { ENTRY_KINDS, type EntryKind } from './book/pockets.js';
+import type { Funding } from './fundings/funding.entity.js';
 
 export class AssetView {
   @ApiProperty() code!: string;

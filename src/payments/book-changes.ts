@@ -1,9 +1,9 @@
 import type { Book } from '../ledger/book/book.js';
 import type { Cause } from '../ledger/book/booking.js';
 import { lockBook } from '../ledger/book/open-book.js';
-import { dropOpenSettlement } from '../ledger/open-items/open-items.js';
 import { type Pocket, SYSTEM, available, inFlight } from '../ledger/book/pockets.js';
 import { postBook } from '../ledger/book/post-book.js';
+import { dropOpenSettlement } from '../ledger/open-items/open-items.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { toBankId } from './bank-ids.js';

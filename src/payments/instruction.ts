@@ -1,3 +1,5 @@
+import type { Party } from '../parties/party.js';
+
 export const SCHEME_NAMES = ['sepa', 'uk', 'us', 'other'] as const;
 export const PRIORITIES = ['normal', 'urgent', 'instant'] as const;
 export const CHARGE_BEARERS = ['SHAR', 'DEBT', 'CRED'] as const;
@@ -5,24 +7,6 @@ export const CHARGE_BEARERS = ['SHAR', 'DEBT', 'CRED'] as const;
 export type SchemeName = (typeof SCHEME_NAMES)[number];
 export type Priority = (typeof PRIORITIES)[number];
 export type ChargeBearer = (typeof CHARGE_BEARERS)[number];
-
-export interface Address {
-  street?: string;
-  postCode?: string;
-  town: string;
-  country: string;
-}
-
-/** The holder of an account at a bank. It has an IBAN, or else a number and one of the bank's codes. */
-export interface Party {
-  name: string;
-  IBAN?: string;
-  accountNumber?: string;
-  BIC?: string;
-  sortCode?: string;
-  routingNumber?: string;
-  address?: Address;
-}
 
 /** What a `pay` step asks of the bank besides the amount, in the plan's own words. */
 export interface Instruction {
@@ -32,17 +16,4 @@ export interface Instruction {
   purpose?: string;
   priority?: Priority;
   chargeBearer?: ChargeBearer;
-}
-
-/** Banks pay no heed to the letter case of a number. */
-export function numberOf({ IBAN, accountNumber = '' }: Party): string {
-  return IBAN ?? accountNumber.toUpperCase();
-}
-
-/** A British IBAN ends in the account's sort code and number. */
-export function partsOfBritishIban(
-  iban: unknown,
-): { sortCode: string; accountNumber: string } | undefined {
-  if (typeof iban !== 'string' || !iban.startsWith('GB')) return undefined;
-  return { sortCode: iban.slice(8, 14), accountNumber: iban.slice(14) };
 }

@@ -1,8 +1,9 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { formatUnits } from '../money/amounts.js';
+import type { Address, Party } from '../parties/party.js';
 import { NULLABLE_TEXT, TIME } from '../platform/http/operation.js';
 import { toBankId } from './bank-ids.js';
-import { type Address, type Party, SCHEME_NAMES, type SchemeName } from './instruction.js';
+import { SCHEME_NAMES, type SchemeName } from './instruction.js';
 import {
   ATTENTION_REASONS,
   type AttentionReason,

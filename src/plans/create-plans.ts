@@ -1,12 +1,12 @@
 import { hash as digest } from 'node:crypto';
 import type { Caller } from '../identity/caller.js';
-import type { BatchWork } from '../platform/database/batches/batch-work.js';
 import { isRejection } from '../platform/database/database-errors.js';
 import { newId, timeOfId } from '../platform/database/ids.js';
 import { rowSet } from '../platform/database/row-set.js';
 import { prepared } from '../platform/database/statement.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { canonicalJson } from '../platform/http/canonical-json.js';
+import type { BatchWork } from '../platform/writes/batch-work.js';
 import type { PlanTerms } from './dto/create-plan.dto.js';
 import type { Plan } from './plan.entity.js';
 import { type PlanView, viewPlan } from './plan.view.js';

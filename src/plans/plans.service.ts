@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { approvedDrafts } from '../approvals/approvals.js';
 import { readControls } from '../identity/tenants.js';
 import { Database } from '../platform/database/database.js';
 import { rowSet } from '../platform/database/row-set.js';
@@ -11,7 +12,6 @@ import {
 import type { Transaction } from '../platform/database/transaction.js';
 import { notFound } from '../platform/errors/refusal.js';
 import { AFTER_EVERY_ID, type Page, toPage, withinPageSize } from '../platform/http/paging.js';
-import { approvedDrafts } from './approvals/approvals.js';
 import type { ListPlansQuery } from './dto/list-plans.query.js';
 import type { PlanStatus } from './plan-status.js';
 import { Plan } from './plan.entity.js';

@@ -1,7 +1,7 @@
-import { Refusal } from '../platform/errors/refusal.js';
 import type { Money } from '../money/amounts.js';
 import { Quote, inWholeUnits } from '../money/conversion.js';
 import { Fraction } from '../money/fraction.js';
+import { Refusal } from '../platform/errors/refusal.js';
 import type { Rates } from './rate-tables.js';
 
 const ONE = new Fraction(1n);

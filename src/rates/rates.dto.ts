@@ -1,7 +1,3 @@
-import { type Dto, Field, type Rule } from '../platform/validation/field.js';
-import { isJsonObject } from '../platform/validation/json.js';
-import type { Fault } from '../platform/errors/refusal.js';
-import { compacted, instant, wholeNumber } from '../platform/validation/rules.js';
 import { findAsset } from '../money/assets.js';
 import { BASIS_POINTS } from '../money/conversion.js';
 import {
@@ -11,6 +7,10 @@ import {
   faultInPositiveDecimal,
   tidyDecimal,
 } from '../money/money-rules.js';
+import type { Fault } from '../platform/errors/refusal.js';
+import { type Dto, Field, type Rule } from '../platform/validation/field.js';
+import { isJsonObject } from '../platform/validation/json.js';
+import { compacted, instant, wholeNumber } from '../platform/validation/rules.js';
 
 // A client that stamps its rates "now" may have a clock slightly ahead of ours.
 const CLOCK_SKEW_MS = 2000;

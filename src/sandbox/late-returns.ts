@@ -1,7 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { SYSTEM_ACTOR } from '../audit/log/actor.js';
 import { parseMessage } from '../banking/messages/message-reader.js';
 import { BankIntake } from '../banking/reconciliation/bank-intake.js';
+import { SYSTEM_ACTOR } from '../history/actor.js';
 import { Database } from '../platform/database/database.js';
 import { enqueue } from '../platform/jobs/enqueue.js';
 import { TaskRegistry } from '../platform/jobs/task-registry.js';

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { SYSTEM_ACTOR } from '../audit/log/actor.js';
 import { BankAccountEditor } from '../banking/accounts/bank-account-editor.js';
+import { SYSTEM_ACTOR } from '../history/actor.js';
 import { createApiKey, findCaller } from '../identity/api-keys.js';
 import { hashToken } from '../identity/tokens.js';
 import { MAIN_ACCOUNT, TREASURY_ACCOUNT } from '../ledger/accounts/account-name.js';
-import { bookFunding } from '../ledger/fundings/fundings.js';
 import { provisionTenant } from '../ledger/accounts/provision-tenant.js';
+import { bookFunding } from '../ledger/fundings/fundings.js';
 import type { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { KEY_SCOPES } from '../platform/http/access.js';

@@ -1,5 +1,4 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { SYSTEM_ACTOR } from '../audit/log/actor.js';
 import type { BankAccount } from '../banking/accounts/bank-account.entity.js';
 import { bankAccountWithNumber, lockBankAccounts } from '../banking/accounts/bank-accounts.js';
 import { parseMessage } from '../banking/messages/message-reader.js';
@@ -7,6 +6,7 @@ import { BankStatement } from '../banking/messages/statements/bank-statement.ent
 import { statementAccounts } from '../banking/messages/statements/statement-accounts.js';
 import { BankIntake } from '../banking/reconciliation/bank-intake.js';
 import { listOutstanding } from '../banking/reconciliation/report/outstanding.js';
+import { SYSTEM_ACTOR } from '../history/actor.js';
 import { toUnits } from '../money/amounts.js';
 import { toBankId } from '../payments/bank-ids.js';
 import { Database } from '../platform/database/database.js';

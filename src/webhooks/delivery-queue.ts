@@ -1,6 +1,6 @@
-import { SYSTEM_ACTOR } from '../audit/log/actor.js';
-import { recordHistory } from '../audit/log/history-log.js';
 import type { Event } from '../events/event.entity.js';
+import { SYSTEM_ACTOR } from '../history/actor.js';
+import { recordHistory } from '../history/history-log.js';
 import { lockByName } from '../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';

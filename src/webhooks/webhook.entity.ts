@@ -1,7 +1,7 @@
 import { Column, Entity, ForeignKey } from 'typeorm';
+import type { EventType } from '../events/event-types.js';
 import { Tenant } from '../identity/tenant.entity.js';
 import { primaryKey } from '../platform/database/columns.js';
-import type { EventType } from '../events/event-types.js';
 
 const KeyColumn = primaryKey('webhooks_pkey');
 

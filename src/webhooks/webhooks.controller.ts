@@ -1,14 +1,14 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { recordHistory } from '../audit/log/history-log.js';
+import { recordHistory } from '../history/history-log.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
 import type { Transaction } from '../platform/database/transaction.js';
-import { Tx } from '../platform/database/tx.decorator.js';
 import { Prepared } from '../platform/http/before-transaction.js';
 import { Operation } from '../platform/http/operation.js';
 import { type Page, PageQuery } from '../platform/http/paging.js';
 import { EmptyBody, PathParameter, Reply, ValidQuery } from '../platform/http/parameters.js';
+import { Tx } from '../platform/writes/tx.decorator.js';
 import { CheckedWebhook } from './checked-webhook.js';
 import { CreateWebhookDto } from './create-webhook.dto.js';
 import { WebhooksService } from './webhooks.service.js';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { signIn } from '../../dist/src/banking/transports/sftp/sign-in.js';
+import { signIn } from '../../dist/src/banking/channels/sftp/sign-in.js';
 import { statusReport } from '../support/bank-messages.ts';
 import { customerOf } from '../support/connections.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keptNow, wasEverKept } from '../../dist/src/banking/accounts/keeping.js';
+import { keptNow, wasEverKept } from '../../dist/src/banking/accounts/kept-accounts.js';
 import {
   QR_BILL,
   TURKISH_IBAN,

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { validateXML } from 'xmllint-wasm';
 import { batchesOf } from '../../dist/src/banking/files/file-xml.js';
 import { draftFiles } from '../../dist/src/banking/files/drafting/draft-files.js';
-import { writePain001 } from '../../dist/src/banking/iso20022/writing/pain001.js';
+import { writePain001 } from '../../dist/src/banking/formats/iso20022/writing/pain001.js';
 import { pay } from '../../dist/src/execution/steps/pay.js';
 import { toBankId } from '../../dist/src/payments/bank-ids.js';
 import { CreatePlanDto } from '../../dist/src/plans/dto/create-plan.dto.js';

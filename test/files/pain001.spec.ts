@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isIban } from '../../dist/src/banking/iso20022/iban.js';
-import { toSepaText } from '../../dist/src/banking/iso20022/sepa-text.js';
+import { isIban } from '../../dist/src/parties/iban.js';
+import { toSepaText } from '../../dist/src/parties/sepa-text.js';
 import { QR_BILL, TURKISH_IBAN, ibanOf, payTo } from '../support/bank-accounts.ts';
 import { textsIn } from '../support/bank-messages.ts';
 import { IBAN, pay } from '../support/requests.ts';

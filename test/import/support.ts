@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import yazl from 'yazl';
-import { ImportQuery } from '../../dist/src/plans/import/import.query.js';
-import { readSteps } from '../../dist/src/plans/import/steps/read-steps.js';
-import { readTable } from '../../dist/src/plans/import/table/read-table.js';
+import { ImportQuery } from '../../dist/src/payment-lists/import.query.js';
+import { readSteps } from '../../dist/src/payment-lists/steps/read-steps.js';
+import { readTable } from '../../dist/src/payment-lists/table/read-table.js';
 import { readDto } from '../../dist/src/platform/validation/read-dto.js';
 
 export const DE = 'DE89370400440532013000';

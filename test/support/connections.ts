@@ -1,8 +1,8 @@
-import { commandLineActor } from '../../dist/src/audit/log/actor.js';
+import { commandLineActor } from '../../dist/src/history/actor.js';
 import {
   attach,
   createConnection,
-} from '../../dist/src/banking/transports/connections/connections.js';
+} from '../../dist/src/banking/channels/connections/connections.js';
 import { client } from './client.ts';
 import { OWN_ACCOUNT } from './payouts.ts';
 import { newKey, ok } from './requests.ts';

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import net from 'node:net';
 import { join } from 'node:path';
 import ssh2 from 'ssh2';
-import { fingerprintOf } from '../../dist/src/banking/transports/sftp/ssh-keys.js';
+import { fingerprintOf } from '../../dist/src/banking/channels/sftp/ssh-keys.js';
 import { createFolderServer } from '../../dist/src/sandbox/sftp/folder-server.js';
 import { scratchFolder } from './cluster.ts';
 

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../audit/log/actor.js';
-import { oldAndNew, recordHistory } from '../../audit/log/history-log.js';
-import { numberOf } from '../../payments/instruction.js';
+import type { Author } from '../../history/actor.js';
+import { oldAndNew, recordHistory } from '../../history/history-log.js';
+import { numberOf } from '../../parties/party.js';
 import { newId } from '../../platform/database/ids.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
-import type { Debtor } from '../iso20022/writing/pain001-parties.js';
+import type { Debtor } from '../formats/iso20022/writing/pain001-parties.js';
 import type { BankAccount } from './bank-account.entity.js';
 import type { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
 import {
@@ -18,7 +18,7 @@ import {
 } from './bank-accounts.js';
 import { viewBankAccount } from './bank-accounts.views.js';
 import { withChanges } from './changed-bank-account.js';
-import { listAccountsAt, rememberKeeping } from './keeping.js';
+import { listAccountsAt, rememberKeeping } from './kept-accounts.js';
 
 /** Hears of a bank account that is new or may keep more ledger accounts, in the same transaction. */
 export type KeepingListener = (tx: Transaction, bankAccount: BankAccount) => Promise<void>;

@@ -1,7 +1,7 @@
 import { Column, Entity, ForeignKey, Index, Unique } from 'typeorm';
 import { Tenant } from '../../identity/tenant.entity.js';
 import { primaryKey } from '../../platform/database/columns.js';
-import type { Debtor } from '../iso20022/writing/pain001-parties.js';
+import type { Debtor } from '../formats/iso20022/writing/pain001-parties.js';
 
 const KeyColumn = primaryKey('bank_accounts_pkey');
 

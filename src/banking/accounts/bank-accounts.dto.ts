@@ -1,12 +1,5 @@
 import { accountName } from '../../ledger/accounts/account-name.js';
 import { assetCode, payableCurrency } from '../../money/money-rules.js';
-import type { Fault } from '../../platform/errors/refusal.js';
-import { Field, type Rule } from '../../platform/validation/field.js';
-import { nested } from '../../platform/validation/read-dto.js';
-import { text } from '../../platform/validation/rules.js';
-import { isQrIban } from '../iso20022/iban.js';
-import { TEXT_ROOM } from '../iso20022/writing/pain001-parties.js';
-import { AddressDto, BeneficiaryDto } from './bank-details.dto.js';
 import {
   accountNumber,
   bankText,
@@ -15,7 +8,14 @@ import {
   initiatorId,
   routingNumber,
   sortCode,
-} from './bank-field-rules.js';
+} from '../../parties/bank-field-rules.js';
+import { isQrIban } from '../../parties/iban.js';
+import { AddressDto, BeneficiaryDto, AccountHolder } from '../../parties/party.dto.js';
+import { TEXT_ROOM } from '../../parties/sepa-text.js';
+import type { Fault } from '../../platform/errors/refusal.js';
+import { Field, type Rule } from '../../platform/validation/field.js';
+import { nested } from '../../platform/validation/read-dto.js';
+import { text } from '../../platform/validation/rules.js';
 
 const MAX_LISTED_ACCOUNTS = 1000;
 const INITIATOR = "The customer's id at its bank, written as the initiating party's.";
@@ -88,4 +88,12 @@ export class ChangeBankAccountDto {
   @Field(accountNumber, FIXED) accountNumber?: string;
   @Field(sortCode, FIXED) sortCode?: string;
   @Field(routingNumber, FIXED) routingNumber?: string;
+}
+
+/** A currency's default bank account, as `PUT` names it. */
+export class BankAccountDto extends AccountHolder {
+  override faultsBetweenFields(): Fault[] {
+    const faults = super.faultsBetweenFields().filter(({ path }) => path !== 'BIC');
+    return this.BIC === undefined ? [...faults, { path: 'BIC', message: 'is required' }] : faults;
+  }
 }

@@ -1,8 +1,8 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { AddressDto } from '../../parties/party.dto.js';
 import { NULLABLE_TEXT, TIME } from '../../platform/http/operation.js';
 import type { BankAccount } from './bank-account.entity.js';
 import type { ListedBankAccount } from './bank-accounts.js';
-import { AddressDto } from './bank-details.dto.js';
 
 export class BankAccountView {
   @ApiProperty() asset!: string;

@@ -4,15 +4,15 @@ import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
 import { isoCurrency } from '../../money/money-rules.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { Tx } from '../../platform/database/tx.decorator.js';
 import { invalidField } from '../../platform/errors/refusal.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, onlyPage } from '../../platform/http/paging.js';
 import { ValidBody, normalisedParameter } from '../../platform/http/parameters.js';
+import { Tx } from '../../platform/writes/tx.decorator.js';
 import { BankAccountEditor } from './bank-account-editor.js';
+import { BankAccountDto } from './bank-accounts.dto.js';
 import { bankAccountsFor } from './bank-accounts.js';
 import { BankAccountView, viewBriefly } from './bank-accounts.views.js';
-import { BankAccountDto } from './bank-details.dto.js';
 
 const EXAMPLES = {
   IBAN: { value: { name: 'Example Treasury BV', IBAN: 'NL91ABNA0417164300', BIC: 'ABNANL2A' } },

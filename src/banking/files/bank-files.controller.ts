@@ -1,15 +1,15 @@
 import { Controller, Get, Post, StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { recordHistory } from '../../audit/log/history-log.js';
+import { recordHistory } from '../../history/history-log.js';
 import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
 import { toBankId } from '../../payments/bank-ids.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { Tx } from '../../platform/database/tx.decorator.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, pageOptions, toPage } from '../../platform/http/paging.js';
 import { EmptyBody, PathParameter, ValidQuery } from '../../platform/http/parameters.js';
+import { Tx } from '../../platform/writes/tx.decorator.js';
 import { BankFile } from './bank-file.entity.js';
 import { FileActions } from './file-actions.js';
 import { downloadFileXml } from './file-xml.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../audit/log/actor.js';
-import { oldAndNew, recordHistory } from '../../audit/log/history-log.js';
+import type { Author } from '../../history/actor.js';
+import { oldAndNew, recordHistory } from '../../history/history-log.js';
 import type { PaymentChange } from '../../payments/payment-change.js';
 import { isWithBank } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';

@@ -5,7 +5,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import type { BankAccount } from '../accounts/bank-account.entity.js';
 import { readBankAccounts } from '../accounts/bank-accounts.js';
-import { type Batch, writePain001 } from '../iso20022/writing/pain001.js';
+import { type Batch, writePain001 } from '../formats/iso20022/writing/pain001.js';
 import { BankFile } from './bank-file.entity.js';
 import { mayStillBeSent } from './sending/outgoing-files.js';
 import type { WorkingFile } from './working-file.js';

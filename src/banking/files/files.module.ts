@@ -5,11 +5,10 @@ import { BankFilesController } from './bank-files.controller.js';
 import { FileActions } from './file-actions.js';
 import { FileWriter } from './file-writer.js';
 import { OverdueWatch } from './sending/overdue-watch.js';
-import { PaymentActionsController } from './payment-actions.controller.js';
 
 @Module({
   imports: [PaymentsModule, JobsModule],
-  controllers: [BankFilesController, PaymentActionsController],
+  controllers: [BankFilesController],
   providers: [FileWriter, FileActions, OverdueWatch],
   exports: [OverdueWatch, FileWriter, FileActions],
 })

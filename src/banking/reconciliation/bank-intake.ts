@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../audit/log/actor.js';
-import { recordHistory } from '../../audit/log/history-log.js';
+import type { Author } from '../../history/actor.js';
+import { recordHistory } from '../../history/history-log.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { isZip } from '../../platform/zip/open-zip.js';
 import { lockBankAccounts } from '../accounts/bank-accounts.js';
 import { FileWriter } from '../files/file-writer.js';
-import type { BankReport } from '../iso20022/reading/bank-report.js';
+import type { BankReport } from '../formats/iso20022/reading/bank-report.js';
 import {
   type ArchiveMember,
   type Message,

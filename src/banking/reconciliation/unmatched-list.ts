@@ -7,8 +7,8 @@ import {
   toPage,
   withinPageSize,
 } from '../../platform/http/paging.js';
-import { type UnmatchedView, factsOf } from '../messages/messages.views.js';
 import { amountOf } from '../messages/lines/line-store.js';
+import { type UnmatchedView, factsOf } from '../messages/messages.views.js';
 import type { UnmatchedItem } from '../messages/unmatched-item.entity.js';
 
 type Row = Pick<UnmatchedItem, 'id' | 'type' | 'messageId' | 'item'> &

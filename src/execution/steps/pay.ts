@@ -1,6 +1,6 @@
 import type { ListedBankAccount } from '../../banking/accounts/bank-accounts.js';
 import { payerOf } from '../../banking/accounts/payer.js';
-import { SCHEMES, schemeFor } from '../../banking/iso20022/schemes.js';
+import { SCHEMES, schemeFor } from '../../banking/formats/iso20022/schemes.js';
 import { available, inFlight } from '../../ledger/book/pockets.js';
 import { MAX_PAYOUT_DIGITS, describeMoney, hasMoreDigitsThan } from '../../money/amounts.js';
 import { whyNotPayable } from '../../money/assets.js';

@@ -1,7 +1,7 @@
-import { Refusal } from '../../platform/errors/refusal.js';
 import { type Money, formatUnits } from '../../money/amounts.js';
 import { counterpartyOf } from '../../plans/dto/step-links.js';
 import type { Step } from '../../plans/dto/steps.dto.js';
+import { Refusal } from '../../platform/errors/refusal.js';
 import type { MoneyView, StepView } from '../execution.views.js';
 import { borrow } from './borrow.js';
 import { pay } from './pay.js';

@@ -1,4 +1,3 @@
-import { Refusal } from '../../platform/errors/refusal.js';
 import { SYSTEM, available } from '../../ledger/book/pockets.js';
 import {
   MAX_AMOUNT_DIGITS,
@@ -9,6 +8,7 @@ import {
 } from '../../money/amounts.js';
 import type { Quote } from '../../money/conversion.js';
 import type { SwapStep } from '../../plans/dto/steps.dto.js';
+import { Refusal } from '../../platform/errors/refusal.js';
 import { type Run, type StepEffect, moneyOf } from './run.js';
 
 export function swap(run: Run, step: SwapStep): StepEffect {

@@ -5,8 +5,8 @@ import {
   createParamDecorator,
 } from '@nestjs/common';
 import { callerOf } from '../../identity/caller.js';
-import { requestOf } from '../../platform/http/parameters.js';
 import { notFound } from '../../platform/errors/refusal.js';
+import { requestOf } from '../../platform/http/parameters.js';
 import { isUuid, lowerCased } from '../../platform/validation/rules.js';
 import { PlanProgress, type StatusSnapshot } from '../plan-progress.js';
 

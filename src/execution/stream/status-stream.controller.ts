@@ -20,8 +20,8 @@ import {
 } from 'rxjs';
 import { Authenticator } from '../../identity/authenticator.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
-import { Operation } from '../../platform/http/operation.js';
 import { isFinal } from '../../plans/plan-status.js';
+import { Operation } from '../../platform/http/operation.js';
 import type { StatusView } from '../execution.views.js';
 import type { StatusSnapshot } from '../plan-progress.js';
 import { OpeningStatus, OpeningStatusGuard } from './opening-status.js';

@@ -1,4 +1,4 @@
-import type { Actor } from '../../audit/log/actor.js';
+import type { Actor } from '../../history/actor.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import type { Person } from './person.entity.js';

@@ -1,5 +1,5 @@
-import type { Author } from '../../audit/log/actor.js';
-import { oldAndNew, recordHistory } from '../../audit/log/history-log.js';
+import type { Author } from '../../history/actor.js';
+import { oldAndNew, recordHistory } from '../../history/history-log.js';
 import { OperatorError } from '../../platform/config/operator-error.js';
 import { newId } from '../../platform/database/ids.js';
 import { lockByName } from '../../platform/database/named-lock.js';

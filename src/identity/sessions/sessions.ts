@@ -1,4 +1,4 @@
-import { recordHistory } from '../../audit/log/history-log.js';
+import { recordHistory } from '../../history/history-log.js';
 import { type Queryable, prepared, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import type { Caller } from '../caller.js';

@@ -1,5 +1,5 @@
-import type { Author } from '../../audit/log/actor.js';
-import { recordHistory } from '../../audit/log/history-log.js';
+import type { Author } from '../../history/actor.js';
+import { recordHistory } from '../../history/history-log.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { type Member, holdMember } from '../people/members.js';

@@ -1,6 +1,6 @@
 import { Check, Column, Entity, ForeignKey, Index } from 'typeorm';
-import { primaryKey } from '../../platform/database/columns.js';
 import { Tenant } from '../../identity/tenant.entity.js';
+import { primaryKey } from '../../platform/database/columns.js';
 
 const KeyColumn = primaryKey('accounts_pkey');
 

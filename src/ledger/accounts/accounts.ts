@@ -4,10 +4,10 @@ import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import { type Page, type PageQuery, pageOptions, toPage } from '../../platform/http/paging.js';
+import { BUCKETS, type Bucket } from '../book/pockets.js';
+import type { AccountView, BalanceView } from '../ledger.views.js';
 import { MAIN_ACCOUNT, TREASURY_ACCOUNT } from './account-name.js';
 import { Account } from './account.entity.js';
-import type { AccountView, BalanceView } from '../ledger.views.js';
-import { BUCKETS, type Bucket } from '../book/pockets.js';
 
 type BalanceRow = { account: string; asset: string } & Record<Bucket, string | null>;
 

@@ -3,10 +3,10 @@ import { formatUnits } from '../../money/amounts.js';
 import { type Queryable, prepared } from '../../platform/database/statement.js';
 import { csvDownload } from '../../platform/http/csv.js';
 import { type Page, toPage } from '../../platform/http/paging.js';
-import type { Account } from './account.entity.js';
 import type { Entry } from '../book/entry.entity.js';
 import type { EntriesQuery } from '../ledger.dto.js';
 import type { EntryView } from '../ledger.views.js';
+import type { Account } from './account.entity.js';
 
 const CSV_COLUMNS: (keyof EntryView)[] = [
   'entryId',

@@ -1,4 +1,4 @@
-import { type Actor, SYSTEM_ACTOR } from '../../audit/log/actor.js';
+import { type Actor, SYSTEM_ACTOR } from '../../history/actor.js';
 import { ensureTenant } from '../../identity/tenants.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { createStartingAccounts } from './accounts.js';

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { Cause } from './booking.js';
 import { primaryKey } from '../../platform/database/columns.js';
+import type { Cause } from './booking.js';
 
 const CONSTRAINT = 'bookings_once_per_cause';
 const KeyColumn = primaryKey(CONSTRAINT);

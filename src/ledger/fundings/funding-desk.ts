@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../audit/log/actor.js';
-import { recordHistory } from '../../audit/log/history-log.js';
+import type { Author } from '../../history/actor.js';
+import { recordHistory } from '../../history/history-log.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { bookFunding } from './fundings.js';
 import type { FundingView } from '../ledger.views.js';
+import { bookFunding } from './fundings.js';
 
 /** Takes part in the transaction of each deposit and withdrawal. */
 export interface FundingWatcher {

@@ -3,12 +3,12 @@ import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import type { Book } from '../book/book.js';
-import type { Funding } from './funding.entity.js';
-import type { FundingView } from '../ledger.views.js';
 import { lockBook } from '../book/open-book.js';
-import type { OpenItem } from '../open-items/open-item.entity.js';
 import { SYSTEM, available } from '../book/pockets.js';
 import { postBook } from '../book/post-book.js';
+import type { FundingView } from '../ledger.views.js';
+import type { OpenItem } from '../open-items/open-item.entity.js';
+import type { Funding } from './funding.entity.js';
 
 const INSERT_IF_NEW = prepared<{ reference: string }>(`
   INSERT INTO fundings (tenant_id, reference, type, account, asset, amount, created_at)

@@ -1,5 +1,5 @@
+import type { Party } from '../../parties/party.js';
 import { type Queryable, prepared } from '../../platform/database/statement.js';
-import type { Party } from '../instruction.js';
 import type { PaymentStatus } from '../payment-states.js';
 import type { PayeeKeys } from './lookup-keys.js';
 

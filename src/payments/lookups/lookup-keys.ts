@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import anyAscii from 'any-ascii';
+import { type Party, numberOf, partsOfBritishIban } from '../../parties/party.js';
 import { toBankId } from '../bank-ids.js';
-import { type Instruction, type Party, numberOf, partsOfBritishIban } from '../instruction.js';
+import type { Instruction } from '../instruction.js';
 import type { Payment } from '../payment.entity.js';
 import type { PaymentLookup } from './payment-lookup.entity.js';
 

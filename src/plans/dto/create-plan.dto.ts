@@ -1,7 +1,7 @@
 import { ApiExtraModels } from '@nestjs/swagger';
-import { purposeCode } from '../../banking/accounts/bank-field-rules.js';
 import { MAIN_ACCOUNT, accountName } from '../../ledger/accounts/account-name.js';
 import { ratio } from '../../money/money-rules.js';
+import { purposeCode } from '../../parties/bank-field-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field, type Rule } from '../../platform/validation/field.js';
 import { calendarDate, text, wholeNumber } from '../../platform/validation/rules.js';

@@ -1,5 +1,5 @@
-import { Field } from '../../platform/validation/field.js';
 import { PageQuery } from '../../platform/http/paging.js';
+import { Field } from '../../platform/validation/field.js';
 import { oneOf } from '../../platform/validation/rules.js';
 import { PLAN_STATUSES, type PlanStatus } from '../plan-status.js';
 import { planLabel } from './create-plan.dto.js';

@@ -1,6 +1,6 @@
+import { TEXT_MAP } from '../../platform/http/operation.js';
 import type { Rule } from '../../platform/validation/field.js';
 import { isJsonObject } from '../../platform/validation/json.js';
-import { TEXT_MAP } from '../../platform/http/operation.js';
 import { faultInText } from '../../platform/validation/rules.js';
 
 const MAX_MEMBERS = 50;

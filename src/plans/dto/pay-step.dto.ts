@@ -1,13 +1,9 @@
-import { BeneficiaryDto } from '../../banking/accounts/bank-details.dto.js';
-import {
-  bankText,
-  creditorReference,
-  purposeCode,
-} from '../../banking/accounts/bank-field-rules.js';
-import { isQrIban } from '../../banking/iso20022/iban.js';
-import { TEXT_ROOM } from '../../banking/iso20022/writing/pain001-parties.js';
 import { MAX_PAYOUT_DIGITS } from '../../money/amounts.js';
 import { payableCurrency } from '../../money/money-rules.js';
+import { bankText, creditorReference, purposeCode } from '../../parties/bank-field-rules.js';
+import { isQrIban } from '../../parties/iban.js';
+import { BeneficiaryDto } from '../../parties/party.dto.js';
+import { TEXT_ROOM } from '../../parties/sepa-text.js';
 import {
   CHARGE_BEARERS,
   type ChargeBearer,

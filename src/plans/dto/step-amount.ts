@@ -1,9 +1,9 @@
 import { ApiExtraModels, getSchemaPath } from '@nestjs/swagger';
+import { DECIMAL_SCHEMA, amountOf, assetCode } from '../../money/money-rules.js';
 import { Field, type Rule } from '../../platform/validation/field.js';
 import { isJsonObject } from '../../platform/validation/json.js';
 import { buildDto } from '../../platform/validation/read-dto.js';
 import { wholeNumber } from '../../platform/validation/rules.js';
-import { DECIMAL_SCHEMA, amountOf, assetCode } from '../../money/money-rules.js';
 
 export const MAX_STEPS = 1000;
 

@@ -1,5 +1,5 @@
-import type { Fault } from '../../platform/errors/refusal.js';
 import { findAsset } from '../../money/assets.js';
+import type { Fault } from '../../platform/errors/refusal.js';
 import { type StepAmount, StepOutputDto } from './step-amount.js';
 import type { Step } from './steps.dto.js';
 

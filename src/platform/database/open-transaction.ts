@@ -1,11 +1,4 @@
 import type { EntityTarget, FindManyOptions, ObjectLiteral } from 'typeorm';
-import {
-  BE_BRIEF,
-  BRIEF_LIMIT_MS,
-  PLANNING,
-  SET_FOR_TRANSACTION,
-} from './pool/connection-options.js';
-import type { Connections, Lease } from './pool/connections.js';
 import { fromDriver, isTimeout, unavailable, unwrapped } from './database-errors.js';
 import {
   type WireItem,
@@ -15,6 +8,13 @@ import {
   lengthOf,
   toParameter,
 } from './pg-wire.js';
+import {
+  BE_BRIEF,
+  BRIEF_LIMIT_MS,
+  PLANNING,
+  SET_FOR_TRANSACTION,
+} from './pool/connection-options.js';
+import type { Connections, Lease } from './pool/connections.js';
 import type { Demand } from './pool/pool-shares.js';
 import type { SqlValue, Statement } from './statement.js';
 import type { ExplainFailure, Transaction } from './transaction.js';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../errors/refusal.js';
-import type { Connections } from './pool/connections.js';
 import { forCaller, isConflict, isReadOnly } from './database-errors.js';
 import { OpenTransaction, type TransactionOptions } from './open-transaction.js';
+import type { Connections } from './pool/connections.js';
 import type { Transaction } from './transaction.js';
 
 const MAX_ATTEMPTS = 4;

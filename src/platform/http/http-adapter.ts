@@ -3,10 +3,10 @@ import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { type FastifyBaseLogger, type FastifyReply, LogController } from 'fastify';
-import { sendProblem } from './problem.filter.js';
 import { PROBLEM_TYPE, problemOf } from '../errors/problem.js';
 import { Refusal, invalidField, notFound } from '../errors/refusal.js';
 import { acceptBodies } from './body/request-body.js';
+import { sendProblem } from './problem.filter.js';
 
 const SAFE_REQUEST_ID = /^[\w.:-]{1,128}$/;
 // Room for an idempotency key of 255 characters, each percent-encoded.

@@ -1,7 +1,7 @@
 import { validateSync } from 'class-validator';
+import { type Fault, invalid } from '../errors/refusal.js';
 import { type Dto, type DtoClass, type Place, type Rule, fieldsOf } from './field.js';
 import { isJsonObject } from './json.js';
-import { type Fault, invalid } from '../errors/refusal.js';
 import { cacheConstraintsByClass } from './validator-cache.js';
 
 cacheConstraintsByClass();

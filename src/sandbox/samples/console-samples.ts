@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import type { INestApplicationContext } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
-import { SYSTEM_ACTOR, type Author } from '../../audit/log/actor.js';
-import { attach, createConnection } from '../../banking/transports/connections/connections.js';
-import { Connection } from '../../banking/transports/connections/connection.entity.js';
-
+import { Connection } from '../../banking/channels/connections/connection.entity.js';
+import { attach, createConnection } from '../../banking/channels/connections/connections.js';
+import { SYSTEM_ACTOR, type Author } from '../../history/actor.js';
 import type { Settings } from '../../platform/config/settings.js';
 import { publicUrlOf } from '../../platform/config/sign-in-settings.js';
 import type { Database } from '../../platform/database/database.js';

@@ -1,4 +1,4 @@
-import type { Author } from '../../audit/log/actor.js';
+import type { Author } from '../../history/actor.js';
 import type { Member } from '../../identity/people/members.js';
 import { addPerson, listPeople } from '../../identity/people/people.js';
 import { PERSON_ROLES, type PersonRole } from '../../identity/people/roles.js';

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { type AddressInfo, type Socket, createServer } from 'node:net';
 import { join, posix } from 'node:path';
 import type { Server } from 'ssh2';
-import { fingerprintOf } from '../../banking/transports/sftp/ssh-keys.js';
+import { fingerprintOf } from '../../banking/channels/sftp/ssh-keys.js';
 import type { Step } from './folder-server.js';
 
 /** Gives the bank a payment file, and returns its status report. */

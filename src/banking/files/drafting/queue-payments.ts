@@ -2,8 +2,8 @@ import type { Payment } from '../../../payments/payment.entity.js';
 import { insertPayments } from '../../../payments/payments-writer.js';
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import { type PlanPayouts, draftFiles } from './draft-files.js';
 import { scheduleSend, wakeConnection } from '../sending/send-job.js';
+import { type PlanPayouts, draftFiles } from './draft-files.js';
 
 const INSERT_FILES = prepared(`
   INSERT INTO bank_files (status, tenant_id, id, plan_id, bank_account_id, connection,

@@ -1,9 +1,9 @@
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { groupBy } from '../../../platform/group-by.js';
-import type { ReportedEntry } from '../../iso20022/reading/account-report.js';
-import type { ReportItem } from '../../iso20022/reading/bank-report.js';
-import { digestOf } from '../../iso20022/reading/camt-values.js';
+import type { ReportedEntry } from '../../formats/iso20022/reading/account-report.js';
+import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import { digestOf } from '../../formats/iso20022/reading/camt-values.js';
 
 /** What has come to be known about a line. */
 export interface Naming {

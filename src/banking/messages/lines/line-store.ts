@@ -2,11 +2,11 @@ import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import type { ReportType, ReportedAmount } from '../../iso20022/reading/bank-report.js';
-import type { Naming } from './advices.js';
-import type { BankLine } from './bank-line.entity.js';
+import type { ReportType, ReportedAmount } from '../../formats/iso20022/reading/bank-report.js';
 import { addToLineTotal } from '../statements/statement-accounts.js';
 import { asDay } from '../statements/statement-store.js';
+import type { Naming } from './advices.js';
+import type { BankLine } from './bank-line.entity.js';
 
 export type Line = BankLine & {
   asset: string;

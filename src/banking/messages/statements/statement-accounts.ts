@@ -1,8 +1,8 @@
 import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, prepared, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import type { AccountReport } from '../../iso20022/reading/account-report.js';
-import { plainNumber } from '../../iso20022/reading/read-accounts.js';
+import type { AccountReport } from '../../formats/iso20022/reading/account-report.js';
+import { plainNumber } from '../../formats/iso20022/reading/read-accounts.js';
 import type { StatementAccount } from './statement-account.entity.js';
 
 const IBAN = /^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$/;

@@ -5,7 +5,7 @@ import { toUnits } from '../../../money/amounts.js';
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import { KEPT_NOW, keptNow } from '../../accounts/keeping.js';
+import { KEPT_NOW, keptNow } from '../../accounts/kept-accounts.js';
 import type { Tie } from './tie.entity.js';
 import { addTies } from './ties.js';
 

@@ -1,6 +1,6 @@
 import { Column, Entity, Index } from 'typeorm';
-import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
 import type { EntryKind } from '../../../ledger/book/pockets.js';
+import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
 import { UnitsColumn, primaryKey } from '../../../platform/database/columns.js';
 
 const KeyColumn = primaryKey('ties_pkey');

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../../audit/log/actor.js';
-import { recordHistory } from '../../../audit/log/history-log.js';
+import type { Author } from '../../../history/actor.js';
+import { recordHistory } from '../../../history/history-log.js';
 import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal } from '../../../platform/errors/refusal.js';

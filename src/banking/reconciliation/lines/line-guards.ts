@@ -1,7 +1,7 @@
 import type { Queryable } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../../platform/errors/refusal.js';
-import { wasEverKept } from '../../accounts/keeping.js';
+import { wasEverKept } from '../../accounts/kept-accounts.js';
 import { type Line, readLines } from '../../messages/lines/line-store.js';
 import { lockReconciliation } from '../explaining/reconciliation-lock.js';
 

@@ -3,7 +3,6 @@ import { ApiHeader, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, TenantId } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import { Tx } from '../../../platform/database/tx.decorator.js';
 import { Access } from '../../../platform/http/access.js';
 import { CSV_CONTENT, csvDownload, wantsCsv } from '../../../platform/http/csv.js';
 import { Operation } from '../../../platform/http/operation.js';
@@ -14,6 +13,7 @@ import {
   ValidBody,
   ValidQuery,
 } from '../../../platform/http/parameters.js';
+import { Tx } from '../../../platform/writes/tx.decorator.js';
 import { LineActions } from './line-actions.js';
 import { findLine } from './line-guards.js';
 import { listLines, viewLine } from './line-list.js';

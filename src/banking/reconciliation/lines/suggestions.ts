@@ -1,6 +1,6 @@
 import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
-import { keptNow } from '../../accounts/keeping.js';
+import { keptNow } from '../../accounts/kept-accounts.js';
 import type { Line } from '../../messages/lines/line-store.js';
 import { IS_OUTSTANDING } from '../report/outstanding.js';
 import type { SuggestionView } from './lines.views.js';

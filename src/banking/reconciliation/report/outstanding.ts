@@ -7,7 +7,7 @@ import {
   toPage,
 } from '../../../platform/http/paging.js';
 import type { BankAccount } from '../../accounts/bank-account.entity.js';
-import { keptNow } from '../../accounts/keeping.js';
+import { keptNow } from '../../accounts/kept-accounts.js';
 import type { OutstandingView } from './report.views.js';
 
 /**

@@ -2,7 +2,7 @@ import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
 import type { BankAccount } from '../../accounts/bank-account.entity.js';
-import { keptNow } from '../../accounts/keeping.js';
+import { keptNow } from '../../accounts/kept-accounts.js';
 import { asDay } from '../../messages/statements/statement-store.js';
 import { MOVES } from './outstanding.js';
 import type { CausesView, ReconciliationView } from './report.views.js';

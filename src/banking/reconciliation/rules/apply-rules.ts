@@ -1,5 +1,5 @@
-import { SYSTEM_ACTOR } from '../../../audit/log/actor.js';
-import { type Change, recordHistory } from '../../../audit/log/history-log.js';
+import { SYSTEM_ACTOR } from '../../../history/actor.js';
+import { type Change, recordHistory } from '../../../history/history-log.js';
 import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal } from '../../../platform/errors/refusal.js';

@@ -1,5 +1,5 @@
-import type { Author } from '../../../audit/log/actor.js';
-import { recordHistory } from '../../../audit/log/history-log.js';
+import type { Author } from '../../../history/actor.js';
+import { recordHistory } from '../../../history/history-log.js';
 import { MAX_AMOUNT_DIGITS, hasMoreDigitsThan, parseUnits } from '../../../money/amounts.js';
 import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';

@@ -1,9 +1,9 @@
 import type { Client } from 'pg';
 import type { DataSource, EntityManager } from 'typeorm';
 import type { Settings } from '../../config/settings.js';
+import { watchForSilence } from '../pg-wire.js';
 import { AbandonedSessions } from './abandoned-sessions.js';
 import { CONNECT_TIMEOUT_MS, QUERY_TIMEOUT_MS, SET_FOR_SESSION } from './connection-options.js';
-import { watchForSilence } from '../pg-wire.js';
 import { type Demand, PoolShares, type Slot } from './pool-shares.js';
 
 const DESCRIBE_SESSION = `

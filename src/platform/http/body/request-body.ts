@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { parseJson } from '../../validation/json.js';
 import { Refusal } from '../../errors/refusal.js';
+import { parseJson } from '../../validation/json.js';
 
 declare module 'fastify' {
   interface FastifyRequest {

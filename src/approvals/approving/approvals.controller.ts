@@ -1,0 +1,53 @@
+import { Controller, Get, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { Database } from '../../platform/database/database.js';
+import type { Transaction } from '../../platform/database/transaction.js';
+import { Access } from '../../platform/http/access.js';
+import { Operation } from '../../platform/http/operation.js';
+import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
+import { Tx } from '../../platform/writes/tx.decorator.js';
+import { ApprovalsView, ApproveDto } from './approvals.dto.js';
+import { ApprovalsService } from './approvals.service.js';
+
+const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
+
+@ApiTags('Execution')
+@Controller('api/plans/:planId')
+export class ApprovalsController {
+  constructor(
+    private readonly approvals: ApprovalsService,
+    private readonly database: Database,
+  ) {}
+
+  @Post('approve')
+  @Access('approve')
+  @Operation({
+    summary: 'Approve a plan',
+    description:
+      'Covers the plan and the bank accounts that would pay it now. Only a person can approve.',
+    answer: ApprovalsView,
+    errors: [
+      'four_eyes_required',
+      'plan_already_executed',
+      'plan_aborted',
+      'plan_hash_mismatch',
+      'bank_account_missing',
+      'bank_accounts_changed',
+    ],
+  })
+  approve(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PlanId() planId: string,
+    @ValidBody(ApproveDto) seen: ApproveDto,
+  ): Promise<ApprovalsView> {
+    return this.approvals.approve(tx, caller, planId, seen);
+  }
+
+  @Get('approvals')
+  @Operation({ summary: "Read a plan's maker and approvals", answer: ApprovalsView })
+  read(@TenantId() tenantId: string, @PlanId() id: string): Promise<ApprovalsView> {
+    return this.database.for(tenantId).snapshot((tx) => this.approvals.read(tx, { tenantId, id }));
+  }
+}

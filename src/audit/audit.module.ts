@@ -1,5 +1,0 @@
-import { Module } from '@nestjs/common';
-import { HistoryController } from './history.controller.js';
-
-@Module({ controllers: [HistoryController] })
-export class AuditModule {}

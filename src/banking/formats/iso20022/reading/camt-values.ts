@@ -1,0 +1,46 @@
+import { hash } from 'node:crypto';
+import { MAX_AMOUNT_DIGITS, type Money, hasMoreDigitsThan } from '../../../../money/amounts.js';
+import type { XmlNode } from '../../../../platform/xml/xml-node.js';
+import { amountAt, codeAt } from './report-fields.js';
+import { exactMoney } from './reported-money.js';
+
+const DAY = /^([1-9]\d{3})-?(\d\d)-?(\d\d)/;
+const MAX_QUOTED_LENGTH = 40;
+
+/** The `Amt` of an entry or a balance, negative for a debit; or else what is wrong with it. */
+export function signedMoney(node: XmlNode, accountCurrency: string | undefined): Money | string {
+  const written = amountAt(node, 'Amt');
+  if (!written) return 'has no Amt';
+  const currency = written.currency ?? accountCurrency;
+  if (!currency) return 'has an Amt with no currency';
+  const money = exactMoney({ value: written.value.replace(/^-/, ''), currency });
+  if (!money || hasMoreDigitsThan(MAX_AMOUNT_DIGITS, money)) {
+    const quoted = shortened(`${currency} ${written.value}`, MAX_QUOTED_LENGTH);
+    return `has the Amt "${quoted}", which is no exact amount of a known currency`;
+  }
+  const side = codeAt(node, 'CdtDbtInd');
+  if (side === 'DBIT' || written.value.startsWith('-')) return { ...money, units: -money.units };
+  return side === 'CRDT' || money.units === 0n ? money : 'has no CdtDbtInd of DBIT or CRDT';
+}
+
+/** The first real date at any of the paths. That of a time is the bank's own, whatever its zone. */
+export function dayAt(node: XmlNode | undefined, ...paths: string[]): string | undefined {
+  for (const path of paths) {
+    const element = node?.first(path);
+    const text = element?.text('Dt') ?? element?.text('DtTm') ?? element?.text() ?? '';
+    const day = DAY.exec(text)?.slice(1).join('-');
+    if (day && new Date(day).getUTCDate() === Number(day.slice(-2))) return day;
+  }
+  return undefined;
+}
+
+/** Never ends in half a character, which could not be stored. */
+export function shortened(text: string, maxLength: number): string {
+  return text.length > maxLength ? text.slice(0, maxLength).replace(/\p{Surrogate}$/u, '') : text;
+}
+
+/** 128 bits that stand for the values, written as PostgreSQL writes a uuid. */
+export function digestOf(values: unknown[]): string {
+  const hex = hash('sha256', JSON.stringify(values));
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20, 32)}`;
+}

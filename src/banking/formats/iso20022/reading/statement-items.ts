@@ -1,0 +1,192 @@
+import type { XmlNode } from '../../../../platform/xml/xml-node.js';
+import type { ReportItem, ReportedAmount } from './bank-report.js';
+import { amountAt, codeAt, hasId, idAt, idsAt, reasonTextAt, reasonsAt } from './report-fields.js';
+import { exactMoney } from './reported-money.js';
+
+const FEE_FAMILIES = ['CHRG', 'FEES', 'COMM'];
+
+/** What one line of a statement says about all of the transactions in it. */
+interface Line {
+  status?: string;
+  side?: string;
+  goesBack: boolean;
+  isFee: boolean;
+  servicerReference?: string;
+  entryReference?: string;
+  day?: string;
+  /** The account's, for amounts that name none. */
+  currency?: string;
+}
+
+/** Transactions that were booked together, and their total where it is known. */
+interface Group {
+  transactions: XmlNode[];
+  batchId?: string;
+  fileMessageId?: string;
+  total?: ReportedAmount;
+  instructedTotal?: ReportedAmount;
+  /** The total is that of more than one transaction. */
+  isShared: boolean;
+}
+
+/** What an `Ntry` says of payments. It runs for each entry of a large file, so it copies no objects. */
+export function entryItems(
+  entry: XmlNode,
+  known: Pick<Line, 'status' | 'day' | 'currency'>,
+): ReportItem[] {
+  const line: Line = {
+    status: known.status,
+    day: known.day,
+    currency: known.currency,
+    side: codeAt(entry, 'CdtDbtInd'),
+    goesBack: ['TRUE', '1'].includes(codeAt(entry, 'RvslInd') ?? '') || isMarkedAsReturn(entry),
+    isFee: isFee(entry),
+    servicerReference: idAt(entry, 'AcctSvcrRef'),
+    entryReference: idAt(entry, 'NtryRef'),
+  };
+  const written = amountAt(entry, 'Amt');
+  const booked = written && {
+    value: written.value.replace(/^-/, ''),
+    currency: written.currency ?? line.currency,
+  };
+  const groups = groupsOf(entry, booked);
+  if (groups.length === 1 && groups[0]) return itemsOf(line, groups[0]);
+  // Each group may add up, and yet all of them claim more than the entry booked.
+  const items = groups.flatMap((group) => itemsOf(line, group));
+  const parts = items.filter(({ isSummary }) => !isSummary).map(({ amount }) => amount);
+  const claimsMore = [parts, groups.map(({ total }) => total)].some((amounts) =>
+    addUpToMore(amounts, booked),
+  );
+  return claimsMore ? items.map(underbooked(items)) : items;
+}
+
+function groupsOf(entry: XmlNode, booked: ReportedAmount | undefined): Group[] {
+  const details = entry.all('NtryDtls');
+  const isWhole = details.length <= 1;
+  // The first version of the schemas has no NtryDtls around the transactions.
+  return (details.length > 0 ? details : [entry]).map((node) => {
+    const transactions = node.all('TxDtls');
+    const ownTotal = amountAt(node, 'Btch/TtlAmt');
+    return {
+      transactions,
+      batchId: idAt(node, 'Btch/PmtInfId') ?? sharedId(transactions, 'Refs/PmtInfId'),
+      fileMessageId: idAt(node, 'Btch/MsgId') ?? sharedId(transactions, 'Refs/MsgId'),
+      total: (isWhole ? booked : undefined) ?? ownTotal,
+      instructedTotal: ownTotal ?? (isWhole ? amountAt(entry, 'AmtDtls/InstdAmt/Amt') : undefined),
+      isShared: transactions.length > 1 || Number(node.text('Btch/NbOfTxs')) > 1,
+    };
+  });
+}
+
+function sharedId(transactions: XmlNode[], path: string): string | undefined {
+  const id = idAt(transactions[0], path);
+  return id && transactions.every((node) => idAt(node, path) === id) ? id : undefined;
+}
+
+function itemsOf(line: Line, group: Group): ReportItem[] {
+  const { transactions, total } = group;
+  const whole = itemOf(line, undefined, group);
+  if (transactions.length === 0) return [whole];
+
+  const items = transactions.map((node) => itemOf(line, node, group));
+  const claimsMore = addUpToMore(
+    items.map(({ amount }) => amount),
+    total,
+  );
+  const checked = claimsMore ? items.map(underbooked(items)) : items;
+  const mayHideMore =
+    whole.scope !== 'transaction' && (group.isShared || items[0]?.scope === 'transaction');
+  if (!mayHideMore) return checked;
+  // A part of the line that has no id is not the debit of the whole batch.
+  const parts = checked.map((item): ReportItem => ({ ...item, scope: 'transaction' }));
+  return [...parts, { ...whole, isSummary: true }];
+}
+
+/** With fees or rejections taken from the line as a whole, what it booked for each payment is not known. */
+function underbooked(items: ReportItem[]): (item: ReportItem) => ReportItem {
+  if (items.every(({ kind }) => kind === 'return'))
+    return (item) => ({ ...item, amount: undefined });
+  if (items.every(({ kind }) => kind === 'debit'))
+    return (item) => ({ ...item, isUnderbooked: true });
+  return (item) => item;
+}
+
+function itemOf(line: Line, node: XmlNode | undefined, group: Group): ReportItem {
+  const batchId = idAt(node, 'Refs/PmtInfId') ?? group.batchId;
+  const fileMessageId = idAt(node, 'Refs/MsgId') ?? group.fileMessageId;
+  const wider = batchId ? 'batch' : fileMessageId && 'file';
+  const [ids, kind] = [idsAt(node, 'Refs/'), kindOf(line, node)];
+  const [amount, instructedAmount] = amountsOf(node, kind, group);
+  return {
+    scope: kind === 'debit' && wider && !hasId(ids) ? wider : 'transaction',
+    kind,
+    endToEndId: ids.endToEndId,
+    uetr: ids.uetr,
+    instructionId: ids.instructionId,
+    amount,
+    instructedAmount,
+    batchId,
+    fileMessageId,
+    status: line.status,
+    date: line.day,
+    reasons: reasonsAt(node, 'RtrInf'),
+    reasonText: reasonTextAt(node, 'RtrInf'),
+    // The line's comes first, as a repeat of the line may have more or fewer details.
+    returnId: line.servicerReference ?? idAt(node, 'Refs/AcctSvcrRef') ?? line.entryReference,
+  };
+}
+
+/** What was booked for a transaction, or for its whole group, and what was instructed. */
+function amountsOf(
+  node: XmlNode | undefined,
+  kind: ReportItem['kind'],
+  { total, instructedTotal, isShared }: Group,
+): (ReportedAmount | undefined)[] {
+  if (!node) return [total, instructedTotal];
+  const own = amountAt(node, 'Amt', 'AmtDtls/TxAmt/Amt');
+  const instructed = amountAt(node, 'AmtDtls/InstdAmt/Amt', 'AmtDtls/TxAmt/Amt');
+  if (isShared) return [own ?? instructed, instructed];
+  if (kind === 'return') return [credited(own, total) ?? instructed, instructed ?? instructedTotal];
+  // An amount in another currency than the entry's is not what was booked.
+  if (own && total && own.currency !== total.currency) return [total, instructed ?? own];
+  return [own ?? total ?? instructed, instructed ?? instructedTotal];
+}
+
+function kindOf(line: Line, node: XmlNode | undefined): ReportItem['kind'] {
+  if (line.status !== 'BOOK' || line.isFee || (node && isFee(node))) return 'other';
+  const side = codeAt(node, 'CdtDbtInd') ?? line.side;
+  const goesBack = line.goesBack || (node !== undefined && isMarkedAsReturn(node));
+  if (side === 'DBIT' && !goesBack) return 'debit';
+  return side === 'CRDT' && goesBack ? 'return' : 'unclear';
+}
+
+function isFee(node: XmlNode): boolean {
+  return FEE_FAMILIES.includes(codeAt(node, 'BkTxCd/Domn/Fmly/SubFmlyCd') ?? '');
+}
+
+function isMarkedAsReturn(node: XmlNode): boolean {
+  return (
+    node.first('RtrInf') !== undefined || codeAt(node, 'BkTxCd/Domn/Fmly/SubFmlyCd') === 'RRTN'
+  );
+}
+
+/** A return's details may repeat the original amount, but only what the line booked came back. */
+function credited(own?: ReportedAmount, booked?: ReportedAmount): ReportedAmount | undefined {
+  if (!own || !booked) return own ?? booked;
+  const [part, line] = [exactMoney(own), exactMoney(booked)];
+  return part && part.asset === line?.asset && part.units < line.units ? own : booked;
+}
+
+function addUpToMore(
+  amounts: (ReportedAmount | undefined)[],
+  total: ReportedAmount | undefined,
+): boolean {
+  if (amounts.length === 1 && amounts[0] === total) return false;
+  const exactTotal = exactMoney(total);
+  const parts = amounts.map(exactMoney);
+  const sum = parts.reduce(
+    (units, part) => (part?.asset === exactTotal?.asset ? units + (part?.units ?? 0n) : units),
+    0n,
+  );
+  return exactTotal !== undefined && sum > exactTotal.units;
+}

@@ -1,0 +1,45 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { TIME } from '../../platform/http/operation.js';
+import { BAD_CURSOR, LimitQuery } from '../../platform/http/paging.js';
+import { Field } from '../../platform/validation/field.js';
+import {
+  faultInText,
+  instant,
+  isUuid,
+  lowerCased,
+  stringRule,
+} from '../../platform/validation/rules.js';
+import { Actor } from '../actor.js';
+
+const CURSOR = /^\d{1,14}_(.*)$/;
+const cursorRule = stringRule(lowerCased, (cursor) =>
+  isUuid(CURSOR.exec(cursor)?.[1] ?? '') ? undefined : BAD_CURSOR,
+);
+
+export class HistoryQuery extends LimitQuery {
+  @Field(cursorRule, { optional: true, description: 'The `nextCursor` of the page before.' })
+  cursor?: string;
+
+  @Field(stringRule(lowerCased, (subject) => faultInText(subject, 255)), {
+    optional: true,
+    description: "An object's id, or an account's name.",
+  })
+  subject?: string;
+
+  @Field(instant, { optional: true, description: 'From this time on.' }) from?: Date;
+  @Field(instant, { optional: true, description: 'Before this time.' }) to?: Date;
+}
+
+export class HistoryView {
+  @ApiProperty(TIME) at!: Date;
+  @ApiProperty({ type: Actor }) actor!: Actor;
+  @ApiProperty({ example: 'plan.executed' }) action!: string;
+  @ApiProperty({ description: "The object's id, or an account's name." }) subject!: string;
+
+  @ApiProperty({
+    type: 'object',
+    additionalProperties: true,
+    description: 'Reasons, notes, and the `old` and `new` values of what changed.',
+  })
+  detail!: object;
+}

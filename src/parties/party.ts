@@ -1,0 +1,30 @@
+export interface Address {
+  street?: string;
+  postCode?: string;
+  town: string;
+  country: string;
+}
+
+/** The holder of an account at a bank. It has an IBAN, or else a number and one of the bank's codes. */
+export interface Party {
+  name: string;
+  IBAN?: string;
+  accountNumber?: string;
+  BIC?: string;
+  sortCode?: string;
+  routingNumber?: string;
+  address?: Address;
+}
+
+/** Banks pay no heed to the letter case of a number. */
+export function numberOf({ IBAN, accountNumber = '' }: Party): string {
+  return IBAN ?? accountNumber.toUpperCase();
+}
+
+/** A British IBAN ends in the account's sort code and number. */
+export function partsOfBritishIban(
+  iban: unknown,
+): { sortCode: string; accountNumber: string } | undefined {
+  if (typeof iban !== 'string' || !iban.startsWith('GB')) return undefined;
+  return { sortCode: iban.slice(8, 14), accountNumber: iban.slice(14) };
+}

@@ -1,0 +1,27 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { PayStep } from '../plans/dto/pay-step.dto.js';
+import { TEXT_MAP } from '../platform/http/operation.js';
+import type { ByField } from './fields.js';
+
+export class ImportView {
+  @ApiProperty({ type: [PayStep], description: 'Ready to be the `steps` of a new plan.' })
+  steps!: PayStep[];
+
+  @ApiProperty({ type: [Number], description: "Each step's row, as the spreadsheet numbers it." })
+  rows!: number[];
+
+  @ApiProperty({ ...TEXT_MAP, description: 'The sum of the steps, by currency.' })
+  totals!: Record<string, string>;
+
+  @ApiProperty({ ...TEXT_MAP, description: 'The header of the column that each field came from.' })
+  columns!: ByField<string>;
+
+  @ApiProperty({ type: [String], description: 'The headers of the columns that were not read.' })
+  ignoredColumns!: string[];
+
+  @ApiProperty({ type: [String], description: 'All the headers, in order.' })
+  headers!: string[];
+
+  @ApiPropertyOptional({ description: 'The sheet that was read, if the file is a workbook.' })
+  sheet?: string;
+}

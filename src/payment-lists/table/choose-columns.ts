@@ -1,0 +1,112 @@
+import { findAsset } from '../../money/assets.js';
+import { type Complaint, type ImportFault, faultAt, listOf } from '../faults.js';
+import { type ByField, FIELDS, type FieldName, entriesOf } from '../fields.js';
+import type { ImportOptions } from '../import-options.js';
+import { type Row, type Sheet, isWithin, textAt } from '../sheets/sheet.js';
+import { type Header, missingFields } from './find-header.js';
+import { headerKey } from './known-headers.js';
+
+/** A header, the rows below it, and what the caller said about them. */
+export interface Layout {
+  sheet: Sheet;
+  header: Header;
+  body: Row[];
+  options: ImportOptions;
+}
+
+export interface Choice {
+  columns: ByField<number>;
+  faults: ImportFault[];
+}
+
+/** Gives each field its one column, or says why that takes the caller's word. */
+export function chooseColumns(layout: Layout): Choice {
+  const { header, options } = layout;
+  const named = options.columns ?? {};
+  const columns: ByField<number> = {};
+  const faults: ImportFault[] = [];
+  const complain = (field: FieldName, message: string, column?: number): void => {
+    const place = { row: header.row.number, field, header: header.texts[column ?? -1] };
+    faults.push(faultAt(place, { message, option: 'columns' }));
+  };
+
+  for (const field of FIELDS) {
+    const candidates = header.candidates[field] ?? [];
+    const [column, ...rivals] =
+      field in named ? candidates : candidates.filter((each) => !isLookalike(field, each, layout));
+    if (column === undefined) continue;
+    const other = entriesOf(columns).find(([, taken]) => taken === column);
+    if (other) complain(field, `cannot be both the ${other[0]} and the ${field}`, column);
+    if (rivals.length > 0) {
+      const others = listOf(rivals.map((rival) => header.texts[rival] ?? ''));
+      const wayOut = `rename one, or choose with ?columns=${field}:HEADER`;
+      complain(field, `and ${others} could each be the ${field}; ${wayOut}`, column);
+    }
+    columns[field] = column;
+  }
+
+  const missing = missingFields(columns);
+  for (const field of FIELDS.filter((each) => !(each in columns))) {
+    if (named[field])
+      complain(field, `is to be in "${named[field]}", but no column has that header`);
+    else if (missing.includes(field)) {
+      complain(field, `has no column; add one, or name its header with ?columns=${field}:HEADER`);
+    }
+  }
+  if (!named.amount && isWithin(layout.sheet.hiddenColumns ?? [], (columns.amount ?? -1) + 1)) {
+    const wayOut = 'show it, or name the column to pay with ?columns=amount:HEADER';
+    complain('amount', `is a hidden column; ${wayOut}`, columns.amount);
+  }
+  const doubt = doubtAboutCurrency(columns, layout);
+  if (doubt) faults.push(faultAt({ row: header.row.number, field: 'currency' }, doubt));
+  return { columns, faults };
+}
+
+const PLAIN_ACCOUNT = ['account', 'Konto', 'compte', 'rekening'].map(headerKey);
+const SAYS_NAME = /na+m|nom/;
+const PLAIN_ADDRESS = ['address', 'Adresse', 'Anschrift', 'adres'].map(headerKey);
+
+/** A few headers have a second meaning, which the rest of the table gives away. */
+function isLookalike(field: FieldName, column: number, { header, body }: Layout): boolean {
+  const key = headerKey(header.texts[column] ?? '');
+  const filled = body.filter((row) => row.cells[column]);
+  // A currency in Dutch, but the value date in German.
+  if (field === 'currency' && key === 'valuta') {
+    return filled.some((row) => /\d/.test(textAt(row, column)));
+  }
+  // "Supplier" or "Kreditor" over bare digits is the payee's number in the books.
+  if (field === 'name' && !SAYS_NAME.test(key)) {
+    const digits = filled.filter((row) => /^\d+$/.test(textAt(row, column)));
+    return 2 * digits.length > filled.length;
+  }
+  // Beside an IBAN in every row, this is an account in the books.
+  if (PLAIN_ACCOUNT.includes(key)) {
+    const [iban] = header.candidates.IBAN ?? [];
+    return iban !== undefined && filled.every((row) => row.cells[iban]);
+  }
+  // A whole address in one cell cannot be told into its parts.
+  return PLAIN_ADDRESS.includes(key) && !header.candidates.town;
+}
+
+/** A currency column under a header that is not known must not be overruled by `?asset=`. */
+function doubtAboutCurrency(columns: ByField<number>, layout: Layout): Complaint | undefined {
+  const { header, body, options } = layout;
+  if ('currency' in columns || options.columns?.currency) return undefined;
+  if (!options.asset) {
+    const message = "has no column; add one, or give the file's currency as in ?asset=EUR";
+    return { message, option: 'asset' };
+  }
+  if (options.columns?.currency === '') return undefined;
+
+  const used = Object.values(columns);
+  const suspect = header.texts.find((text, column) => {
+    if (!text || used.includes(column)) return false;
+    const values = body.map((row) => textAt(row, column).toUpperCase()).filter(Boolean);
+    const codes = values.filter(findAsset);
+    return 2 * codes.length > values.length && codes.some((code) => code !== options.asset);
+  });
+  if (suspect === undefined) return undefined;
+  const wayOut = `use it with ?columns=currency:${suspect}, or rule it out with ?columns=currency:`;
+  const message = `may be in "${suspect}", which has other currencies than ${options.asset}; ${wayOut}`;
+  return { message, option: 'columns' };
+}

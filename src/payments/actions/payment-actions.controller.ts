@@ -1,0 +1,56 @@
+import { Controller, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { FileActions } from '../../banking/files/file-actions.js';
+import { ResolveDto } from '../../banking/files/files.dto.js';
+import { ReasonDto } from '../../history/reason.dto.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
+import type { Transaction } from '../../platform/database/transaction.js';
+import { Access } from '../../platform/http/access.js';
+import { Operation } from '../../platform/http/operation.js';
+import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
+import { Tx } from '../../platform/writes/tx.decorator.js';
+import { PaymentView } from '../payments.views.js';
+
+/** These routes belong to payments, and are here because each works under its file's lock. */
+@ApiTags('Payments')
+@Controller('api/payments')
+export class PaymentActionsController {
+  constructor(private readonly actions: FileActions) {}
+
+  @Post(':paymentId/cancel')
+  @Access('plans', 'approve')
+  @Operation({
+    id: 'Payments_cancel',
+    summary: 'Cancel a queued payment',
+    description: 'Refunds it and takes it out of its file. A file with none left is cancelled.',
+    answer: PaymentView,
+    errors: ['too_late_to_cancel'],
+  })
+  cancel(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PathParameter('paymentId', 'payment') id: string,
+    @ValidBody(ReasonDto, { required: false }) { reason }: ReasonDto,
+  ): Promise<PaymentView> {
+    return this.actions.cancel(tx, caller, id, reason);
+  }
+
+  @Post(':paymentId/resolve')
+  @Access('admin', 'reconcile')
+  @Operation({
+    id: 'Payments_resolve',
+    summary: 'Record what the bank told an operator',
+    description:
+      'Clears `needsAttention` and stops resends. Settling a refunded payment takes the refund back.',
+    answer: PaymentView,
+    errors: ['send_in_progress', 'payment_not_submitted', 'payment_returned', 'insufficient_funds'],
+  })
+  resolve(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PathParameter('paymentId', 'payment') id: string,
+    @ValidBody(ResolveDto) resolution: ResolveDto,
+  ): Promise<PaymentView> {
+    return this.actions.resolve(tx, caller, id, resolution);
+  }
+}
