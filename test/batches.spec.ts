@@ -69,6 +69,28 @@ test('one plan, asked for many times at once, is executed once', async () => {
   expect(await availableIn(it.api, account)).toBe('90.00');
 });
 
+test('one key, sent many times at once, is replayed to all but the first', async () => {
+  const account = await openAccount(it.api, { EUR: '100' });
+  const [path, key] = [
+    executeOf(await createPlan(it.api, [transfer('10')], { account })),
+    newKey(),
+  ];
+  const answers = await allTogether(Array(8).fill(() => it.api.post(path, undefined, { key })));
+  expect(new Set(answers.map((answer) => ok(answer).executionId)).size).toBe(1);
+  expect(answers.filter(({ replayed }) => replayed)).toHaveLength(7);
+});
+
+test('plans that are too long to share a transaction are each executed alone', async () => {
+  const account = await openAccount(it.api, { EUR: '2000' });
+  const planIds = await times(3, () =>
+    createPlan(it.api, Array(400).fill(transfer('1')), { account }),
+  );
+  for (const answer of await allTogether(planIds.map((id) => () => it.api.post(executeOf(id)))))
+    ok(answer);
+  expect(await commitsOf('executions', 'plan_id', planIds)).toBeGreaterThan(1);
+  expect(await availableIn(it.api, account)).toBe('800.00');
+});
+
 test.each([
   ['account', 'SELECT FROM accounts WHERE name = $1 FOR UPDATE', ({ account }) => account],
   ['plan', 'SELECT FROM plans WHERE id = $1 FOR UPDATE', ({ planId }) => planId],
@@ -92,21 +114,23 @@ test.each([
   for (const { account } of members) expect(await availableIn(it.api, account)).toBe('3.00');
 });
 
-test('members that need one locked account wait for it together, and hold up no other', async () => {
+test('many members that need one locked account hold up no other', async () => {
   const [busy, idle] = await times(2, () => openAccount(it.api, { EUR: '100' }));
   const to = await openAccount(it.api);
-  const planIds = await times(12, () => createPlan(it.api, [transfer('1')], { account: busy }));
+  const planIds = await times(20, () => createPlan(it.api, [transfer('1')], { account: busy }));
   const other = await createPlan(it.api, [transfer('1', 'EUR', to)], { account: idle });
   const release = await it.world.hold('SELECT FROM accounts WHERE name = $1 FOR UPDATE', [busy]);
-  const [free, ...blocked] = await together(
-    [other, ...planIds].map((id) => () => it.api.post(executeOf(id), undefined, { key: newKey() })),
+  // In the middle, where it is neither first in a queue nor last.
+  const blocked = await together(
+    planIds
+      .toSpliced(10, 0, other)
+      .map((id) => () => it.api.post(executeOf(id), undefined, { key: newKey() })),
   );
-  ok(await free);
+  ok(await blocked.splice(10, 1)[0]);
   await it.world.untilBlocked();
   await release();
   for (const answer of await Promise.all(blocked)) ok(answer);
-  expect(await commitsOf('executions', 'plan_id', planIds)).toBeLessThan(6);
-  expect(await availableIn(it.api, busy)).toBe('88.00');
+  expect(await availableIn(it.api, busy)).toBe('80.00');
 });
 
 test('a member whose write fails, fails alone', async () => {

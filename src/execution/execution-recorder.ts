@@ -6,7 +6,6 @@ import type { LockedBook } from '../ledger/book/open-book.js';
 import { postBook } from '../ledger/book/post-book.js';
 import { viewPayment } from '../payments/payments.views.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
-import { newId } from '../platform/database/ids.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { ExecutionView } from './execution.views.js';
 import { insertExecutions } from './executions.js';
@@ -15,6 +14,7 @@ import type { PlanResult } from './run-plan.js';
 import { statusOfPayments } from './status-of-payments.js';
 
 export interface FinishedPlan extends PlanResult {
+  executionId: string;
   caller: Caller;
   plan: StoredPlan;
   /** Those that it is executed on. */
@@ -29,12 +29,8 @@ export class ExecutionRecorder {
     private readonly announcer: PlanAnnouncer,
   ) {}
 
-  /** Gives each plan with its answer. */
-  record<Finished extends FinishedPlan>(
-    tx: Transaction,
-    book: LockedBook,
-    finished: Finished[],
-  ): [Finished, ExecutionView][] {
+  /** Gives each plan's answer, in order. */
+  record(tx: Transaction, book: LockedBook, finished: FinishedPlan[]): ExecutionView[] {
     const [first] = finished;
     if (!first) return [];
     const { tenantId, time } = book;
@@ -56,7 +52,7 @@ export class ExecutionRecorder {
     const executions = finished.map((run, index) => {
       const newPayments = paymentsByPlan[index] ?? [];
       const status = statusOfPayments(newPayments.map((payment) => payment.status));
-      return { run, id: newId(), planId: run.plan.id, status, newPayments };
+      return { run, id: run.executionId, planId: run.plan.id, status, newPayments };
     });
     insertExecutions(
       tx,
@@ -74,7 +70,7 @@ export class ExecutionRecorder {
 
     return executions.map(({ run, id: executionId, planId, status, newPayments }) => {
       const payments = newPayments.map(viewPayment);
-      return [run, { executionId, planId, status, startedAt, steps: run.steps, payments }];
+      return { executionId, planId, status, startedAt, steps: run.steps, payments };
     });
   }
 }

@@ -17,12 +17,6 @@ export interface LockedExecution {
   now: Date;
 }
 
-export interface PlanState {
-  planId: string;
-  status: PlanStatus;
-  executionId: string | null;
-}
-
 type NewExecution = Omit<Execution, 'tenantId' | 'startedAt' | 'revision'>;
 
 const NEW_EXECUTIONS = rowSet<NewExecution>(3, {
@@ -37,11 +31,10 @@ const INSERT = prepared(`
   INSERT INTO executions (tenant_id, started_at, plan_id, id, steps, history, executed_by)
   SELECT $1, $2, e.* FROM ${NEW_EXECUTIONS.sql} AS e`);
 
-const STATES = prepared<PlanState>(`
-  SELECT wanted AS "planId", status,
-         (SELECT id FROM executions WHERE tenant_id = $1 AND plan_id = wanted) AS "executionId"
+const EXECUTION_IDS = prepared<{ planId: string; id: string | null }>(`
+  SELECT wanted AS "planId", (SELECT id FROM executions WHERE tenant_id = $1 AND plan_id = wanted)
   FROM unnest($2::uuid[]) AS wanted, LATERAL (
-    SELECT status FROM plans WHERE tenant_id = $1 AND id = wanted OFFSET 0) AS p`);
+    SELECT FROM plans WHERE tenant_id = $1 AND id = wanted AND status <> 'draft' OFFSET 0) AS p`);
 
 const FIND = prepared<StoredExecution>(`
   SELECT id, steps, history, revision, started_at AS "startedAt"
@@ -66,12 +59,14 @@ export function insertExecutions(
   tx.send(INSERT, [tenantId, startedAt, ...NEW_EXECUTIONS.values(executions)]);
 }
 
-export function readPlanStates(
+/** By plan, for those that are no longer drafts. One that was aborted as a draft has no id. */
+export async function executionIdsOf(
   tx: Transaction,
   tenantId: string,
   planIds: string[],
-): Promise<PlanState[]> {
-  return tx.query(STATES, [tenantId, planIds]);
+): Promise<Map<string, string | undefined>> {
+  const rows = planIds.length > 0 ? await tx.query(EXECUTION_IDS, [tenantId, planIds]) : [];
+  return new Map(rows.map(({ planId, id }) => [planId, id ?? undefined]));
 }
 
 export async function findExecution(

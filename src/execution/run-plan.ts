@@ -32,7 +32,7 @@ const having = (plans: StoredPlan[], ...types: StepType[]): StoredPlan[] =>
 const ownersOf = (plans: StoredPlan[]): Set<string> =>
   new Set(plans.map(({ terms }) => terms.account));
 
-export function accountsOf({ terms: { account, steps } }: StoredPlan): string[] {
+function accountsOf({ terms: { account, steps } }: StoredPlan): string[] {
   return [account, ...steps.flatMap((step) => counterpartyOf(step)?.account ?? [])];
 }
 

@@ -1,14 +1,15 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiProperty, ApiQuery, ApiTags } from '@nestjs/swagger';
+import { Raw } from 'typeorm';
 import { TenantId } from '../identity/caller.js';
 import { isRejection } from '../platform/database/database-errors.js';
 import { Database } from '../platform/database/database.js';
-import { statement } from '../platform/database/statement.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { NULLABLE_TEXT, Operation, TIME } from '../platform/http/operation.js';
-import { type Page, toPage } from '../platform/http/paging.js';
+import { type Page, toPage, pageOptions } from '../platform/http/paging.js';
 import { isUuid } from '../platform/validation/rules.js';
-import { parseKeyHeader } from './key-header.js';
+import { IdempotencyKey } from './idempotency-key.entity.js';
+import { parseKey } from './keyed-request.js';
 
 class IdempotencyRecord {
   @ApiProperty() method!: string;
@@ -23,13 +24,16 @@ class IdempotencyRecord {
 const RECORDS_PER_PAGE = 10_000;
 
 // Never the body: it may hold a secret that the `read` scope must not see.
-const LIVE_RECORDS = statement<IdempotencyRecord & { id: string }>(`
-  SELECT id, method, path, status_code AS "statusCode", response_headers ->> 'location' AS location,
-         created_at AS "createdAt", expires_at AS "expiresAt"
-  FROM idempotency_keys WHERE tenant_id = $1 AND key = $2 AND expires_at > now()
-    AND ($3::uuid IS NULL OR (created_at, id) < (
-      SELECT created_at, id FROM idempotency_keys WHERE tenant_id = $1 AND key = $2 AND id = $3))
-  ORDER BY created_at DESC, id DESC LIMIT ${RECORDS_PER_PAGE + 1}`);
+const SHOWN = {
+  id: true,
+  method: true,
+  path: true,
+  statusCode: true,
+  responseHeaders: true,
+  createdAt: true,
+  expiresAt: true,
+};
+const LIVE = Raw((column) => `${column} > now()`);
 
 @ApiTags('Idempotency')
 @Controller('api/idempotency-keys')
@@ -48,27 +52,33 @@ export class IdempotencyKeysController {
     @Param('key') key: string,
     @Query('cursor') cursor: unknown,
   ): Promise<Page<IdempotencyRecord>> {
-    const after = typeof cursor === 'string' && isUuid(cursor) ? cursor : null;
+    const limit = RECORDS_PER_PAGE;
+    const paging = {
+      limit,
+      cursor: typeof cursor === 'string' && isUuid(cursor) ? cursor : undefined,
+    };
+    const page = pageOptions(paging, { tenantId, key: parseKey(key), expiresAt: LIVE });
     try {
-      const rows = await this.database
+      const records = await this.database
         .for(tenantId)
-        .query(LIVE_RECORDS, [tenantId, parseKeyHeader(key), after]);
-      return toPage(
-        rows,
-        { limit: RECORDS_PER_PAGE },
-        ({ method, path, statusCode, location, createdAt, expiresAt }) => ({
-          method,
-          path,
-          statusCode,
-          location,
-          createdAt,
-          expiresAt,
-        }),
-      );
+        .find(IdempotencyKey, { ...page, select: SHOWN });
+      return toPage(records, paging, viewRecord);
     } catch (error) {
       if (!isRejection(error)) throw error;
       // An empty list would say that the request did not land, which is not known.
       throw new Refusal('idempotency_store_unavailable', 'The keys cannot be read.', {}, error);
     }
   }
+}
+
+function viewRecord(record: IdempotencyKey): IdempotencyRecord {
+  const { method, path, statusCode, responseHeaders, createdAt, expiresAt } = record;
+  return {
+    method,
+    path,
+    statusCode,
+    location: responseHeaders.location ?? null,
+    createdAt,
+    expiresAt,
+  };
 }

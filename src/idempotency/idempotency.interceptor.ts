@@ -1,154 +1,118 @@
+import type { Answer } from './keyed-request.js';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type CallHandler,
   type ExecutionContext,
-  Injectable,
   type NestInterceptor,
+  Injectable,
 } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Observable, defer, lastValueFrom } from 'rxjs';
-import { callerOf } from '../identity/caller.js';
+import type { Observable } from 'rxjs';
 import { Settings } from '../platform/config/settings.js';
-import type { Transaction } from '../platform/database/transaction.js';
+import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { isRead } from '../platform/http/access.js';
-import { isBatched } from '../platform/http/batched.js';
-import { bodyOf } from '../platform/http/body/request-body.js';
+import { requestOf } from '../platform/http/parameters.js';
 import { skipsIdempotency } from '../platform/http/skip-idempotency.js';
-import type { BatchedWrite } from '../platform/writes/batch-work.js';
-import { type Answer, captureAnswer, presentAnswer } from './answer.js';
-import { Fingerprint } from './fingerprint.js';
-import { parseKeyHeader } from './key-header.js';
-import { StoreFailure } from './key-store.js';
-import { KeyedWriter } from './keyed-writer.js';
+import { WriteRunner, UNWRAPPED } from '../platform/writes/write-runner.js';
+import { Write } from '../platform/writes/write.js';
+import { KeyStore, StoreFailure, KeyTaken } from './key-store.js';
+import { KeyedRequest, parseKey } from './keyed-request.js';
 import { IdempotencyOutcomes } from './outcomes.js';
-import { WriteRunner } from './write-runner.js';
-import type { Keyed, Write } from './write.js';
+import { RecordFinder } from './record-finder.js';
 
-/** Performs the request's write. Only a first attempt may join a batch. */
-type Perform = (keyed?: Keyed, isFirst?: boolean) => Promise<unknown>;
+// Most writes take a few milliseconds, so a duplicate tries again soon, and then less often.
+const FIRST_PAUSE_MS = 5;
+const LONGEST_PAUSE_MS = 150;
 
-/**
- * Opens the transaction of every write route, and makes it idempotent when the request has an
- * Idempotency-Key. The answer leaves only after the commit.
- */
+/** Lets a write commit at most once for each Idempotency-Key, however many instances receive it. */
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
+  private readonly unrecorded: WriteRunner<void, object>;
+  private readonly recorded: WriteRunner<KeyedRequest, Answer>;
+
   constructor(
-    private readonly runner: WriteRunner,
-    private readonly writer: KeyedWriter,
+    private readonly records: RecordFinder,
     private readonly outcomes: IdempotencyOutcomes,
     private readonly settings: Settings,
-  ) {}
-
-  intercept(context: ExecutionContext, next: CallHandler<unknown>): Observable<unknown> {
-    const reply = context.switchToHttp().getResponse<FastifyReply>();
-    const { request } = reply;
-    const handler = context.getHandler();
-    if (isRead(request.method) || skipsIdempotency(handler)) return next.handle();
-
-    const handle = (): Promise<unknown> => lastValueFrom(next.handle());
-    const perform: Perform = (keyed, isFirst = true) =>
-      isBatched(handler)
-        ? this.aheadOfClaim(request, handle, keyed, isFirst)
-        : this.afterClaim(request, handle, keyed);
-    const header = request.headers['idempotency-key'];
-    // Unlike an rxjs chain, a promise runs on to commit or rollback if the client hangs up.
-    const answer = defer(() =>
-      header === undefined ? perform() : this.keyed(reply, header, perform),
-    );
-    return isBatched(handler) ? sentDirectly(reply, answer) : answer;
+    database: Database,
+    store: KeyStore,
+  ) {
+    this.unrecorded = new WriteRunner(database, UNWRAPPED);
+    this.recorded = new WriteRunner(database, store);
   }
 
-  /** The handler starts only once the key is known to be this request's, so never for a replay. */
-  private afterClaim(
-    request: FastifyRequest,
-    handle: () => Promise<unknown>,
-    keyed?: Keyed,
-  ): Promise<unknown> {
-    async function run(tx: Transaction): Promise<unknown[]> {
-      if (keyed) await tx.catchUp();
-      request.transaction = tx;
-      return [await handle()];
-    }
-    return this.runner.alone(writeOf(request, { work: { run }, input: undefined }, keyed));
+  intercept(context: ExecutionContext, next: CallHandler<object>): Observable<unknown> {
+    const { method, headers, caller } = requestOf(context);
+    if (isRead(method)) return next.handle();
+    const write = new Write(context, next, caller?.tenantId);
+    const header = skipsIdempotency(write.handler) ? undefined : headers['idempotency-key'];
+    return write.answerWith(() => this.answer(write, header));
   }
 
-  private async aheadOfClaim(
-    request: FastifyRequest,
-    handle: () => Promise<unknown>,
-    keyed: Keyed | undefined,
-    isFirst: boolean,
-  ): Promise<unknown> {
-    let batched: BatchedWrite<unknown, unknown>;
+  private async answer(
+    write: Write,
+    header: string | string[] | undefined,
+  ): Promise<object | string> {
+    // With no header, the write just happens.
+    if (header === undefined) return this.unrecorded.run(write);
     try {
-      batched = (await handle()) as typeof batched;
-    } catch (error) {
-      // A request that is refused today may have a record from a day when it was not.
-      return this.afterClaim(request, () => Promise.reject(error as Error), keyed);
-    }
-    const write = writeOf(request, batched, keyed);
-    return isFirst ? this.runner.inBatch(write) : this.runner.alone(write);
-  }
+      // A malformed key is 400.
+      const request = new KeyedRequest(write.reply, parseKey(header));
+      let record = await this.records.findIfLikely(request);
+      for (let tries = 0; ; tries += 1) {
+        // A record is replayed to the same body, and is 422 to any other.
+        if (record?.hasSameBody) return this.present(write, record.answer, 'replayed');
+        if (record) throw keyReused();
+        if (tries > 0) await this.waitForHolder(request, tries);
 
-  private async keyed(
-    reply: FastifyReply,
-    header: string | string[],
-    perform: Perform,
-  ): Promise<unknown> {
-    try {
-      const request = new Fingerprint(reply.request, parseKeyHeader(header));
-      const keyed = { request, toAnswer: (result: unknown) => captureAnswer(reply, result) };
-      const { answer, replayed } = await this.writer.writeOnce(
-        request,
-        (isFirst) => perform(keyed, isFirst) as Promise<Answer>,
-      );
-      this.outcomes.count(replayed ? 'replayed' : 'recorded');
-      if (replayed) reply.header('idempotent-replayed', 'true');
-      return presentAnswer(reply, answer);
-    } catch (error) {
-      if (error instanceof StoreFailure && this.settings.idempotencyOnStoreError === 'open') {
-        return this.failOpen(reply, error, perform);
+        // One transaction claims the key, runs the write and records a 2xx. A refusal records nothing.
+        const answer = await this.recorded
+          .run(write, request, { alone: tries > 0 })
+          .catch(unlessTaken);
+        if (answer) return this.present(write, answer, 'recorded');
+        record = await this.records.find(request);
       }
-      const refusal = error instanceof StoreFailure ? storeUnavailable(error) : error;
-      this.outcomes.countFailure(refusal);
-      throw refusal;
+    } catch (error) {
+      // If the key table alone is broken, the write goes ahead without a record.
+      if (error instanceof StoreFailure && this.settings.idempotencyOnStoreError === 'open')
+        return this.failOpen(write, error);
+      this.outcomes.countFailure(error);
+      throw error;
     }
+  }
+
+  private present({ reply }: Write, answer: Answer, outcome: 'recorded' | 'replayed'): string {
+    this.outcomes.count(outcome);
+    if (outcome === 'replayed') reply.header('idempotent-replayed', 'true');
+    reply.status(answer.statusCode).headers(answer.headers);
+    return answer.body;
+  }
+
+  /** Outside any transaction, so that waiting duplicates cannot drain the pool. */
+  private async waitForHolder({ arrivedAt }: KeyedRequest, tries: number): Promise<void> {
+    const remainingMs = arrivedAt + this.settings.idempotencyWaitMs - performance.now();
+    if (remainingMs <= 0) {
+      const detail = 'Another request with this Idempotency-Key is in progress. Retry shortly.';
+      throw new Refusal('idempotency_key_in_use', detail);
+    }
+    await sleep(Math.min(FIRST_PAUSE_MS * 2 ** (tries - 1), LONGEST_PAUSE_MS, remainingMs));
   }
 
   /** Whatever the keyed attempt wrote was rolled back, so this run is the only one to commit. */
-  private failOpen(reply: FastifyReply, failure: StoreFailure, perform: Perform): Promise<unknown> {
-    reply.log.warn({ err: failure }, 'The idempotency store failed; writing without a record');
+  private failOpen(write: Write, { cause }: StoreFailure): Promise<object> {
+    write.reply.log.warn({ err: cause }, 'The idempotency store failed; writing without a record');
+    write.reply.header('idempotency-bypassed', 'true');
     this.outcomes.count('bypassed');
-    reply.header('idempotency-bypassed', 'true');
-    return perform();
+    return this.unrecorded.run(write);
   }
 }
 
-function writeOf(
-  request: FastifyRequest,
-  { work, input }: BatchedWrite<unknown, unknown>,
-  keyed: Keyed | undefined,
-): Write {
-  return {
-    work,
-    input,
-    keyed,
-    tenantId: callerOf(request).tenantId,
-    bytes: bodyOf(request).bytes.length,
-  };
+function keyReused(): Refusal {
+  const detail =
+    'This Idempotency-Key was used with a different body. Use a new key for a new request.';
+  return new Refusal('idempotency_key_reused', detail);
 }
 
-function storeUnavailable(failure: StoreFailure): Refusal {
-  const detail = 'The Idempotency-Key could not be recorded, so nothing was done. Retry shortly.';
-  return new Refusal('idempotency_store_unavailable', detail, {}, failure);
-}
-
-/** Nest's own sending keeps each request alive through a garbage collection, which a hot route feels. */
-function sentDirectly(reply: FastifyReply, answer: Observable<unknown>): Observable<never> {
-  return new Observable((subscriber) => {
-    answer.subscribe({
-      next: (body) => void reply.send(body),
-      error: (error) => subscriber.error(error),
-    });
-  });
+function unlessTaken(error: unknown): undefined {
+  if (!(error instanceof KeyTaken)) throw error;
 }

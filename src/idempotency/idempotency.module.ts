@@ -5,17 +5,15 @@ import { IdempotencyKeysController } from './idempotency-keys.controller.js';
 import { IdempotencyInterceptor } from './idempotency.interceptor.js';
 import { KeyPurge } from './key-purge.js';
 import { KeyStore } from './key-store.js';
-import { KeyedWriter } from './keyed-writer.js';
 import { IdempotencyOutcomes } from './outcomes.js';
-import { WriteRunner } from './write-runner.js';
+import { RecordFinder } from './record-finder.js';
 
 @Module({
   imports: [JobsModule],
   controllers: [IdempotencyKeysController],
   providers: [
     { provide: APP_INTERCEPTOR, useClass: IdempotencyInterceptor },
-    KeyedWriter,
-    WriteRunner,
+    RecordFinder,
     KeyStore,
     KeyPurge,
     IdempotencyOutcomes,

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { Any, Raw } from 'typeorm';
 import { Database } from '../platform/database/database.js';
-import { prepared } from '../platform/database/statement.js';
+import type { Transaction } from '../platform/database/transaction.js';
 import { enqueue } from '../platform/jobs/enqueue.js';
 import { TaskRegistry } from '../platform/jobs/task-registry.js';
+import { IdempotencyKey } from './idempotency-key.entity.js';
 
 const PURGE_TASK = 'purge_idempotency_keys';
 // Small enough that a request which reuses an expired key never waits long for a batch.
@@ -13,13 +15,7 @@ const REST_FACTOR = 9;
 const MAX_REST_MS = 1000;
 const RUN_FOR_MS = 2000;
 
-const PURGE_BATCH = prepared<{ purged: number }>(`
-  WITH purged AS (
-    DELETE FROM idempotency_keys WHERE ctid = ANY (ARRAY(
-      SELECT ctid FROM idempotency_keys WHERE expires_at <= now()
-      ORDER BY expires_at LIMIT ${BATCH_SIZE} FOR UPDATE SKIP LOCKED))
-    RETURNING 1)
-  SELECT count(*)::int AS purged FROM purged`);
+const EXPIRED = { expiresAt: Raw((column) => `${column} <= now()`) };
 
 /** Reclaims space, and no more: an expired key is a new key whether or not it has been purged. */
 @Injectable()
@@ -41,10 +37,21 @@ export class KeyPurge {
     const deadline = performance.now() + RUN_FOR_MS;
     while (performance.now() < deadline) {
       const startedAt = performance.now();
-      const [batch] = await this.database.query(PURGE_BATCH);
-      if (batch?.purged !== BATCH_SIZE) return;
+      if ((await this.database.transaction(purgeBatch)) < BATCH_SIZE) return;
       await sleep(Math.min(REST_FACTOR * (performance.now() - startedAt), MAX_REST_MS));
     }
     await this.database.transaction((tx) => enqueue(tx, PURGE_TASK, {}, { key: PURGE_TASK }));
   }
+}
+
+async function purgeBatch(tx: Transaction): Promise<number> {
+  const expired = await tx.find(IdempotencyKey, {
+    select: { id: true },
+    where: EXPIRED,
+    order: { expiresAt: 'ASC' },
+    take: BATCH_SIZE,
+    lock: { mode: 'pessimistic_write', onLocked: 'skip_locked' },
+  });
+  await tx.delete(IdempotencyKey, { id: Any(expired.map(({ id }) => id)) });
+  return expired.length;
 }

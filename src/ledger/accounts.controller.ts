@@ -9,7 +9,7 @@ import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
 import { type Page, PageQuery } from '../platform/http/paging.js';
 import { Reply, ValidBody, ValidQuery } from '../platform/http/parameters.js';
-import { Tx } from '../platform/writes/tx.decorator.js';
+import { Tx } from '../platform/writes/write.js';
 import { AccountInPath } from './accounts/account-name.js';
 import { createAccount, findAccount, listAccounts, viewAccount } from './accounts/accounts.js';
 import { entriesAsCsv, listEntries } from './accounts/entry-list.js';

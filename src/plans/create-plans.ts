@@ -44,7 +44,7 @@ export function newPlan({ actor }: Caller, terms: PlanTerms): NewPlan {
 
 /** It reads nothing, so it takes one round trip. A reference that is held fails the whole batch. */
 export const CREATE_PLANS: BatchWork<NewPlan, PlanView> = {
-  run(tx, plans, { tenantId }) {
+  run(tx, plans, tenantId) {
     const values = [tenantId, ...NEW_PLANS.values(plans)];
     if (plans.every(({ terms }) => terms.reference === undefined)) tx.send(INSERT, values);
     else tx.send(INSERT_UNLESS_HELD, values, explainInsert);

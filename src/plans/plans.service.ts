@@ -3,12 +3,7 @@ import { approvedDrafts } from '../approvals/approvals.js';
 import { readControls } from '../identity/tenants.js';
 import { Database } from '../platform/database/database.js';
 import { rowSet } from '../platform/database/row-set.js';
-import {
-  type Queryable,
-  type Statement,
-  prepared,
-  statement,
-} from '../platform/database/statement.js';
+import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { notFound } from '../platform/errors/refusal.js';
 import { AFTER_EVERY_ID, type Page, toPage, withinPageSize } from '../platform/http/paging.js';
@@ -27,12 +22,10 @@ const FIND = prepared<StoredPlan>(`SELECT ${COLUMNS} FROM plans WHERE tenant_id 
 
 // Locks in the order given, which is always by id. Only drafts, since whoever changes an executed
 // plan holds its accounts first.
-const lockDrafts = (waiting: string): Statement<StoredPlan> =>
-  prepared(`
+const LOCK_DRAFTS = prepared<StoredPlan>(`
   SELECT p.* FROM unnest($2::uuid[]) AS wanted, LATERAL (
     SELECT ${COLUMNS} FROM plans WHERE tenant_id = $1 AND id = wanted AND status = 'draft'
-    FOR NO KEY UPDATE ${waiting}) AS p`);
-const [LOCK_DRAFTS, LOCK_FREE_DRAFTS] = [lockDrafts(''), lockDrafts('SKIP LOCKED')];
+    FOR NO KEY UPDATE) AS p`);
 
 const LIST = statement<StoredPlan>(
   withinPageSize(`
@@ -75,12 +68,8 @@ export class PlansService {
     tx: Transaction,
     tenantId: string,
     ids: string[],
-    skipsLocked = false,
   ): Promise<Map<string, StoredPlan>> {
-    const plans = await tx.query(skipsLocked ? LOCK_FREE_DRAFTS : LOCK_DRAFTS, [
-      tenantId,
-      ids.toSorted(),
-    ]);
+    const plans = await tx.query(LOCK_DRAFTS, [tenantId, ids.toSorted()]);
     return new Map(plans.map((plan) => [plan.id, plan]));
   }
 

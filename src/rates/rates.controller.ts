@@ -10,7 +10,7 @@ import { RequestBody } from '../platform/http/body/request-body.js';
 import { Operation } from '../platform/http/operation.js';
 import { NoQuery, UnparsedBody, ValidQuery } from '../platform/http/parameters.js';
 import { readDto } from '../platform/validation/read-dto.js';
-import { Tx } from '../platform/writes/tx.decorator.js';
+import { Tx } from '../platform/writes/write.js';
 import { type EcbRates, PostedEcbFile } from './ecb-file.js';
 import { Rates, currentRates, lockRates, replaceRates } from './rate-tables.js';
 import { SetRatesDto } from './rates.dto.js';

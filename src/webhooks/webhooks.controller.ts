@@ -8,7 +8,7 @@ import { Prepared } from '../platform/http/before-transaction.js';
 import { Operation } from '../platform/http/operation.js';
 import { type Page, PageQuery } from '../platform/http/paging.js';
 import { EmptyBody, PathParameter, Reply, ValidQuery } from '../platform/http/parameters.js';
-import { Tx } from '../platform/writes/tx.decorator.js';
+import { Tx } from '../platform/writes/write.js';
 import { CheckedWebhook } from './checked-webhook.js';
 import { CreateWebhookDto } from './create-webhook.dto.js';
 import { WebhooksService } from './webhooks.service.js';

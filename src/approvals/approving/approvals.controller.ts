@@ -6,7 +6,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
-import { Tx } from '../../platform/writes/tx.decorator.js';
+import { Tx } from '../../platform/writes/write.js';
 import { ApprovalsView, ApproveDto } from './approvals.dto.js';
 import { ApprovalsService } from './approvals.service.js';
 

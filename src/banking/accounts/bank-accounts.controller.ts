@@ -7,7 +7,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, PageQuery, toPage } from '../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
-import { Tx } from '../../platform/writes/tx.decorator.js';
+import { Tx } from '../../platform/writes/write.js';
 import { BankAccountEditor } from './bank-account-editor.js';
 import { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
 import { findBankAccount, pageOfBankAccounts } from './bank-accounts.js';

@@ -8,7 +8,7 @@ import { invalidField } from '../../platform/errors/refusal.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, onlyPage } from '../../platform/http/paging.js';
 import { ValidBody, normalisedParameter } from '../../platform/http/parameters.js';
-import { Tx } from '../../platform/writes/tx.decorator.js';
+import { Tx } from '../../platform/writes/write.js';
 import { BankAccountEditor } from './bank-account-editor.js';
 import { BankAccountDto } from './bank-accounts.dto.js';
 import { bankAccountsFor } from './bank-accounts.js';

@@ -9,7 +9,7 @@ import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, pageOptions, toPage } from '../../platform/http/paging.js';
 import { EmptyBody, PathParameter, ValidQuery } from '../../platform/http/parameters.js';
-import { Tx } from '../../platform/writes/tx.decorator.js';
+import { Tx } from '../../platform/writes/write.js';
 import { BankFile } from './bank-file.entity.js';
 import { FileActions } from './file-actions.js';
 import { downloadFileXml } from './file-xml.js';

@@ -11,7 +11,7 @@ import { Operation } from '../../platform/http/operation.js';
 import { type Page, PageQuery } from '../../platform/http/paging.js';
 import { PathParameter, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
 import { isUuid, lowerCased } from '../../platform/validation/rules.js';
-import { Tx } from '../../platform/writes/tx.decorator.js';
+import { Tx } from '../../platform/writes/write.js';
 import { MatchDto } from '../messages/match.dto.js';
 import type { ArchiveMember, Message } from '../messages/message-reader.js';
 import { ArchiveView, MatchView, MessageView, UnmatchedView } from '../messages/messages.views.js';

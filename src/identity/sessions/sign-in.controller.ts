@@ -2,11 +2,12 @@ import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Settings } from '../../platform/config/settings.js';
-import { Database } from '../../platform/database/database.js';
+import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { Reply, ValidBody } from '../../platform/http/parameters.js';
 import { SkipIdempotency } from '../../platform/http/skip-idempotency.js';
+import { Tx } from '../../platform/writes/write.js';
 import { MeView, viewMe } from '../me.view.js';
 import { SESSION_SECONDS, endSession, openSession } from './sessions.js';
 import { SignInLimiter } from './sign-in-limiter.js';
@@ -19,7 +20,6 @@ import { Site } from './site.js';
 @Controller('auth')
 export class SignInController {
   constructor(
-    private readonly database: Database,
     private readonly settings: Settings,
     private readonly site: Site,
     private readonly limiter: SignInLimiter,
@@ -42,20 +42,16 @@ export class SignInController {
     errors: ['validation_failed', 'unauthorized', 'forbidden', 'rate_limited', 'unavailable'],
   })
   async link(
+    @Tx() tx: Transaction,
     @ValidBody(SignInLinkDto) { token }: SignInLinkDto,
     @Reply() reply: FastifyReply,
   ): Promise<MeView> {
     const { request } = reply;
     this.site.refuseOtherOrigin(request);
-    const { session, me } = await this.limiter.attempt(request.ip, () =>
-      this.database.transaction(async (tx) => {
-        const person = await useSignInLink(tx, token);
-        const opened = person && openSession(tx, person, 'link');
-        return opened && { session: opened.token, me: await viewMe(tx, opened.caller) };
-      }),
-    );
-    this.site.setCookie(reply, 'session', session, SESSION_SECONDS);
-    return me;
+    const person = await this.limiter.attempt(request.ip, () => useSignInLink(tx, token));
+    const session = openSession(tx, person, 'link');
+    tx.afterCommit(() => this.site.setCookie(reply, 'session', session.token, SESSION_SECONDS));
+    return viewMe(tx, session.caller);
   }
 
   @Post('sign-out')
@@ -66,12 +62,12 @@ export class SignInController {
     answer: SignedOutView,
     errors: ['forbidden', 'unavailable'],
   })
-  async signOut(@Reply() reply: FastifyReply): Promise<SignedOutView> {
+  async signOut(@Tx() tx: Transaction, @Reply() reply: FastifyReply): Promise<SignedOutView> {
     const token = this.site.readCookie(reply.request.headers, 'session');
     if (token !== undefined) {
       this.site.refuseOtherOrigin(reply.request);
-      await this.database.transaction((tx) => endSession(tx, token));
-      this.site.clearCookie(reply, 'session');
+      await endSession(tx, token);
+      tx.afterCommit(() => this.site.clearCookie(reply, 'session'));
     }
     return { signedOut: true };
   }

@@ -1,4 +1,4 @@
-import { type Statement, prepared } from '../../platform/database/statement.js';
+import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import type { Balance } from './balance.entity.js';
 import { Book, type Holding, type Loan, type Opening, openingOf } from './book.js';
@@ -15,14 +15,7 @@ export interface BookScope {
 class LockedBook extends Book {
   readonly #lockedIn: Transaction;
 
-  constructor(
-    tx: Transaction,
-    tenantId: string,
-    time: Date,
-    opening: Opening,
-    /** Accounts that others had locked, which are not in the book. */
-    readonly skipped: ReadonlySet<string>,
-  ) {
+  constructor(tx: Transaction, tenantId: string, time: Date, opening: Opening) {
     super(tenantId, time, opening);
     this.#lockedIn = tx;
   }
@@ -38,11 +31,9 @@ type HoldingRow = { account: string; timeMs: number } & (
 );
 
 // Locks in the order given. That is always by name, so that two transactions cannot each hold what the other wants.
-const lockAccounts = (waiting: string): Statement<{ name: string }> =>
-  prepared(`
+const LOCK_ACCOUNTS = prepared<{ name: string }>(`
   SELECT wanted AS name FROM unnest($2::text[]) AS wanted, LATERAL (
-    SELECT FROM accounts WHERE tenant_id = $1 AND name = wanted FOR NO KEY UPDATE ${waiting}) AS a`);
-const [LOCK_ACCOUNTS, LOCK_FREE_ACCOUNTS] = [lockAccounts(''), lockAccounts('SKIP LOCKED')];
+    SELECT FROM accounts WHERE tenant_id = $1 AND name = wanted FOR NO KEY UPDATE) AS a`);
 
 // A statement of its own, so that its snapshot is taken after the locks are held. The time never
 // falls behind an earlier entry's, even if the clock is set back.
@@ -59,24 +50,17 @@ const READ_DEBTS = prepared<Debt>(`
     SELECT * FROM debts WHERE tenant_id = $1 AND borrower = wanted OFFSET 0) AS d`);
 
 /** Locks the accounts until the transaction ends, and reads them, in one round trip. */
-export async function lockBook(
-  tx: Transaction,
-  scope: BookScope & { skipsLocked?: boolean; waitsFor?: string },
-): Promise<LockedBook> {
-  const { tenantId, accounts, skipsLocked, waitsFor } = scope;
-  // Out of order, but no deadlock comes of it, since nothing after it waits.
-  if (waitsFor) tx.send(LOCK_ACCOUNTS, [tenantId, [waitsFor]]);
+export async function lockBook(tx: Transaction, scope: BookScope): Promise<LockedBook> {
+  const { tenantId, accounts } = scope;
   const [rows, { time, opening }] = await Promise.all([
-    tx.query(skipsLocked ? LOCK_FREE_ACCOUNTS : LOCK_ACCOUNTS, [tenantId, [...accounts].sort()]),
+    tx.query(LOCK_ACCOUNTS, [tenantId, [...accounts].sort()]),
     readOpening(tx, scope),
   ]);
   const locked = new Set(rows.map(({ name }) => name));
-  const unlocked = [...accounts].filter((name) => opening.holdingsOf(name) && !locked.has(name));
   // An account that was created between the two statements has been read but not locked.
-  if (unlocked.length > 0 && !skipsLocked) return lockBook(tx, scope);
-  const holdingsOf: Opening['holdingsOf'] = (name) =>
-    locked.has(name) ? opening.holdingsOf(name) : undefined;
-  return new LockedBook(tx, tenantId, time, { ...opening, holdingsOf }, new Set(unlocked));
+  if ([...accounts].some((name) => opening.holdingsOf(name) && !locked.has(name)))
+    return lockBook(tx, scope);
+  return new LockedBook(tx, tenantId, time, opening);
 }
 
 /** A book to look at or to try things on. */

@@ -8,7 +8,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
-import { Tx } from '../../platform/writes/tx.decorator.js';
+import { Tx } from '../../platform/writes/write.js';
 import { PaymentView } from '../payments.views.js';
 
 /** These routes belong to payments, and are here because each works under its file's lock. */

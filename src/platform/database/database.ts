@@ -5,7 +5,6 @@ import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import { Settings } from '../config/settings.js';
 import type { TransactionOptions } from './open-transaction.js';
 import { Connections } from './pool/connections.js';
-import type { Pace } from './pool/pool-shares.js';
 import type { Queryable, SqlValue, Statement } from './statement.js';
 import { Transactions, type Work } from './transactions.js';
 
@@ -22,6 +21,11 @@ export class DatabaseShare implements Queryable {
    */
   transaction<Result>(work: Work<Result>): Promise<Result> {
     return this.transactions.run({ ...this.options, isSnapshot: false }, work);
+  }
+
+  /** For work that should give up rather than keep others waiting. */
+  briefly(): DatabaseShare {
+    return new DatabaseShare(this.transactions, { ...this.options, isBrief: true });
   }
 
   /** For reads that must agree with each other. PostgreSQL refuses any write here. */
@@ -57,7 +61,7 @@ export class Database extends DatabaseShare {
   constructor(dataSource: DataSource, settings: Settings) {
     const connections = new Connections(dataSource, settings);
     const isPooled = settings.databasePoolerUrl !== undefined;
-    super(new Transactions(connections), { isPooled, pace: 'slow' });
+    super(new Transactions(connections), { isPooled, isBrief: false, mayBorrow: false });
     this.connections = connections;
     this.pool = (dataSource.driver as PostgresDriver).master as Pool;
   }
@@ -67,8 +71,8 @@ export class Database extends DatabaseShare {
   }
 
   /** However slow its work is, a tenant leaves half of the pool to the others. */
-  for(tenantId: string, pace: Pace = 'usual'): DatabaseShare {
-    return new DatabaseShare(this.transactions, { ...this.options, tenantId, pace });
+  for(tenantId: string): DatabaseShare {
+    return new DatabaseShare(this.transactions, { ...this.options, tenantId, mayBorrow: true });
   }
 
   /** Lets open transactions end, such as those of clients that hung up, and refuses new ones. */

@@ -1,4 +1,10 @@
-import type { EntityTarget, FindManyOptions, ObjectLiteral } from 'typeorm';
+import type {
+  EntityTarget,
+  FindManyOptions,
+  ObjectLiteral,
+  FindOptionsWhere,
+  EntityManager,
+} from 'typeorm';
 import { fromDriver, isTimeout, unavailable, unwrapped } from './database-errors.js';
 import {
   type WireItem,
@@ -31,6 +37,8 @@ const SEND_AT_ONCE_LENGTH = 100_000;
 
 export interface TransactionOptions extends Demand {
   isSnapshot: boolean;
+  /** It gives up after a short wait for a lock or a statement. */
+  isBrief: boolean;
   /** Behind a pooler no session is ours, so nothing stays prepared or set. */
   isPooled: boolean;
 }
@@ -90,19 +98,21 @@ export class OpenTransaction implements Transaction {
   }
 
   async catchUp(): Promise<void> {
-    await this.caughtUpLease();
+    if (this.unsent.length > 0 || this.inFlight) await this.caughtUpLease();
   }
 
-  async find<Row extends ObjectLiteral>(
+  find<Row extends ObjectLiteral>(
     entity: EntityTarget<Row>,
     options: FindManyOptions<Row>,
   ): Promise<Row[]> {
-    this.plan(PLANNING.byIndex);
-    const { manager } = await this.caughtUpLease();
-    this.requireNotEnded();
-    return manager.find(entity, options).catch((error: unknown) => {
-      throw (this.firstFailure ??= unwrapped(error) as Error);
-    });
+    return this.withManager((manager) => manager.find(entity, options));
+  }
+
+  async delete<Row extends ObjectLiteral>(
+    entity: EntityTarget<Row>,
+    where: FindOptionsWhere<Row>,
+  ): Promise<void> {
+    await this.withManager((manager) => manager.delete(entity, where));
   }
 
   afterCommit(callback: () => void): void {
@@ -131,8 +141,18 @@ export class OpenTransaction implements Transaction {
   }
 
   release(): Promise<void> | undefined {
-    if (this.wasTooSlowForLoan) this.connections.shares.stopLendingToWaiters(this.options.tenantId);
     return this.lease?.giveBack();
+  }
+
+  private async withManager<Result>(
+    work: (manager: EntityManager) => Promise<Result>,
+  ): Promise<Result> {
+    this.plan(PLANNING.byIndex);
+    const { manager } = await this.caughtUpLease();
+    this.requireNotEnded();
+    return work(manager).catch((error: unknown) => {
+      throw (this.firstFailure ??= unwrapped(error) as Error);
+    });
   }
 
   private async caughtUpLease(): Promise<Lease> {
@@ -174,19 +194,19 @@ export class OpenTransaction implements Transaction {
   }
 
   private async begin(calls: Call[], isWhole: boolean): Promise<void> {
-    const { isPooled, isSnapshot, pace } = this.options;
+    const { isPooled, isSnapshot, isBrief } = this.options;
     try {
       this.lease = await this.connections.lease(this.options);
     } catch (cause) {
       // Wrapped, so that a refused login is not taken for a refused statement.
       this.firstFailure = unavailable(new Error('No connection', { cause }));
     }
-    if (this.lease?.isLoan && pace !== 'brief') this.dueAt = performance.now() + BRIEF_LIMIT_MS;
+    if (this.lease?.isLoan && !isBrief) this.dueAt = performance.now() + BRIEF_LIMIT_MS;
     this.hasBegun = !isWhole;
     const opening = [
       ...(isWhole ? [] : [isSnapshot ? BEGIN_SNAPSHOT : BEGIN_WRITE]),
       ...(isPooled ? [SET_FOR_TRANSACTION] : []),
-      ...(this.lease?.isLoan || pace === 'brief' ? [BE_BRIEF] : []),
+      ...(this.lease?.isLoan || isBrief ? [BE_BRIEF] : []),
     ].map((sql) => this.callOf(sql));
     if (fitsOneExchange(calls)) return this.transmit([...opening, ...calls], exchange);
     await this.transmit(opening, exchange);

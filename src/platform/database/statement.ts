@@ -41,7 +41,7 @@ function nameOf(text: string): string {
 /** A transaction, or the database itself for a statement that stands alone. */
 export interface Queryable {
   query<Row>(sql: Statement<Row>, values?: SqlValue[]): Promise<Row[]>;
-  /** Reads rows by key, or a page of them. Writes are SQL, so nobody holds a manager that could commit. */
+  /** Reads rows by key, or a page of them. Nobody is given the entity manager, as it could commit. */
   find<Row extends ObjectLiteral>(
     entity: EntityTarget<Row>,
     options: FindManyOptions<Row>,

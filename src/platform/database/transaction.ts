@@ -1,3 +1,4 @@
+import type { EntityTarget, FindOptionsWhere, ObjectLiteral } from 'typeorm';
 import type { Queryable, SqlValue, Statement } from './statement.js';
 
 /** Lets the sender of a statement say what that statement's failure means. */
@@ -12,7 +13,11 @@ export interface Transaction extends Queryable {
   query<Row>(sql: Statement<Row>, values?: SqlValue[], explain?: ExplainFailure): Promise<Row[]>;
   /** Does not wait, so it costs no round trip. If it fails, so does every later query, and the commit. */
   send(sql: Statement<unknown>, values?: SqlValue[], explain?: ExplainFailure): void;
-  /** Waits for all that has been issued. */
+  delete<Row extends ObjectLiteral>(
+    entity: EntityTarget<Row>,
+    where: FindOptionsWhere<Row>,
+  ): Promise<void>;
+  /** Waits for all that has been issued. With nothing issued, it takes no connection. */
   catchUp(): Promise<void>;
   /** For an effect outside the database, since the work may be run again or rolled back. */
   afterCommit(callback: () => void): void;

@@ -28,7 +28,7 @@ export class Transactions {
         return await this.attempt(tx, work);
       } catch (error) {
         if (tx.wasTooSlowForLoan) {
-          options.pace = 'slow';
+          options.mayBorrow = false;
         } else if (isReadOnly(error) && !options.isSnapshot && !hasMetReadOnly) {
           hasMetReadOnly = true;
           this.connections.distrustOpenOnes();

@@ -8,7 +8,7 @@ export function skipsIdempotency(handler: object): boolean {
   return skipped.has(handler);
 }
 
-/** For a POST that stores nothing or has no tenant. It gets no transaction, and its Idempotency-Key is ignored. */
+/** For a POST that stores nothing or has no tenant. Its Idempotency-Key is ignored. */
 export function SkipIdempotency(): MethodDecorator {
   return (controller, method, descriptor) => {
     skipped.add(descriptor.value as object);

@@ -13,7 +13,7 @@ import {
   ValidBody,
   ValidQuery,
 } from '../../../platform/http/parameters.js';
-import { Tx } from '../../../platform/writes/tx.decorator.js';
+import { Tx } from '../../../platform/writes/write.js';
 import { LineActions } from './line-actions.js';
 import { findLine } from './line-guards.js';
 import { listLines, viewLine } from './line-list.js';

@@ -8,7 +8,7 @@ import { Access } from '../../../platform/http/access.js';
 import { Operation } from '../../../platform/http/operation.js';
 import { type Page, pageOptions, toPage } from '../../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
-import { Tx } from '../../../platform/writes/tx.decorator.js';
+import { Tx } from '../../../platform/writes/write.js';
 import { BankRule } from './bank-rule.entity.js';
 import { createRule, deleteRule, findRule } from './rule-store.js';
 import { CreateRuleDto, RuleView, RulesQuery, viewRule } from './rules.dto.js';

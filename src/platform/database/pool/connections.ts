@@ -61,7 +61,10 @@ export class Connections {
   }
 
   private async connect(slot: Slot): Promise<Lease> {
-    const runner = this.dataSource.createQueryRunner();
+    // We send BEGIN ourselves, and TypeORM locks rows only in a transaction that it knows of.
+    const runner = Object.assign(this.dataSource.createQueryRunner(), {
+      isTransactionActive: true,
+    });
     const client = await runner.connect().then(
       (connected) => connected as Client,
       (error: unknown) => {

@@ -1,17 +1,12 @@
 // A longer queue could not drain within the time limit, so joining it only adds load.
 const MAX_WAITING_PER_TENANT = 2000;
 
-/**
- * `brief` work always runs under short time limits, so it may always borrow. `usual` work may
- * borrow until it proves slow. `slow` work waits for its tenant's share.
- */
-export type Pace = 'brief' | 'usual' | 'slow';
-
 /** What a transaction asks of the pool. */
 export interface Demand {
   /** Absent for the service's own work, which has no limit but the pool. */
   tenantId?: string;
-  pace: Pace;
+  /** False once the work has proved too slow for a borrowed connection. */
+  mayBorrow: boolean;
 }
 
 /** The right to one connection. */
@@ -57,13 +52,6 @@ export class PoolShares {
     return () => this.remove(waiter);
   }
 
-  /** After a loan proved slow. Those who queued with it are likely to be slow too. */
-  stopLendingToWaiters(tenantId: string | undefined): void {
-    for (const waiter of this.queues.get(tenantId) ?? []) {
-      if (waiter.pace === 'usual') waiter.pace = 'slow';
-    }
-  }
-
   private serve(): void {
     while (this.inUse < this.size) {
       const entitled = this.nextEntitled();
@@ -86,10 +74,11 @@ export class PoolShares {
     return next;
   }
 
+  /** The newest first, so that it need not wait for a backlog of blocked work to try its luck. */
   private nextBorrower(): Waiter | undefined {
     if (this.inUse >= this.lendUpTo) return undefined;
     for (const queue of this.queues.values()) {
-      const borrower = queue.find(({ pace }) => pace !== 'slow');
+      const borrower = queue.findLast(({ mayBorrow }) => mayBorrow);
       if (borrower) return borrower;
     }
     return undefined;
