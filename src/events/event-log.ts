@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Hook } from '../platform/database/hook.js';
 import { newId } from '../platform/database/ids.js';
 import { rowSet } from '../platform/database/row-set.js';
 import { prepared } from '../platform/database/statement.js';
@@ -6,13 +7,6 @@ import type { Transaction } from '../platform/database/transaction.js';
 import type { Event } from './event.entity.js';
 
 export type NewEvent = Pick<Event, 'type' | 'data'>;
-
-/** Hears of events in the transaction that records them. */
-export type EventListener = (
-  tx: Transaction,
-  tenantId: string,
-  events: Pick<Event, 'id' | 'type'>[],
-) => void;
 
 const EVENTS = rowSet<Pick<Event, 'id' | 'type' | 'data'>>(2, {
   id: ['uuid', ({ id }) => id],
@@ -27,16 +21,12 @@ const INSERT = prepared(`
 /** Events commit with the change that they tell of. Writing one takes no lock. */
 @Injectable()
 export class EventLog {
-  private readonly listeners: EventListener[] = [];
-
-  onRecord(listener: EventListener): void {
-    this.listeners.push(listener);
-  }
+  readonly recorded = new Hook<[tenantId: string, events: Pick<Event, 'id' | 'type'>[]], void>();
 
   record(tx: Transaction, tenantId: string, events: NewEvent[]): void {
     if (events.length === 0) return;
     const rows = events.map(({ type, data }) => ({ id: newId(), type, data }));
     tx.send(INSERT, [tenantId, ...EVENTS.values(rows)]);
-    for (const listener of this.listeners) listener(tx, tenantId, rows);
+    this.recorded.send(tx, tenantId, rows);
   }
 }

@@ -36,7 +36,7 @@ export class PlanProgress {
     private readonly announcer: PlanAnnouncer,
     writer: FileWriter,
   ) {
-    writer.onChange((tx, tenantId, files) => this.followPayments(tx, tenantId, files));
+    writer.paymentsChanged.on((tx, tenantId, files) => this.followPayments(tx, tenantId, files));
   }
 
   read(key: PlanKey): Promise<StatusSnapshot> {

@@ -52,7 +52,7 @@ export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
     tasks: TaskRegistry,
     metrics: Metrics,
   ) {
-    events.onRecord(queueDeliveries);
+    events.recorded.on(queueDeliveries);
     tasks.register({
       name: START_TURNS,
       lane: 'webhooks',

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Author } from '../../history/actor.js';
 import { oldAndNew, recordHistory } from '../../history/history-log.js';
 import { numberOf } from '../../parties/party.js';
+import { Hook } from '../../platform/database/hook.js';
 import { newId } from '../../platform/database/ids.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -20,9 +21,6 @@ import { viewBankAccount } from './bank-accounts.views.js';
 import { withChanges } from './changed-bank-account.js';
 import { listAccountsAt, rememberKeeping } from './kept-accounts.js';
 
-/** Hears of a bank account that is new or may keep more ledger accounts, in the same transaction. */
-export type KeepingListener = (tx: Transaction, bankAccount: BankAccount) => Promise<void>;
-
 const INSERT = statement(`
   INSERT INTO bank_accounts (tenant_id, id, asset, number, holder, label, is_default, made_by_put, created_at)
   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`);
@@ -34,11 +32,8 @@ const UPDATE = statement(`
 /** Makes and changes bank accounts, one change at a time for each tenant, and records who did. */
 @Injectable()
 export class BankAccountEditor {
-  private readonly listeners: KeepingListener[] = [];
-
-  onKeeping(listener: KeepingListener): void {
-    this.listeners.push(listener);
-  }
+  /** A bank account is new, or may now keep more ledger accounts. */
+  readonly accountsChanged = new Hook<[bankAccount: BankAccount]>();
 
   async add(
     tx: Transaction,
@@ -70,7 +65,7 @@ export class BankAccountEditor {
     const before = await findBankAccount(tx, author.tenantId, id);
     if (changes.accounts) {
       await listAccountsAt(tx, before, changes.accounts);
-      await this.announce(tx, before);
+      await this.accountsChanged.run(tx, before);
     }
     return update(tx, author, before, withChanges(before, changes));
   }
@@ -99,7 +94,7 @@ export class BankAccountEditor {
     const number = existing.madeByPut ? { IBAN, accountNumber } : {};
     const renamed = { ...existing.holder, name, BIC, ...number };
     const after = update(tx, author, existing, { ...existing, holder: renamed, isDefault: true });
-    if (!existing.isDefault) await this.announce(tx, after);
+    if (!existing.isDefault) await this.accountsChanged.run(tx, after);
     return after;
   }
 
@@ -126,12 +121,8 @@ export class BankAccountEditor {
       subject: id,
       detail: { ...viewBankAccount(added) },
     });
-    await this.announce(tx, added);
+    await this.accountsChanged.run(tx, added);
     return added;
-  }
-
-  private async announce(tx: Transaction, bankAccount: BankAccount): Promise<void> {
-    for (const listener of this.listeners) await listener(tx, bankAccount);
   }
 }
 

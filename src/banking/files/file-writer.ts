@@ -1,18 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { PaymentsWriter } from '../../payments/payments-writer.js';
+import { Hook } from '../../platform/database/hook.js';
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { dequeue } from '../../platform/jobs/enqueue.js';
 import { writeFileXml } from './file-xml.js';
 import { wakeConnection } from './sending/send-job.js';
 import type { WorkingFile } from './working-file.js';
-
-/** Hears of files whose payments changed, in the transaction that changes them. */
-export type ChangeListener = (
-  tx: Transaction,
-  tenantId: string,
-  files: WorkingFile[],
-) => Promise<void>;
 
 // An upgraded database has XML for queued files, which is wrong once a payment is taken out.
 const UPDATE_FILES = prepared(`
@@ -30,13 +24,9 @@ const UPDATE_FILES = prepared(`
 /** Saves locked files with their payments, and tells their plans. */
 @Injectable()
 export class FileWriter {
-  private readonly listeners: ChangeListener[] = [];
+  readonly paymentsChanged = new Hook<[tenantId: string, files: WorkingFile[]]>();
 
   constructor(private readonly payments: PaymentsWriter) {}
-
-  onChange(listener: ChangeListener): void {
-    this.listeners.push(listener);
-  }
 
   /** A fixed number of statements, and two more for each file that is submitted for the first time. */
   async save(tx: Transaction, tenantId: string, files: WorkingFile[]): Promise<void> {
@@ -63,6 +53,6 @@ export class FileWriter {
     if (changes.length === 0) return;
     await this.payments.save(tx, tenantId, changes);
     const affected = files.filter((file) => file.changes.length > 0);
-    for (const listener of this.listeners) await listener(tx, tenantId, affected);
+    await this.paymentsChanged.run(tx, tenantId, affected);
   }
 }

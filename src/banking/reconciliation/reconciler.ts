@@ -5,7 +5,6 @@ import type { PaymentChange } from '../../payments/payment-change.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { BankAccountEditor } from '../accounts/bank-account-editor.js';
 import type { BankAccount } from '../accounts/bank-account.entity.js';
-import { FileActions } from '../files/file-actions.js';
 import { FileWriter } from '../files/file-writer.js';
 import { openLineIds } from '../messages/lines/line-store.js';
 import { adoptStatements } from '../messages/statements/adopt-statements.js';
@@ -20,18 +19,15 @@ export class Reconciler {
   constructor(
     private readonly writer: FileWriter,
     desk: FundingDesk,
-    actions: FileActions,
     editor: BankAccountEditor,
   ) {
-    desk.watch({ prepare: shareReconciliation, booked: tieFunding });
-    actions.watchResolves({
-      prepare: lockReconciliation,
-      resolved: (tx, change) => this.review(tx, change),
-    });
-    editor.onKeeping(adopt);
+    desk.starting.on(shareReconciliation);
+    desk.booked.on(tieFunding);
+    editor.accountsChanged.on(adopt);
   }
 
-  private async review(tx: Transaction, { before, after }: PaymentChange): Promise<void> {
+  /** After a `resolve`, under `lockReconciliation`. */
+  async review(tx: Transaction, { before, after }: PaymentChange): Promise<void> {
     const { tenantId, fileId, id } = after;
     const hearing = await Hearing.open(tx, { tenantId, fileIds: [fileId] });
     const target = hearing.finder.byId(id);

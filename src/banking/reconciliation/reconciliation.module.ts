@@ -16,6 +16,6 @@ import { RulesController } from './rules/rules.controller.js';
   imports: [LedgerModule, BankAccountsModule, FilesModule],
   controllers: [BankMessagesController, LinesController, RulesController, ReconciliationController],
   providers: [BankIntake, MatchByHand, LineActions, Reconciler, EarlierMessages],
-  exports: [BankIntake],
+  exports: [BankIntake, Reconciler],
 })
 export class ReconciliationModule {}

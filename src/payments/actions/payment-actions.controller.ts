@@ -1,7 +1,5 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { FileActions } from '../../banking/files/file-actions.js';
-import { ResolveDto } from '../../banking/files/files.dto.js';
 import { ReasonDto } from '../../history/reason.dto.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -10,12 +8,16 @@ import { Operation } from '../../platform/http/operation.js';
 import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
 import { PaymentView } from '../payments.views.js';
+import { CancelPayment } from './cancel-payment.js';
+import { ResolveDto, ResolvePayment } from './resolve-payment.js';
 
-/** These routes belong to payments, and are here because each works under its file's lock. */
 @ApiTags('Payments')
 @Controller('api/payments')
 export class PaymentActionsController {
-  constructor(private readonly actions: FileActions) {}
+  constructor(
+    private readonly cancelling: CancelPayment,
+    private readonly resolving: ResolvePayment,
+  ) {}
 
   @Post(':paymentId/cancel')
   @Access('plans', 'approve')
@@ -32,7 +34,7 @@ export class PaymentActionsController {
     @PathParameter('paymentId', 'payment') id: string,
     @ValidBody(ReasonDto, { required: false }) { reason }: ReasonDto,
   ): Promise<PaymentView> {
-    return this.actions.cancel(tx, caller, id, reason);
+    return this.cancelling.cancel(tx, caller, id, reason);
   }
 
   @Post(':paymentId/resolve')
@@ -51,6 +53,6 @@ export class PaymentActionsController {
     @PathParameter('paymentId', 'payment') id: string,
     @ValidBody(ResolveDto) resolution: ResolveDto,
   ): Promise<PaymentView> {
-    return this.actions.resolve(tx, caller, id, resolution);
+    return this.resolving.resolve(tx, caller, id, resolution);
   }
 }
