@@ -3,10 +3,16 @@ import { MoreThan } from 'typeorm';
 import { Database } from '../platform/database/database.js';
 import { prepared } from '../platform/database/statement.js';
 import { Refusal, invalidField } from '../platform/errors/refusal.js';
-import { type Page, toPage } from '../platform/http/paging.js';
+import { type Page, toPage, PageQuery } from '../platform/http/paging.js';
+import { Field } from '../platform/validation/field.js';
+import { uuid } from '../platform/validation/rules.js';
 import { Event } from './event.entity.js';
 import { type EventView, viewEvent } from './event.view.js';
-import type { FeedQuery } from './feed.query.js';
+
+export class FeedQuery extends PageQuery {
+  @Field(uuid, { optional: true, description: 'The last `eventId` that you handled.' })
+  after?: string;
+}
 
 // More than the largest page, so that one batch always fills a page and shows whether more follow.
 const PLACED_PER_BATCH = 2000;

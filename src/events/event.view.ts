@@ -1,7 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { TIME } from '../platform/http/operation.js';
-import { EVENT_TYPES, type EventType } from './event-types.js';
-import type { Event } from './event.entity.js';
+import { EVENT_TYPES, type EventType, type Event } from './event.entity.js';
 
 export class EventView {
   @ApiProperty() eventId!: string;

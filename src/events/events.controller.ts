@@ -4,9 +4,8 @@ import { TenantId } from '../identity/caller.js';
 import { Operation } from '../platform/http/operation.js';
 import type { Page } from '../platform/http/paging.js';
 import { ValidQuery } from '../platform/http/parameters.js';
-import { EventFeed } from './event-feed.js';
+import { EventFeed, FeedQuery } from './event-feed.js';
 import { EventView } from './event.view.js';
-import { FeedQuery } from './feed.query.js';
 
 @ApiTags('Events')
 @Controller('api/events')

@@ -5,13 +5,13 @@ import type { Caller } from '../identity/caller.js';
 import type { LockedBook } from '../ledger/book/open-book.js';
 import { postBook } from '../ledger/book/post-book.js';
 import { viewPayment } from '../payments/payments.views.js';
+import { statusOfPayments } from '../plans/plan-status.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { ExecutionView } from './execution.views.js';
 import { insertExecutions } from './executions.js';
 import { PlanAnnouncer } from './plan-announcer.js';
 import type { PlanResult } from './run-plan.js';
-import { statusOfPayments } from './status-of-payments.js';
 
 export interface FinishedPlan extends PlanResult {
   executionId: string;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, type NewEvent } from '../events/event-log.js';
-import { paymentEvent } from '../payments/payment-event.js';
 import type { Payment } from '../payments/payment.entity.js';
+import { paymentEvent } from '../payments/payments-writer.js';
 import type { PlanStatus } from '../plans/plan-status.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { PlanSignals } from './stream/plan-signals.js';

@@ -6,7 +6,7 @@ import type { Author } from '../history/actor.js';
 import { recordHistory } from '../history/history-log.js';
 import { paymentStatusesOfPlans, paymentsOfPlans } from '../payments/payment-queries.js';
 import { viewPayment } from '../payments/payments.views.js';
-import type { PlanStatus } from '../plans/plan-status.js';
+import { type PlanStatus, statusOfPayments } from '../plans/plan-status.js';
 import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
@@ -14,7 +14,6 @@ import { Refusal } from '../platform/errors/refusal.js';
 import type { PlanStateView, StatusView } from './execution.views.js';
 import { findExecution, lockExecutions, reviseExecutions } from './executions.js';
 import { PlanAnnouncer } from './plan-announcer.js';
-import { statusOfPayments } from './status-of-payments.js';
 
 export interface StatusSnapshot {
   view: StatusView;

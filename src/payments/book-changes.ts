@@ -7,9 +7,9 @@ import { dropOpenSettlement } from '../ledger/open-items/open-items.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { toBankId } from './bank-ids.js';
-import type { PaymentChange } from './payment-change.js';
 import { WHEREABOUTS } from './payment-states.js';
 import type { Payment } from './payment.entity.js';
+import type { PaymentChange } from './transition.js';
 
 const CORRECTIONS = prepared<{ count: number }>(`
   SELECT count(*)::int FROM bookings WHERE tenant_id = $1 AND cause = 'correction' AND cause_id = $2`);

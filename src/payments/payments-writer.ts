@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { EventLog } from '../events/event-log.js';
+import { EventLog, type NewEvent } from '../events/event-log.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { bookChanges } from './book-changes.js';
 import { lookupOf } from './lookups/lookup-keys.js';
-import { type PaymentChange, hasProgressed } from './payment-change.js';
-import { paymentEvent } from './payment-event.js';
 import type { Payment } from './payment.entity.js';
+import { viewPayment } from './payments.views.js';
+import { type PaymentChange, hasProgressed } from './transition.js';
 
 const INSERT_PAYMENTS = prepared(`
   WITH p AS (
@@ -79,4 +79,8 @@ export class PaymentsWriter {
       changes.filter(hasProgressed).map(({ after }) => paymentEvent(after)),
     );
   }
+}
+
+export function paymentEvent(payment: Payment): NewEvent {
+  return { type: `payment.${payment.status}`, data: viewPayment(payment) };
 }

@@ -7,10 +7,9 @@ import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
 import type { Page } from '../platform/http/paging.js';
 import { PathParameter, ValidQuery } from '../platform/http/parameters.js';
-import { listPayments } from './lookups/list-payments.js';
+import { listPayments, ListPaymentsQuery } from './lookups/list-payments.js';
 import { paymentsAsCsv } from './lookups/payments-csv.js';
 import { Payment } from './payment.entity.js';
-import { ListPaymentsQuery } from './payments.dto.js';
 import { PaymentView, viewPayment } from './payments.views.js';
 
 @ApiTags('Payments')

@@ -7,6 +7,16 @@ import {
 import type { Payment, ReportedReturn } from './payment.entity.js';
 import { mismatchedReturns, totalReturned, withReturn } from './returns.js';
 
+export interface PaymentChange {
+  before: Payment;
+  after: Payment;
+}
+
+/** Its status or money changed, rather than only a note on it. */
+export function hasProgressed({ before, after }: PaymentChange): boolean {
+  return after.status !== before.status || after.returnedAmount !== before.returnedAmount;
+}
+
 /** Something that happened to a payment. */
 export interface Occurrence {
   signal: Signal;

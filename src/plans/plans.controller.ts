@@ -10,10 +10,9 @@ import { PathParameter, Reply, ValidBody, ValidQuery } from '../platform/http/pa
 import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { CREATE_PLANS, type NewPlan, newPlan } from './create-plans.js';
 import { CreatePlanDto } from './dto/create-plan.dto.js';
-import { ListPlansQuery } from './dto/list-plans.query.js';
 import { PLAN_EXAMPLES } from './plan-examples.js';
 import { PlanView, viewPlan } from './plan.view.js';
-import { PlansService } from './plans.service.js';
+import { ListPlansQuery, PlansService } from './plans.service.js';
 
 @ApiTags('Plans')
 @Controller('api/plans')

@@ -6,11 +6,31 @@ import { rowSet } from '../platform/database/row-set.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { notFound } from '../platform/errors/refusal.js';
-import { AFTER_EVERY_ID, type Page, toPage, withinPageSize } from '../platform/http/paging.js';
-import type { ListPlansQuery } from './dto/list-plans.query.js';
-import type { PlanStatus } from './plan-status.js';
+import {
+  AFTER_EVERY_ID,
+  type Page,
+  toPage,
+  withinPageSize,
+  PageQuery,
+} from '../platform/http/paging.js';
+import { Field } from '../platform/validation/field.js';
+import { oneOf } from '../platform/validation/rules.js';
+import { planLabel } from './dto/create-plan.dto.js';
+import { type PlanStatus, PLAN_STATUSES } from './plan-status.js';
 import { Plan } from './plan.entity.js';
 import { type PlanView, viewPlan } from './plan.view.js';
+
+export class ListPlansQuery extends PageQuery {
+  @Field(oneOf(PLAN_STATUSES), { optional: true }) status?: PlanStatus;
+  @Field(planLabel, { optional: true }) creator?: string;
+  @Field(planLabel, { optional: true }) reference?: string;
+
+  @Field(oneOf(['true', 'false']), {
+    optional: true,
+    description: 'Whether it is a draft with too few approvals.',
+  })
+  awaitingApproval?: 'true' | 'false';
+}
 
 export type PlanKey = Pick<Plan, 'tenantId' | 'id'>;
 export type StoredPlan = Omit<Plan, 'creator' | 'reference' | 'holdsReference'>;

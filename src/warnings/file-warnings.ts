@@ -1,5 +1,5 @@
 import type { Payout } from '../banking/files/drafting/group-payouts.js';
-import { dateToAsk } from '../banking/files/file-contents.js';
+import { dateToAsk } from '../banking/files/working-file.js';
 import { SCHEMES } from '../banking/formats/iso20022/schemes.js';
 import { isNameShortened, nameIn } from '../banking/formats/iso20022/writing/pain001-parties.js';
 import { isSpellingGuessed } from '../parties/sepa-text.js';

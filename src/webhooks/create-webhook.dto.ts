@@ -1,4 +1,4 @@
-import { EVENT_TYPES, type EventType } from '../events/event-types.js';
+import { EVENT_TYPES, type EventType } from '../events/event.entity.js';
 import { Field, type Rule } from '../platform/validation/field.js';
 import { faultInText, lowerCased, stringRule } from '../platform/validation/rules.js';
 

@@ -31,7 +31,7 @@ const WAITING = `
   WHERE NOT disabled`;
 
 // If there is not room for all, every tenant gets one turn before any gets two.
-const CLAIM = statement<Turn>(`
+const LEASE = statement<Turn>(`
   UPDATE webhooks
   SET busy_until = date_trunc('milliseconds', clock_timestamp()) + interval '${LEASE_SECONDS} s'
   WHERE (tenant_id, id) IN (
@@ -80,9 +80,9 @@ export function queueDeliveries(
 }
 
 /** Leases the webhooks that are due, and leaves a job for the next to fall due or lose its worker. */
-export async function claimTurns(tx: Transaction, room: number): Promise<Turn[]> {
+export async function leaseTurns(tx: Transaction, room: number): Promise<Turn[]> {
   lockByName(tx, START_TURNS);
-  const [turns, [next]] = await Promise.all([tx.query(CLAIM, [room]), tx.query(NEXT_DUE)]);
+  const [turns, [next]] = await Promise.all([tx.query(LEASE, [room]), tx.query(NEXT_DUE)]);
   if (next) {
     const delaySeconds = Math.max(next.seconds, SHORTEST_WAIT_SECONDS);
     enqueue(tx, START_TURNS, {}, { key: `next ${START_TURNS}`, delaySeconds });

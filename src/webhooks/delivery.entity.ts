@@ -1,5 +1,5 @@
 import { Column, Entity, Index } from 'typeorm';
-import type { EventType } from '../events/event-types.js';
+import type { EventType } from '../events/event.entity.js';
 import { primaryKey } from '../platform/database/columns.js';
 
 export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed'] as const;

@@ -17,7 +17,7 @@ import {
   START_TURNS,
   type Turn,
   backlogAgeSeconds,
-  claimTurns,
+  leaseTurns,
   dueDeliveries,
   endTurn,
   queueDeliveries,
@@ -40,8 +40,8 @@ const RECORD_PAUSE_MS = 1000;
 @Injectable()
 export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
   private readonly turns = new Set<Promise<void>>();
-  private claiming: Promise<void> = Promise.resolve();
-  private isClaimWaiting = false;
+  private leasing: Promise<void> = Promise.resolve();
+  private isLeasingQueued = false;
   private isStopping = false;
 
   constructor(
@@ -69,24 +69,24 @@ export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.allSettled([this.claiming]);
+    await Promise.allSettled([this.leasing]);
     await Promise.all(this.turns);
   }
 
-  /** A claim serves every tenant, so a job has nothing to add to one that has yet to begin. */
+  /** One round of leasing serves every tenant, so a job has nothing to add to one that has yet to begin. */
   private async startTurns(): Promise<void> {
-    if (this.isClaimWaiting) return;
-    this.isClaimWaiting = true;
-    await Promise.allSettled([this.claiming]);
-    this.isClaimWaiting = false;
-    this.claiming = this.claim();
-    await this.claiming;
+    if (this.isLeasingQueued) return;
+    this.isLeasingQueued = true;
+    await Promise.allSettled([this.leasing]);
+    this.isLeasingQueued = false;
+    this.leasing = this.lease();
+    await this.leasing;
   }
 
-  private async claim(): Promise<void> {
+  private async lease(): Promise<void> {
     const room = this.isStopping ? 0 : MAX_TURNS - this.turns.size;
     const askedAt = performance.now();
-    for (const turn of await this.database.transaction((tx) => claimTurns(tx, room))) {
+    for (const turn of await this.database.transaction((tx) => leaseTurns(tx, room))) {
       const running: Promise<void> = this.take(turn, askedAt)
         .catch((err: unknown) =>
           this.logger.warn({ err, webhookId: turn.id }, 'Deliveries will be repeated'),

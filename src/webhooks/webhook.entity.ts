@@ -1,5 +1,5 @@
 import { Column, Entity, ForeignKey } from 'typeorm';
-import type { EventType } from '../events/event-types.js';
+import type { EventType } from '../events/event.entity.js';
 import { Tenant } from '../identity/tenant.entity.js';
 import { primaryKey } from '../platform/database/columns.js';
 

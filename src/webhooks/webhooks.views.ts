@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { EVENT_TYPES, type EventType } from '../events/event-types.js';
+import { EVENT_TYPES, type EventType } from '../events/event.entity.js';
 import { NULLABLE_TEXT, NULLABLE_TIME, TIME } from '../platform/http/operation.js';
 import { DELIVERY_STATUSES, type Delivery } from './delivery.entity.js';
 import type { Webhook } from './webhook.entity.js';

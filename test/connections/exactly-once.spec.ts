@@ -11,7 +11,7 @@ import { SENDING_STEPS } from '../support/sftp-bank.ts';
 import { until } from '../support/wait.ts';
 
 const it = useService({}, ['--role', 'api']);
-const VISIT_NOW = `
+const SYNC_NOW = `
   SELECT graphile_worker.reschedule_jobs(array_agg(id), run_at => now())
   FROM graphile_worker.jobs WHERE task_identifier = 'visit_connection'`;
 
@@ -23,7 +23,7 @@ async function startWorker() {
 
 const customers = [];
 beforeAll(async () => {
-  // No worker visits a new connection before `startVisits`.
+  // No worker syncs a new connection before `startSyncs`.
   await it.world.sql(
     "ALTER TABLE bank_connections ALTER busy_until SET DEFAULT now() + interval '1 hour'",
   );
@@ -31,13 +31,13 @@ beforeAll(async () => {
 });
 afterEach(() => Promise.all(customers.splice(0).map((customer) => customer.disconnect())));
 
-/** Again and again, since the worker may be putting a visit off at this very moment. */
-async function startVisits(cases) {
+/** Again and again, since the worker may be putting a sync off at this very moment. */
+async function startSyncs(cases) {
   let isEachReached = false;
   void Promise.all(cases.map(({ reached }) => reached)).then(() => (isEachReached = true));
   await it.world.sql('UPDATE bank_connections SET busy_until = now() WHERE visit_id IS NULL');
   await until('each bank is at its step', async () => {
-    await it.world.sql(`${VISIT_NOW} AND run_at > now() + interval '1 minute'`);
+    await it.world.sql(`${SYNC_NOW} AND run_at > now() + interval '1 minute'`);
     return isEachReached;
   });
 }
@@ -63,7 +63,7 @@ const expireLeases = () =>
   it.world.sql(`
     UPDATE bank_files SET sending_until = now() WHERE sending_until IS NOT NULL;
     UPDATE bank_connections SET busy_until = now();
-    ${VISIT_NOW}`);
+    ${SYNC_NOW}`);
 
 async function expectEachOnceAndWhole(cases) {
   await Promise.all(cases.map((each) => each.untilOver(each.run, 70)));
@@ -84,14 +84,14 @@ test('the connection is cut at every step', async () => {
   const cases = await Promise.all(
     [cut, cutUnheard].flatMap((act) => SENDING_STEPS.map((step) => paymentThatMeets(step, act))),
   );
-  await startVisits(cases);
+  await startSyncs(cases);
   await expectEachOnceAndWhole(cases);
   expect(cases.flatMap(({ bank }) => bank.parts())).toEqual([]);
 });
 
 test('the worker is killed at every step, and another takes over by itself', async () => {
   const [early, late] = [await paymentsHeldAt(SENDING_STEPS), await paymentsHeldAt(SENDING_STEPS)];
-  await startVisits([...early.cases, ...late.cases]);
+  await startSyncs([...early.cases, ...late.cases]);
   await worker.kill();
   await passSeconds(it.world, 30);
   early.letGo();
@@ -108,7 +108,7 @@ test('the worker is frozen at every step, and wakes during or after the takeover
     await paymentsHeldAt(SENDING_STEPS),
   ];
   const frozen = worker;
-  await startVisits([...during.cases, ...after.cases]);
+  await startSyncs([...during.cases, ...after.cases]);
   frozen.child.kill('SIGSTOP');
   [during, after].forEach(({ letGo }) => letGo());
 
@@ -137,7 +137,7 @@ test('the worker is frozen at every step, and wakes during or after the takeover
 test('a worker that wakes after a resolve finds nothing to rename', async () => {
   const { cases, letGo } = await paymentsHeldAt(['after CLOSE', 'before RENAME']);
   const frozen = worker;
-  await startVisits(cases);
+  await startSyncs(cases);
   frozen.child.kill('SIGSTOP');
   for (const { api, run, download } of cases) {
     refused(await resolve(api, run.payment, 'rejected'), 409, 'send_in_progress');
@@ -158,7 +158,7 @@ test('a worker that wakes after a resolve finds nothing to rename', async () => 
 test('a rename that is acknowledged after a refund flags the payment, and moves no money', async () => {
   const { cases, letGo } = await paymentsHeldAt(['before RENAME']);
   const [{ api, run, bank }] = cases;
-  await startVisits(cases);
+  await startSyncs(cases);
   await it.world.sql('UPDATE bank_files SET sending_until = now()');
   ok(await resolve(api, run.payment, 'rejected'));
   letGo();
@@ -171,7 +171,7 @@ test('a rename that is acknowledged after a refund flags the payment, and moves 
 
 test('the database fails just before the staging, or the delivery, is committed', async () => {
   const { cases, letGo } = await paymentsHeldAt(['after CLOSE', 'after RENAME']);
-  await startVisits(cases);
+  await startSyncs(cases);
   const ids = cases.map(({ run }) => run.payment.fileId);
   const unlock = await it.world.hold('SELECT FROM bank_files WHERE id = ANY ($1) FOR UPDATE', [
     ids,
@@ -196,7 +196,7 @@ test('a lost acknowledgement and a swept upload look alike: flagged after 15 min
     await paymentThatMeets('before RENAME', (bank, path) => rmSync(bank.path(path))),
   ];
   const [arrived, swept] = cases;
-  await startVisits(cases);
+  await startSyncs(cases);
   const attention = async ({ api, run }) => (await paymentNow(api, run.payment)).attentionReason;
   const submittedAgo = (time) =>
     it.world.sql('UPDATE bank_files SET submitted_at = now() - $1::interval', [time]);

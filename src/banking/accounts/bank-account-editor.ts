@@ -19,7 +19,7 @@ import {
 } from './bank-accounts.js';
 import { viewBankAccount } from './bank-accounts.views.js';
 import { withChanges } from './changed-bank-account.js';
-import { listAccountsAt, rememberKeeping } from './kept-accounts.js';
+import { listAccountsAt, rememberKeptAccounts } from './kept-accounts.js';
 
 const INSERT = statement(`
   INSERT INTO bank_accounts (tenant_id, id, asset, number, holder, label, is_default, made_by_put, created_at)
@@ -85,7 +85,7 @@ export class BankAccountEditor {
     ]);
     const former = defaults.find((bank) => bank.asset === asset && bank.id !== existing?.id);
     if (former) {
-      rememberKeeping(tx, former);
+      rememberKeptAccounts(tx, former);
       update(tx, author, former, { ...former, isDefault: false });
     }
     if (!existing) return this.insert(tx, author, named);

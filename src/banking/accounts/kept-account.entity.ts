@@ -20,7 +20,7 @@ export class BankAccountListing {
 
 /** A ledger account that was kept at a bank account before a change, whether listed or by default. */
 @Entity('past_keepings')
-export class PastKeeping {
+export class FormerlyKeptAccount {
   @PastKey('uuid') tenantId!: string;
   @PastKey('uuid') bankAccountId!: string;
   @PastKey('text') account!: string;

@@ -59,7 +59,7 @@ export async function wasEverKept(
 }
 
 /** Call it before a change that may take ledger accounts away from the bank account. */
-export function rememberKeeping(tx: Transaction, { tenantId, id }: BankAccount): void {
+export function rememberKeptAccounts(tx: Transaction, { tenantId, id }: BankAccount): void {
   tx.send(REMEMBER_BANK_ACCOUNT, [tenantId, id]);
 }
 
@@ -78,7 +78,7 @@ export async function listAccountsAt(
     const detail = `"${obstacle.name}" keeps its ${asset} at bank account ${obstacle.bankAccountId}. Take it off that one's list first.`;
     throw new Refusal('account_already_banked', detail);
   }
-  rememberKeeping(tx, bankAccount);
+  rememberKeptAccounts(tx, bankAccount);
   // Being listed takes a ledger account away from every default.
   tx.send(REMEMBER_LISTED, [tenantId, accounts]);
   tx.send(UNLIST, [id]);

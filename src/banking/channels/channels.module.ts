@@ -2,17 +2,17 @@ import { Module } from '@nestjs/common';
 import { JobsModule } from '../../platform/jobs/jobs.module.js';
 import { FilesModule } from '../files/files.module.js';
 import { ReconciliationModule } from '../reconciliation/reconciliation.module.js';
-import { ConnectionGauges } from './connections/connection-gauges.js';
+import { ConnectionGauges } from './connections/connection-status.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Dispatcher } from './dispatcher.js';
 import { GatewaySender } from './gateway/gateway-sender.js';
 import { InboxPoller } from './sync/inbox-poller.js';
 import { OutboxSender } from './sync/outbox-sender.js';
-import { Visitor } from './sync/sync-runner.js';
+import { SyncRunner } from './sync/sync-runner.js';
 
 @Module({
   imports: [FilesModule, ReconciliationModule, JobsModule],
   controllers: [ConnectionsController],
-  providers: [Dispatcher, GatewaySender, Visitor, OutboxSender, InboxPoller, ConnectionGauges],
+  providers: [Dispatcher, GatewaySender, SyncRunner, OutboxSender, InboxPoller, ConnectionGauges],
 })
 export class ChannelsModule {}

@@ -29,7 +29,7 @@ export interface Dispatch extends SendJob {
   retryLater(tx: Transaction, working: WorkingFile): void;
 }
 
-/** Sends a file by any transport: claim, commit, call the bank, commit. No failure ever refunds. */
+/** Sends a file by any transport: take its lease, commit, call the bank, commit. No failure ever refunds. */
 @Injectable()
 export class Dispatcher {
   constructor(
@@ -42,15 +42,15 @@ export class Dispatcher {
   /** One attempt. True if the bank confirmed it. */
   async send(dispatch: Dispatch): Promise<boolean> {
     const { tenantId, fileId, transport } = dispatch;
-    // Started before the claim, so that a worker which freezes cannot send after its lease ends.
+    // Started before the lease, so that a worker which freezes cannot send after its lease ends.
     const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS);
-    const claim = await this.database.for(tenantId).transaction((tx) => this.claim(tx, dispatch));
-    if (!claim) return false;
+    const begun = await this.database.for(tenantId).transaction((tx) => this.begin(tx, dispatch));
+    if (!begun) return false;
 
-    let held = claim.file;
+    let held = begun.file;
     const receipt = await transport.deliver({
       messageId: toBankId(fileId),
-      xml: claim.xml,
+      xml: begun.xml,
       deadline,
       upload: held.uploads,
       isStaged: held.uploadState === 'staged',
@@ -76,7 +76,7 @@ export class Dispatcher {
   }
 
   /** From this commit on the bank may have the file, so it can no longer be aborted. */
-  private async claim(
+  private async begin(
     tx: Transaction,
     dispatch: Dispatch,
   ): Promise<{ file: BankFile; xml: string } | undefined> {

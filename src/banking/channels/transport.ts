@@ -7,7 +7,7 @@ export class TransportError extends OperatorError {}
 export interface Parcel {
   messageId: string;
   xml: string;
-  /** A transport that does not stage must give up at this, before its claim on the file runs out. */
+  /** A transport that does not stage must give up at this, before its lease on the file runs out. */
   deadline: AbortSignal;
   /** Which upload of the file this is, from 1. It stays the same once one is staged. */
   upload: number;

@@ -7,14 +7,20 @@ import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
-import { type Page, pageOptions, toPage } from '../../platform/http/paging.js';
+import { type Page, pageOptions, toPage, PageQuery } from '../../platform/http/paging.js';
 import { EmptyBody, PathParameter, ValidQuery } from '../../platform/http/parameters.js';
+import { Field } from '../../platform/validation/field.js';
+import { oneOf, uuid } from '../../platform/validation/rules.js';
 import { Tx } from '../../platform/writes/write.js';
-import { BankFile } from './bank-file.entity.js';
+import { BankFile, FILE_STATUSES } from './bank-file.entity.js';
 import { FileActions } from './file-actions.js';
 import { downloadFileXml } from './file-xml.js';
-import { ListFilesQuery } from './files.dto.js';
 import { FileView, ReleasedFileView, viewFile } from './files.views.js';
+
+class ListFilesQuery extends PageQuery {
+  @Field(oneOf(FILE_STATUSES), { optional: true }) status?: BankFile['status'];
+  @Field(uuid, { optional: true }) planId?: string;
+}
 
 const FileId = (): ParameterDecorator => PathParameter('fileId', 'bank file');
 

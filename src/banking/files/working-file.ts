@@ -1,9 +1,12 @@
-import { type PaymentChange, hasProgressed } from '../../payments/payment-change.js';
 import { type AttentionReason, WHEREABOUTS } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';
-import { type Occurrence, transition } from '../../payments/transition.js';
+import {
+  type PaymentChange,
+  hasProgressed,
+  type Occurrence,
+  transition,
+} from '../../payments/transition.js';
 import type { BankFile } from './bank-file.entity.js';
-import { dateToAsk, tally } from './file-contents.js';
 import { mayStillBeSent } from './sending/outgoing-files.js';
 
 /** A locked file with all its payments, changed in memory until `FileWriter` saves it. */
@@ -110,4 +113,18 @@ export class WorkingFile {
     for (const payment of this.paymentsIn())
       this.current.set(payment.id, { ...payment, executionDate });
   }
+}
+
+export function tally(payments: Payment[]): Pick<BankFile, 'count' | 'totals'> {
+  const totals: BankFile['totals'] = {};
+  for (const { asset, amount } of payments) {
+    totals[asset] = String(BigInt(totals[asset] ?? 0) + BigInt(amount));
+  }
+  return { count: payments.length, totals };
+}
+
+/** Banks refuse a date in the past, so that becomes today, in UTC. */
+export function dateToAsk(wanted: string | undefined, now: Date): string {
+  const today = now.toISOString().slice(0, 10);
+  return wanted !== undefined && wanted > today ? wanted : today;
 }

@@ -3,8 +3,7 @@ import type { Signal } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import type { Occurrence } from '../../payments/transition.js';
 import type { WorkingFile } from '../files/working-file.js';
-import type { ReportItem, ReportType } from '../formats/iso20022/reading/bank-report.js';
-import { exactMoney } from '../formats/iso20022/reading/reported-money.js';
+import { type ReportItem, type ReportType, exactMoney } from '../formats/bank-report.js';
 
 const SIGNAL_BY_STATUS = new Map<string | undefined, Signal>([
   ['ACSC', 'settle'],

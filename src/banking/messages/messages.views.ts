@@ -7,8 +7,8 @@ import {
   REPORT_TYPES,
   type ReportItem,
   type ReportType,
-} from '../formats/iso20022/reading/bank-report.js';
-import { exactMoney } from '../formats/iso20022/reading/reported-money.js';
+  exactMoney,
+} from '../formats/bank-report.js';
 
 const OUTCOMES = ['applied', 'ignored', 'unmatched'] as const;
 export type Outcome = (typeof OUTCOMES)[number];

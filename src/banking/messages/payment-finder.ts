@@ -5,7 +5,7 @@ import { Refusal } from '../../platform/errors/refusal.js';
 import { inPieces } from '../../platform/threads/packed.js';
 import { filesOfPayments } from '../files/lock-files.js';
 import type { WorkingFile } from '../files/working-file.js';
-import type { ReportItem } from '../formats/iso20022/reading/bank-report.js';
+import type { ReportItem } from '../formats/bank-report.js';
 
 // A batch's or a file's item stands for up to 1,000 payments, so a small message could ask for a lot.
 const MAX_PAYMENTS_SPOKEN_FOR = 1_000_000;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { Refusal } from '../../platform/errors/refusal.js';
 import { UnreadableXml } from '../../platform/xml/read-xml.js';
 import { UnreadableZip, type ZipMember, isZip, openZip } from '../../platform/zip/open-zip.js';
-import type { BankReport } from '../formats/iso20022/reading/bank-report.js';
+import type { BankReport } from '../formats/bank-report.js';
 import { readReports } from '../formats/iso20022/reading/read-reports.js';
 
 const ARCHIVE_LIMITS = { maxFiles: 1000, maxUnpackedMib: 50 };

@@ -1,8 +1,7 @@
 import type { Transaction } from '../../platform/database/transaction.js';
 import { groupBy } from '../../platform/group-by.js';
 import { inPieces, unpack } from '../../platform/threads/packed.js';
-import type { AccountReport, ReportedEntry } from '../formats/iso20022/reading/account-report.js';
-import type { BankReport } from '../formats/iso20022/reading/bank-report.js';
+import type { AccountReport, ReportedEntry, BankReport } from '../formats/bank-report.js';
 import { type Naming, keepAdvised, namingsByAdvice } from './lines/advices.js';
 import { LineIntake } from './lines/line-intake.js';
 import type { NamedIds } from './payment-finder.js';

@@ -1,6 +1,6 @@
 import { Column, Entity } from 'typeorm';
 import { primaryKey } from '../../platform/database/columns.js';
-import type { ReportItem, ReportType } from '../formats/iso20022/reading/bank-report.js';
+import type { ReportItem, ReportType } from '../formats/bank-report.js';
 
 const KeyColumn = primaryKey('unmatched_items_pkey');
 

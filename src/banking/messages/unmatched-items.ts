@@ -3,7 +3,7 @@ import { prepared, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import { inPieces } from '../../platform/threads/packed.js';
-import type { BankReport, ReportItem } from '../formats/iso20022/reading/bank-report.js';
+import type { BankReport, ReportItem } from '../formats/bank-report.js';
 import { UnmatchedItem } from './unmatched-item.entity.js';
 
 const INSERT = prepared(`

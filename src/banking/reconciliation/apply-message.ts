@@ -2,7 +2,7 @@ import { hasOpenFundings } from '../../ledger/open-items/open-items.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { unpack } from '../../platform/threads/packed.js';
 import type { FileWriter } from '../files/file-writer.js';
-import type { BankReport } from '../formats/iso20022/reading/bank-report.js';
+import type { BankReport } from '../formats/bank-report.js';
 import { nameLines } from '../messages/lines/line-store.js';
 import type { ItemView } from '../messages/messages.views.js';
 import { NamedIds } from '../messages/payment-finder.js';

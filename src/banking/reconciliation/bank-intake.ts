@@ -5,7 +5,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { isZip } from '../../platform/zip/open-zip.js';
 import { lockBankAccounts } from '../accounts/bank-accounts.js';
 import { FileWriter } from '../files/file-writer.js';
-import type { BankReport } from '../formats/iso20022/reading/bank-report.js';
+import type { BankReport } from '../formats/bank-report.js';
 import {
   type ArchiveMember,
   type Message,

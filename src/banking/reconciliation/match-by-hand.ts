@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { hasProgressed } from '../../payments/payment-change.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import { viewPayment } from '../../payments/payments.views.js';
+import { hasProgressed } from '../../payments/transition.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import { FileWriter } from '../files/file-writer.js';
 import { lockFileOfPayment, requireWithBank } from '../files/lock-files.js';
-import type { ReportItem, ReportType } from '../formats/iso20022/reading/bank-report.js';
-import { exactMoney } from '../formats/iso20022/reading/reported-money.js';
+import { type ReportItem, type ReportType, exactMoney } from '../formats/bank-report.js';
 import { contextOf, interpretItem } from '../messages/interpret-item.js';
 import { type Line, amountOf, readLines } from '../messages/lines/line-store.js';
 import type { MatchView } from '../messages/messages.views.js';

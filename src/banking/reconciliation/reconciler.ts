@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { FundingDesk } from '../../ledger/fundings/funding-desk.js';
 import { hasOpenFundings } from '../../ledger/open-items/open-items.js';
-import type { PaymentChange } from '../../payments/payment-change.js';
+import type { PaymentChange } from '../../payments/transition.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { BankAccountEditor } from '../accounts/bank-account-editor.js';
 import type { BankAccount } from '../accounts/bank-account.entity.js';

@@ -1,10 +1,29 @@
+import { assetCode } from '../../money/money-rules.js';
 import { type Queryable, type SqlValue, statement } from '../../platform/database/statement.js';
-import { type Page, toPage } from '../../platform/http/paging.js';
+import { type Page, toPage, PageQuery } from '../../platform/http/paging.js';
+import { Field } from '../../platform/validation/field.js';
+import { instant, oneOf, text, uuid } from '../../platform/validation/rules.js';
 import { PAYMENT_COLUMNS } from '../payment-queries.js';
+import { PAYMENT_STATUSES, type PaymentStatus } from '../payment-states.js';
 import type { Payment } from '../payment.entity.js';
-import type { ListPaymentsQuery } from '../payments.dto.js';
 import { type PaymentView, viewPayment } from '../payments.views.js';
 import { folded } from './lookup-keys.js';
+
+export class ListPaymentsQuery extends PageQuery {
+  @Field(oneOf(PAYMENT_STATUSES), { optional: true }) status?: PaymentStatus;
+  @Field(uuid, { optional: true }) planId?: string;
+  @Field(oneOf(['true', 'false']), { optional: true }) needsAttention?: 'true' | 'false';
+  @Field(text(255), {
+    optional: true,
+    description: "Part of a name, number, remittance, end-to-end id or plan's reference.",
+  })
+  q?: string;
+  @Field(assetCode, { optional: true }) asset?: string;
+  @Field(uuid, { optional: true }) bankAccountId?: string;
+  @Field(uuid, { optional: true }) fileId?: string;
+  @Field(instant, { optional: true, description: 'Executed at or after this.' }) from?: Date;
+  @Field(instant, { optional: true, description: 'Executed before this.' }) to?: Date;
+}
 
 // A filter that is not given is null, and PostgreSQL drops it before it plans the query.
 const FILTERS = `

@@ -1,8 +1,7 @@
 import type { StreamableFile } from '@nestjs/common';
 import type { Queryable } from '../../platform/database/statement.js';
 import { csvDownload } from '../../platform/http/csv.js';
-import type { ListPaymentsQuery } from '../payments.dto.js';
-import { listPayments } from './list-payments.js';
+import { type ListPaymentsQuery, listPayments } from './list-payments.js';
 
 /** Every payment that the query matches, with the beneficiary's details as columns. */
 export function paymentsAsCsv(

@@ -1,11 +1,22 @@
 import { readdirSync } from 'node:fs';
-import type { PoolConfig } from 'pg';
+import { type PoolConfig, Client, type ClientConfig } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { OperatorError } from '../config/operator-error.js';
 import type { Settings } from '../config/settings.js';
 import { SnakeCaseColumns } from './columns.js';
 import { CONNECT_TIMEOUT_MS, REQUEST_POOL_OPTIONS } from './pool/connection-options.js';
-import { PooledClient } from './pool/pooled-client.js';
+
+/**
+ * An `error` that nobody hears ends the process. The pool stops listening as it hands a client out,
+ * and TypeORM starts a moment later, so a session that is ended as it opens falls between the two.
+ * Nothing is hidden by this listener: the client's next query fails.
+ */
+class PooledClient extends Client {
+  constructor(config?: ClientConfig) {
+    super(config);
+    this.on('error', () => undefined);
+  }
+}
 
 const BUILD_ROOT = new URL('../../../', import.meta.url);
 

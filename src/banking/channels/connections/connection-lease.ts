@@ -6,7 +6,7 @@ import {
   noteFailureOnDueFiles,
   secondsUntilFileIsDue,
 } from '../../files/sending/outgoing-files.js';
-import { type ConnectionKey, scheduleVisit } from '../../files/sending/send-job.js';
+import { type ConnectionKey, scheduleSync } from '../../files/sending/send-job.js';
 import type { Connection, ConnectionSettings } from './connection.entity.js';
 
 /** A worker that has died or frozen loses its connections this soon. */
@@ -15,11 +15,11 @@ export const MAX_DAYS_AHEAD = 365;
 
 /** The right to be the one worker at a connection's server. No file's safety rests on it. */
 export interface Lease extends Outgoing, ConnectionSettings {
-  visitId: string;
+  leaseId: string;
   secondsUntilPoll: number;
 }
 
-interface Locked extends Pick<Connection, 'settings' | 'visitId' | 'failures'> {
+interface Locked extends Pick<Connection, 'settings' | 'leaseId' | 'failures'> {
   secondsBusy: number;
   secondsUntilPoll: number;
 }
@@ -29,7 +29,7 @@ const IS_HELD = `${IS_IT} AND visit_id = $3`;
 const inSeconds = (parameter: string): string => `now() + make_interval(secs => ${parameter})`;
 
 const LOCK = statement<Locked>(`
-  SELECT settings, visit_id AS "visitId", failures,
+  SELECT settings, visit_id AS "leaseId", failures,
          extract(epoch FROM busy_until - clock_timestamp())::float8 AS "secondsBusy",
          extract(epoch FROM next_poll_at - clock_timestamp())::float8 AS "secondsUntilPoll"
   FROM bank_connections WHERE ${IS_IT} FOR NO KEY UPDATE`);
@@ -43,7 +43,7 @@ const RENEW = statement(`
 const RELEASE = statement(`
   UPDATE bank_connections SET visit_id = NULL, busy_until = now(), failures = 0 WHERE ${IS_IT}`);
 
-// The next visit polls, as only that clears the error.
+// The next sync polls, as only that clears the error.
 const RELEASE_FAILED = statement(`
   UPDATE bank_connections SET visit_id = NULL, busy_until = ${inSeconds('$3')},
     next_poll_at = now(), failures = failures + 1, last_error = $4
@@ -56,7 +56,7 @@ const NOTE_POLL = statement(`
 
 /**
  * Takes the connection if it is free and has work. Either way it leaves the connection's own job
- * waiting for when there may be more to do, which is also how a dead worker's visit is taken over.
+ * waiting for when there may be more to do, which is also how a dead worker's sync is taken over.
  */
 export async function takeLease(tx: Transaction, key: ConnectionKey): Promise<Lease | undefined> {
   const { tenantId, name } = key;
@@ -68,9 +68,9 @@ export async function takeLease(tx: Transaction, key: ConnectionKey): Promise<Le
     return undefined;
   }
   const { settings, secondsBusy, secondsUntilPoll } = locked;
-  const lease = { ...settings, tenantId, name, visitId: newId(), secondsUntilPoll };
+  const lease = { ...settings, tenantId, name, leaseId: newId(), secondsUntilPoll };
   const waitSeconds = secondsBusy > 0 ? secondsBusy : await secondsUntilWork(tx, lease, locked);
-  scheduleVisit(tx, key, waitSeconds > 0 ? waitSeconds : LEASE_SECONDS);
+  scheduleSync(tx, key, waitSeconds > 0 ? waitSeconds : LEASE_SECONDS);
   if (waitSeconds > 0) return undefined;
   tx.send(TAKE, [...heldBy(lease), LEASE_SECONDS]);
   return lease;
@@ -81,20 +81,20 @@ export async function renewLease(db: Queryable, lease: Lease): Promise<boolean> 
   return (await db.query(RENEW, [...heldBy(lease), LEASE_SECONDS])).length > 0;
 }
 
-/** After a failure not even a new file starts a visit for a while, since banks lock busy logins out. */
+/** After a failure not even a new file starts a sync for a while, since banks lock busy logins out. */
 export async function endLease(tx: Transaction, lease: Lease, failure?: string): Promise<void> {
   const { tenantId, name } = lease;
   // Locked before files are looked for, so that this sees every file whose job found it busy.
   const [locked] = await tx.query(LOCK, [tenantId, name]);
-  if (locked?.visitId !== lease.visitId) return;
+  if (locked?.leaseId !== lease.leaseId) return;
   if (failure === undefined) {
     tx.send(RELEASE, [tenantId, name]);
-    return scheduleVisit(tx, lease, await secondsUntilWork(tx, lease, locked));
+    return scheduleSync(tx, lease, await secondsUntilWork(tx, lease, locked));
   }
   const pauseSeconds = Math.min(2 ** locked.failures, locked.settings.pollSeconds);
   tx.send(RELEASE_FAILED, [tenantId, name, pauseSeconds, failure]);
   noteFailureOnDueFiles(tx, lease, failure);
-  scheduleVisit(tx, lease, pauseSeconds);
+  scheduleSync(tx, lease, pauseSeconds);
 }
 
 export function notePoll(
@@ -111,6 +111,6 @@ async function secondsUntilWork(tx: Transaction, lease: Lease, locked: Locked): 
   return Math.max(Math.min(locked.secondsUntilPoll, await secondsUntilFileIsDue(tx, lease)), 0);
 }
 
-function heldBy({ tenantId, name, visitId }: Lease): string[] {
-  return [tenantId, name, visitId];
+function heldBy({ tenantId, name, leaseId }: Lease): string[] {
+  return [tenantId, name, leaseId];
 }

@@ -1,3 +1,5 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../../platform/database/database.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import {
   AFTER_EVERY_ID,
@@ -6,11 +8,10 @@ import {
   toPage,
   withinPageSize,
 } from '../../../platform/http/paging.js';
+import { Metrics } from '../../../platform/observability/metrics.js';
 import { IS_UNSENT } from '../../files/sending/outgoing-files.js';
 import type { ConnectionSettings } from './connection.entity.js';
-import type { ConnectionView } from './connections.views.js';
-
-export const MAX_UNREADABLE_SHOWN = 500;
+import { type ConnectionView, MAX_UNREADABLE_SHOWN } from './connections.views.js';
 
 const OF_IT = '(tenant_id, connection) = (c.tenant_id, c.name)';
 const UNSENT = `bank_files WHERE ${OF_IT} AND ${IS_UNSENT}`;
@@ -84,10 +85,25 @@ export function listConnections(db: Queryable, tenantName?: string): Promise<Ope
 }
 
 /** Over all tenants. */
-export async function connectionTotal(
-  db: Queryable,
-  measure: keyof ConnectionTotals,
-): Promise<number> {
+async function connectionTotal(db: Queryable, measure: keyof ConnectionTotals): Promise<number> {
   const [totals] = await db.query(TOTALS);
   return totals?.[measure] ?? 0;
+}
+
+/** Read from the database, so that any API instance shows them, even when every worker is down. */
+@Injectable()
+export class ConnectionGauges {
+  constructor(database: Database, metrics: Metrics) {
+    metrics.gauge('connections_failing', 'Connections to banks that show an error.', () =>
+      connectionTotal(database, 'failing'),
+    );
+    metrics.gauge(
+      'connection_poll_overdue_seconds',
+      'How late the most overdue poll of an inbox is.',
+      () => connectionTotal(database, 'pollOverdueSeconds'),
+    );
+    metrics.gauge('inbox_files_unreadable', "Files in banks' inboxes that were not applied.", () =>
+      connectionTotal(database, 'unreadable'),
+    );
+  }
 }

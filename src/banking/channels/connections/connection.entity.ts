@@ -15,7 +15,7 @@ export interface ConnectionSettings extends SftpLogin, Folders, PgpKeyFiles {
 const KeyColumn = primaryKey('bank_connections_pkey');
 const NOW = { default: () => 'now()' };
 
-/** A bank's SFTP server, and how the latest visit to it went. */
+/** A bank's SFTP server, and how the latest sync with it went. */
 @Entity('bank_connections')
 export class Connection {
   @KeyColumn('uuid')
@@ -25,13 +25,13 @@ export class Connection {
   /** Orders the list. */
   @Column('uuid') id!: string;
   @Column('json') settings!: ConnectionSettings;
-  /** The visit that holds the connection, if one does. */
-  @Column('uuid', { nullable: true }) visitId!: string | null;
-  /** No visit starts before this: one is under way, or the last has just failed. */
+  /** The sync that holds the connection, if one does. */
+  @Column('uuid', { name: 'visit_id', nullable: true }) leaseId!: string | null;
+  /** No sync starts before this: one is under way, or the last has just failed. */
   @Column('timestamptz', NOW) busyUntil!: Date;
   @Column('timestamptz', NOW) nextPollAt!: Date;
   @Column('timestamptz', { nullable: true }) lastPolledAt!: Date | null;
-  /** Visits in a row that have failed. */
+  /** Syncs in a row that have failed. */
   @Column('integer', { default: 0 }) failures!: number;
   @Column('text', { nullable: true }) lastError!: string | null;
   @Column('timestamptz', NOW) createdAt!: Date;

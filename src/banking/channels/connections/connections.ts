@@ -8,7 +8,7 @@ import { dequeue } from '../../../platform/jobs/enqueue.js';
 import { BankAccount } from '../../accounts/bank-account.entity.js';
 import { lockBankAccounts, setConnection } from '../../accounts/bank-accounts.js';
 import { countUnsentFiles } from '../../files/sending/outgoing-files.js';
-import { type ConnectionKey, scheduleVisit, visitKeyOf } from '../../files/sending/send-job.js';
+import { type ConnectionKey, scheduleSync, syncKeyOf } from '../../files/sending/send-job.js';
 import { Connection, type ConnectionSettings } from './connection.entity.js';
 
 /** Who changes which connection. */
@@ -18,7 +18,7 @@ const INSERT_IF_NEW = statement(`
   INSERT INTO bank_connections (tenant_id, name, id, settings) VALUES ($1, $2, $3, $4)
   ON CONFLICT DO NOTHING RETURNING name`);
 
-// The new settings are tried at once, unless a visit is under way.
+// The new settings are tried at once, unless a sync is under way.
 const SET_SETTINGS = statement(`
   UPDATE bank_connections SET settings = $3, next_poll_at = now(),
     busy_until = CASE WHEN visit_id IS NULL THEN now() ELSE busy_until END
@@ -48,7 +48,7 @@ export async function createConnection(
   if (inserted.length === 0) {
     throw new OperatorError(`The tenant already has a connection "${name}".`);
   }
-  scheduleVisit(tx, edit);
+  scheduleSync(tx, edit);
   recordHistory(tx, edit, { action: 'connection.created', subject: name, detail: settings });
 }
 
@@ -62,7 +62,7 @@ export async function changeConnection(
   const detail = oldAndNew(settings, changed);
   if (!detail) return;
   tx.send(SET_SETTINGS, [tenantId, name, JSON.stringify(changed)]);
-  scheduleVisit(tx, edit);
+  scheduleSync(tx, edit);
   recordHistory(tx, edit, { action: 'connection.changed', subject: name, detail });
 }
 
@@ -97,7 +97,7 @@ export async function removeConnection(tx: Transaction, edit: ConnectionEdit): P
     reconnect(tx, edit, bankAccount, null);
   }
   tx.send(DELETE, [tenantId, name]);
-  dequeue(tx, [visitKeyOf(edit)]);
+  dequeue(tx, [syncKeyOf(edit)]);
   recordHistory(tx, edit, { action: 'connection.removed', subject: name });
 }
 

@@ -1,6 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { NULLABLE_TEXT, NULLABLE_TIME } from '../../../platform/http/operation.js';
-import { MAX_UNREADABLE_SHOWN } from './connection-status.js';
+
+export const MAX_UNREADABLE_SHOWN = 500;
 
 class UnreadableFileView {
   @ApiProperty() name!: string;

@@ -12,7 +12,7 @@ import { forgetReadings, noteReading, readingsOf } from '../connections/inbox-fi
 import { SftpError } from '../sftp/ssh-link.js';
 import { TransportError } from '../transport.js';
 import { type ListedFile, filesToRead, listInbox } from './inbox-listing.js';
-import { type Visit, describeFailure } from './sync.js';
+import { type Sync, describeFailure } from './sync.js';
 
 const MIB = 1024 * 1024;
 // Room for the largest archive, in PGP's armour.
@@ -31,12 +31,12 @@ export class InboxPoller {
   ) {}
 
   /** Never rejects. Its failure is noted on the connection, and stops no sending. */
-  async poll(visit: Visit): Promise<void> {
-    const { lease } = visit;
+  async poll(sync: Sync): Promise<void> {
+    const { lease } = sync;
     let secondsUntilNext = lease.pollSeconds;
     let failure: string | undefined;
     try {
-      if (!(await this.readAll(visit))) secondsUntilNext = 0;
+      if (!(await this.readAll(sync))) secondsUntilNext = 0;
     } catch (error) {
       failure = describeFailure(error, this.logger);
       this.logger.warn({ connection: lease.name, cause: failure }, 'An inbox was not polled');
@@ -47,29 +47,29 @@ export class InboxPoller {
       .catch((err: unknown) => this.logger.warn({ err }, 'A poll was not recorded'));
   }
 
-  /** False if the visit ended first. */
-  private async readAll(visit: Visit): Promise<boolean> {
-    const { lease, session } = visit;
+  /** False if the sync ended first. */
+  private async readAll(sync: Sync): Promise<boolean> {
+    const { lease, session } = sync;
     const database = this.database.for(lease.tenantId);
     const listed = await listInbox(session, lease.inbox);
     const readings = await readingsOf(database, lease);
     const gone = readings.map(({ name }) => name).filter((name) => !listed.has(name));
     if (gone.length > 0) await database.transaction((tx) => forgetReadings(tx, lease, gone));
 
-    for (const file of filesToRead(listed, readings, keysVersionOf(visit))) {
-      if (!visit.isOn()) return false;
-      await this.readOne(visit, file);
+    for (const file of filesToRead(listed, readings, keysVersionOf(sync))) {
+      if (!sync.isOn()) return false;
+      await this.readOne(sync, file);
     }
     return true;
   }
 
-  private async readOne(visit: Visit, file: ListedFile): Promise<void> {
-    const { lease } = visit;
+  private async readOne(sync: Sync, file: ListedFile): Promise<void> {
+    const { lease } = sync;
     const database = this.database.for(lease.tenantId);
     const author = { tenantId: lease.tenantId, actor: SYSTEM_ACTOR };
-    const reading = { name: file.name, version: file.version, keysVersion: keysVersionOf(visit) };
+    const reading = { name: file.name, version: file.version, keysVersion: keysVersionOf(sync) };
     try {
-      const delivery = await this.download(visit, file);
+      const delivery = await this.download(sync, file);
       await database.transaction(async (tx) => {
         const results = await this.intake.apply(tx, author, delivery);
         const faults = results.flatMap((result) =>
@@ -86,7 +86,7 @@ export class InboxPoller {
     }
   }
 
-  private async download({ lease, session, pgp }: Visit, file: ListedFile): Promise<Delivery> {
+  private async download({ lease, session, pgp }: Sync, file: ListedFile): Promise<Delivery> {
     requireAtMost(MAX_FILE_BYTES, file.size);
     // A second change within the same second could leave the listing as it is, and so be missed.
     const settlingMs = file.modifiedAt * 1000 + TIME_RESOLUTION_MS - Date.now();
@@ -110,7 +110,7 @@ function isContentAtFault(error: unknown): boolean {
   return error instanceof TransportError && !(error instanceof SftpError);
 }
 
-function keysVersionOf({ pgp }: Visit): string {
+function keysVersionOf({ pgp }: Sync): string {
   return pgp?.version ?? '';
 }
 

@@ -9,7 +9,7 @@ import type { WorkingFile } from '../../files/working-file.js';
 import type { Lease } from '../connections/connection-lease.js';
 import { Dispatcher } from '../dispatcher.js';
 import { SftpTransport } from '../sftp/sftp-transport.js';
-import { type Visit, describeFailure } from './sync.js';
+import { type Sync, describeFailure } from './sync.js';
 
 const FIRST_RETRY_MS = 1000;
 
@@ -24,13 +24,13 @@ export class OutboxSender {
   ) {}
 
   /** Takes on some of them. True if that got anything done, and so there may be more. */
-  async sendDue(visit: Visit): Promise<boolean> {
-    const { lease } = visit;
+  async sendDue(sync: Sync): Promise<boolean> {
+    const { lease } = sync;
     let isAnyDone = false;
     for (const file of await dueFiles(this.database.for(lease.tenantId), lease)) {
-      if (!visit.isOn()) break;
+      if (!sync.isOn()) break;
       try {
-        if (await this.attend(visit, file)) isAnyDone = true;
+        if (await this.attend(sync, file)) isAnyDone = true;
       } catch (error) {
         // Put back with a pause, so that it holds up no other.
         const lastError = describeFailure(error, this.logger);
@@ -45,7 +45,7 @@ export class OutboxSender {
   }
 
   /** Sends the file, or if its sending was stopped, takes its upload off the server. */
-  private async attend({ lease, session, pgp }: Visit, file: DueFile): Promise<boolean> {
+  private async attend({ lease, session, pgp }: Sync, file: DueFile): Promise<boolean> {
     const transport = new SftpTransport(session, lease, pgp);
     if (file.stoppedBy !== null) {
       await transport.discard(toBankId(file.id), file.uploads);

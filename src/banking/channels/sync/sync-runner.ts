@@ -4,7 +4,7 @@ import { Database } from '../../../platform/database/database.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { OverdueWatch } from '../../files/sending/overdue-watch.js';
-import { type ConnectionKey, VISIT_TASK } from '../../files/sending/send-job.js';
+import { type ConnectionKey, SYNC_TASK } from '../../files/sending/send-job.js';
 import {
   LEASE_SECONDS,
   type Lease,
@@ -16,22 +16,22 @@ import { Pgp } from '../sftp/pgp.js';
 import { signIn } from '../sftp/sign-in.js';
 import { InboxPoller } from './inbox-poller.js';
 import { OutboxSender } from './outbox-sender.js';
-import { type Visit, describeFailure } from './sync.js';
+import { type Sync, describeFailure } from './sync.js';
 
 const RENEW_INTERVAL_MS = (LEASE_SECONDS * 1000) / 4;
 // So that new keys and settings take effect, however busy the connection is.
-const LONGEST_VISIT_MS = 30_000;
+const LONGEST_SYNC_MS = 30_000;
 // Files tend to come in bursts, which then share a sign-in.
 const LINGER_MS = 1000;
 const LOOK_INTERVAL_MS = 100;
 
 /**
  * Signs in to a connection's server whenever it has a file or a poll due. A job only takes the lease.
- * The visit runs on after it, so that any number of banks can hang without holding a job's place.
+ * The sync runs on after it, so that any number of banks can hang without holding a job's place.
  */
 @Injectable()
-export class Visitor implements BeforeApplicationShutdown {
-  private readonly visits = new Set<Promise<void>>();
+export class SyncRunner implements BeforeApplicationShutdown {
+  private readonly syncs = new Set<Promise<void>>();
   private isStopping = false;
 
   constructor(
@@ -43,7 +43,7 @@ export class Visitor implements BeforeApplicationShutdown {
     tasks: TaskRegistry,
   ) {
     tasks.register({
-      name: VISIT_TASK,
+      name: SYNC_TASK,
       lane: 'main',
       run: (key: ConnectionKey) => this.start(key),
     });
@@ -51,17 +51,17 @@ export class Visitor implements BeforeApplicationShutdown {
 
   async beforeApplicationShutdown(): Promise<void> {
     this.isStopping = true;
-    await Promise.all(this.visits);
+    await Promise.all(this.syncs);
   }
 
   private async start(key: ConnectionKey): Promise<void> {
     const lease = await this.database.for(key.tenantId).transaction((tx) => takeLease(tx, key));
     if (!lease) return;
     if (this.isStopping) return this.end(lease);
-    const visit = this.hold(lease)
-      .catch((err: unknown) => this.logger.warn({ err }, 'A visit to a bank was not recorded'))
-      .finally(() => this.visits.delete(visit));
-    this.visits.add(visit);
+    const sync = this.hold(lease)
+      .catch((err: unknown) => this.logger.warn({ err }, 'A sync with a bank was not recorded'))
+      .finally(() => this.syncs.delete(sync));
+    this.syncs.add(sync);
   }
 
   private async hold(lease: Lease): Promise<void> {
@@ -75,9 +75,9 @@ export class Visitor implements BeforeApplicationShutdown {
       );
     }, RENEW_INTERVAL_MS);
     const isWanted = (): boolean =>
-      isHeld && !this.isStopping && performance.now() - startedAt < LONGEST_VISIT_MS;
+      isHeld && !this.isStopping && performance.now() - startedAt < LONGEST_SYNC_MS;
 
-    const failure = await this.visit(lease, isWanted).then(
+    const failure = await this.sync(lease, isWanted).then(
       () => undefined,
       (error: unknown) => describeFailure(error, this.logger),
     );
@@ -88,12 +88,12 @@ export class Visitor implements BeforeApplicationShutdown {
 
   private async end(lease: Lease, failure?: string): Promise<void> {
     if (failure !== undefined) {
-      this.logger.warn({ connection: lease.name, cause: failure }, 'A visit to a bank failed');
+      this.logger.warn({ connection: lease.name, cause: failure }, 'A sync with a bank failed');
     }
     await this.database.for(lease.tenantId).transaction((tx) => endLease(tx, lease, failure));
   }
 
-  private async visit(lease: Lease, isWanted: () => boolean): Promise<void> {
+  private async sync(lease: Lease, isWanted: () => boolean): Promise<void> {
     const pgp = await Pgp.load(lease);
     const session = await signIn(lease);
     try {
@@ -105,20 +105,20 @@ export class Visitor implements BeforeApplicationShutdown {
   }
 
   /** Sends and polls side by side, so that a backlog of either delays none of the other. */
-  private async exchange(visit: Visit): Promise<void> {
-    const { secondsUntilPoll, pollSeconds } = visit.lease;
+  private async exchange(sync: Sync): Promise<void> {
+    const { secondsUntilPoll, pollSeconds } = sync.lease;
     let pollAt = performance.now() + secondsUntilPoll * 1000;
     let polling: Promise<void> | undefined;
     let lingerUntil = 0;
     try {
-      while (visit.isOn()) {
+      while (sync.isOn()) {
         if (!polling && performance.now() >= pollAt) {
-          polling = this.poller.poll(visit).finally(() => {
+          polling = this.poller.poll(sync).finally(() => {
             pollAt = performance.now() + pollSeconds * 1000;
             polling = undefined;
           });
         }
-        if (await this.sender.sendDue(visit)) lingerUntil = performance.now() + LINGER_MS;
+        if (await this.sender.sendDue(sync)) lingerUntil = performance.now() + LINGER_MS;
         else if (polling || performance.now() < lingerUntil) await sleep(LOOK_INTERVAL_MS);
         else return;
       }

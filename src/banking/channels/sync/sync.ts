@@ -6,7 +6,7 @@ import type { SftpSession } from '../sftp/sftp-session.js';
 import { TransportError } from '../transport.js';
 
 /** One sign-in to a bank's server, which its sends and its poll share. */
-export interface Visit {
+export interface Sync {
   lease: Lease;
   session: SftpSession;
   pgp: Pgp | undefined;
@@ -17,6 +17,6 @@ export interface Visit {
 /** Words that a tenant may see. A fault of our own goes to the log instead. */
 export function describeFailure(error: unknown, logger: Logger): string {
   if (error instanceof TransportError || error instanceof Refusal) return error.message;
-  logger.error({ err: error }, 'A visit to a bank met an internal error');
+  logger.error({ err: error }, 'A sync with a bank met an internal error');
   return "An internal error, which is in the worker's log.";
 }

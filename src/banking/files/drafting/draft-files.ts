@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Payment } from '../../../payments/payment.entity.js';
 import { newId } from '../../../platform/database/ids.js';
 import type { BankFile } from '../bank-file.entity.js';
-import { dateToAsk, tally } from '../file-contents.js';
+import { dateToAsk, tally } from '../working-file.js';
 import { type FileOfPayouts, type Payout, groupIntoFiles } from './group-payouts.js';
 
 /** What one execution pays, and what its plan says about all of it. */

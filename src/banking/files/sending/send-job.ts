@@ -27,24 +27,19 @@ export interface ConnectionKey {
   name: string;
 }
 
-export const VISIT_TASK = 'visit_connection';
+export const SYNC_TASK = 'visit_connection';
 
-export function visitKeyOf({ tenantId, name }: ConnectionKey): string {
+export function syncKeyOf({ tenantId, name }: ConnectionKey): string {
   return `connection:${tenantId}:${name}`;
 }
 
 /** A connection has one waiting job of its own, for its next poll or retry. */
-export function scheduleVisit(
+export function scheduleSync(
   tx: Transaction,
   { tenantId, name }: ConnectionKey,
   delaySeconds = 0,
 ): void {
-  enqueue(
-    tx,
-    VISIT_TASK,
-    { tenantId, name },
-    { key: visitKeyOf({ tenantId, name }), delaySeconds },
-  );
+  enqueue(tx, SYNC_TASK, { tenantId, name }, { key: syncKeyOf({ tenantId, name }), delaySeconds });
 }
 
 /** Under the file's key, since executions that shared the connection's would wait for each other. */
@@ -52,5 +47,5 @@ export function wakeConnection(
   tx: Transaction,
   file: Pick<BankFile, 'tenantId' | 'id' | 'connection'>,
 ): void {
-  enqueue(tx, VISIT_TASK, { tenantId: file.tenantId, name: file.connection }, { key: file.id });
+  enqueue(tx, SYNC_TASK, { tenantId: file.tenantId, name: file.connection }, { key: file.id });
 }

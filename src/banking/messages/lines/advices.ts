@@ -1,8 +1,7 @@
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { groupBy } from '../../../platform/group-by.js';
-import type { ReportedEntry } from '../../formats/iso20022/reading/account-report.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportedEntry, ReportItem } from '../../formats/bank-report.js';
 import { digestOf } from '../../formats/iso20022/reading/camt-values.js';
 
 /** What has come to be known about a line. */

@@ -1,6 +1,6 @@
 import { Column, Entity } from 'typeorm';
 import { primaryKey } from '../../../platform/database/columns.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportItem } from '../../formats/bank-report.js';
 
 const KeyColumn = primaryKey('advised_entries_pkey');
 

@@ -1,6 +1,6 @@
 import { Column, Entity, Index, PrimaryColumn, Unique } from 'typeorm';
 import { UnitsColumn } from '../../../platform/database/columns.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportItem } from '../../formats/bank-report.js';
 
 export const LINE_KINDS = ['entry', 'opening'] as const;
 

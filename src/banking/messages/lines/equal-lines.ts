@@ -1,7 +1,6 @@
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import type { BookedEntry } from '../../formats/iso20022/reading/account-report.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { BookedEntry, ReportItem } from '../../formats/bank-report.js';
 import type { BankStatement } from '../statements/bank-statement.entity.js';
 import type { Counts } from '../statements/statement-runs.js';
 import { asDay } from '../statements/statement-store.js';

@@ -1,7 +1,7 @@
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { groupBy } from '../../../platform/group-by.js';
 import { PIECE_LENGTH, inPieces, takeTurns } from '../../../platform/threads/packed.js';
-import type { ReportedEntry } from '../../formats/iso20022/reading/account-report.js';
+import type { ReportedEntry } from '../../formats/bank-report.js';
 import type { BankStatement } from '../statements/bank-statement.entity.js';
 import type { StatementSeries } from '../statements/statement-store.js';
 import { type Naming, keepAdvised } from './advices.js';

@@ -2,7 +2,7 @@ import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import type { ReportType, ReportedAmount } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportType, ReportedAmount } from '../../formats/bank-report.js';
 import { addToLineTotal } from '../statements/statement-accounts.js';
 import { asDay } from '../statements/statement-store.js';
 import type { Naming } from './advices.js';

@@ -1,8 +1,7 @@
 import { newId } from '../../../platform/database/ids.js';
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import type { BookedEntry, ReportedEntry } from '../../formats/iso20022/reading/account-report.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { BookedEntry, ReportedEntry, ReportItem } from '../../formats/bank-report.js';
 
 const INSERT = prepared(`
   INSERT INTO bank_lines (statement_account_id, kind, open, id, statement_id, booked_on, key, ordinal, amount,

@@ -1,7 +1,6 @@
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import { UnitsColumn } from '../../../platform/database/columns.js';
-import type { StatementFacts } from '../../formats/iso20022/reading/account-report.js';
-import type { ReportType } from '../../formats/iso20022/reading/bank-report.js';
+import type { StatementFacts, ReportType } from '../../formats/bank-report.js';
 import { StatementAccount } from './statement-account.entity.js';
 
 @Entity('bank_statements')

@@ -1,7 +1,7 @@
 import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, prepared, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import type { AccountReport } from '../../formats/iso20022/reading/account-report.js';
+import type { AccountReport } from '../../formats/bank-report.js';
 import { plainNumber } from '../../formats/iso20022/reading/read-accounts.js';
 import type { StatementAccount } from './statement-account.entity.js';
 

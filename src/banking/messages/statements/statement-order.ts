@@ -1,5 +1,5 @@
 import { groupBy } from '../../../platform/group-by.js';
-import type { StatementFacts } from '../../formats/iso20022/reading/account-report.js';
+import type { StatementFacts } from '../../formats/bank-report.js';
 
 // Few banks send more in a day. Beyond it, each balance is simply followed to the next statement.
 const MAX_COMPARED = 100;

@@ -1,7 +1,6 @@
 import type { Payment } from '../../../payments/payment.entity.js';
 import { takeTurns } from '../../../platform/threads/packed.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
-import { exactMoney } from '../../formats/iso20022/reading/reported-money.js';
+import { type ReportItem, exactMoney } from '../../formats/bank-report.js';
 import { isDebitOf } from '../../messages/interpret-item.js';
 import type { Target } from '../../messages/payment-finder.js';
 import { EntryHearing } from './entry-hearing.js';

@@ -1,9 +1,8 @@
 import { WHEREABOUTS, isWithBank } from '../../../payments/payment-states.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import type { Occurrence } from '../../../payments/transition.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import { type ReportItem, exactMoney } from '../../formats/bank-report.js';
 import { plainNumber } from '../../formats/iso20022/reading/read-accounts.js';
-import { exactMoney } from '../../formats/iso20022/reading/reported-money.js';
 import { contextOf, interpretItem } from '../../messages/interpret-item.js';
 import type { Outcome } from '../../messages/messages.views.js';
 import type { Target } from '../../messages/payment-finder.js';

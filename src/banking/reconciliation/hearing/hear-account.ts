@@ -1,5 +1,5 @@
 import { takeTurns, unpack } from '../../../platform/threads/packed.js';
-import type { ReportType } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportType } from '../../formats/bank-report.js';
 import type { AccountDirectory } from '../../messages/statements/statement-accounts.js';
 import type { StoredAccount } from '../../messages/store-accounts.js';
 import { EntryHearing } from './entry-hearing.js';

@@ -1,6 +1,6 @@
 import { toBankId } from '../../../payments/bank-ids.js';
 import { takeTurns } from '../../../platform/threads/packed.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportItem } from '../../formats/bank-report.js';
 import { type Outcome, viewItem } from '../../messages/messages.views.js';
 import type { Target } from '../../messages/payment-finder.js';
 import { debitedBy, fits } from './batch-debits.js';

@@ -1,6 +1,6 @@
 import { toBankId } from '../../../payments/bank-ids.js';
 import { takeTurns, unpack } from '../../../platform/threads/packed.js';
-import type { BankReport, ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { BankReport, ReportItem } from '../../formats/bank-report.js';
 import { contextOf, interpretItem } from '../../messages/interpret-item.js';
 import { type ItemView, viewItem } from '../../messages/messages.views.js';
 import type { Hearing } from './hearing.js';

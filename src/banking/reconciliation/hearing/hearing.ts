@@ -5,7 +5,7 @@ import { PIECE_LENGTH, inPieces } from '../../../platform/threads/packed.js';
 import type { FileWriter } from '../../files/file-writer.js';
 import { lockFiles } from '../../files/lock-files.js';
 import type { WorkingFile } from '../../files/working-file.js';
-import type { ReportItem } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportItem } from '../../formats/bank-report.js';
 import { type Line, readLines } from '../../messages/lines/line-store.js';
 import { PaymentFinder, type Target } from '../../messages/payment-finder.js';
 import { forgetUnmatched } from '../../messages/unmatched-items.js';

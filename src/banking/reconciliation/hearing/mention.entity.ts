@@ -1,6 +1,6 @@
 import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import { UnitsColumn } from '../../../platform/database/columns.js';
-import type { ReportItem, ReportType } from '../../formats/iso20022/reading/bank-report.js';
+import type { ReportItem, ReportType } from '../../formats/bank-report.js';
 
 /** Where a booked entry stood. */
 export interface Origin {

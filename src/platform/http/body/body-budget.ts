@@ -7,7 +7,7 @@ const TOTAL_BYTES = 120 * MIB;
 // Half of the time in which a request must arrive, which leaves the other half for sending it.
 const MAX_WAIT_MS = 60_000;
 
-interface Claim {
+interface Reservation {
   tenantId: string;
   bytes: number;
   grant(): void;
@@ -15,52 +15,52 @@ interface Claim {
 
 /** Bounds the memory of the large bodies in hand. One that must wait stays unread in its socket. */
 export class BodyBudget {
-  private readonly granted = new Set<Claim>();
-  private readonly waiting = new Set<Claim>();
+  private readonly granted = new Set<Reservation>();
+  private readonly waiting = new Set<Reservation>();
 
   /** Resolves once there is room, with the function that gives it back. */
   reserve(tenantId: string, bytes: number): Promise<() => void> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
-        this.withdraw(claim);
+        this.withdraw(reservation);
         reject(
           new Refusal('unavailable', 'Too many large requests are in progress. Retry shortly.'),
         );
       }, MAX_WAIT_MS).unref();
-      const claim: Claim = {
+      const reservation: Reservation = {
         tenantId,
         bytes: Math.min(bytes, TENANT_BYTES),
         grant: () => {
           clearTimeout(timer);
-          resolve(() => this.withdraw(claim));
+          resolve(() => this.withdraw(reservation));
         },
       };
-      this.waiting.add(claim);
+      this.waiting.add(reservation);
       this.grantWhatFits();
     });
   }
 
-  private withdraw(claim: Claim): void {
-    this.waiting.delete(claim);
-    this.granted.delete(claim);
+  private withdraw(reservation: Reservation): void {
+    this.waiting.delete(reservation);
+    this.granted.delete(reservation);
     this.grantWhatFits();
   }
 
   /** Each tenant's bodies go in order of arrival, so its small ones cannot starve a large one. */
   private grantWhatFits(): void {
     const blockedTenants = new Set<string>();
-    for (const claim of this.waiting) {
-      if (blockedTenants.has(claim.tenantId) || !this.fits(claim)) {
-        blockedTenants.add(claim.tenantId);
+    for (const reservation of this.waiting) {
+      if (blockedTenants.has(reservation.tenantId) || !this.fits(reservation)) {
+        blockedTenants.add(reservation.tenantId);
         continue;
       }
-      this.waiting.delete(claim);
-      this.granted.add(claim);
-      claim.grant();
+      this.waiting.delete(reservation);
+      this.granted.add(reservation);
+      reservation.grant();
     }
   }
 
-  private fits({ tenantId, bytes }: Claim): boolean {
+  private fits({ tenantId, bytes }: Reservation): boolean {
     let [total, own] = [bytes, bytes];
     for (const other of this.granted) {
       total += other.bytes;

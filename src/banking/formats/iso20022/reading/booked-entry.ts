@@ -1,7 +1,6 @@
 import { normalised } from '../../../../platform/validation/normalised.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { BookedEntry } from './account-report.js';
-import type { ReportItem } from './bank-report.js';
+import type { BookedEntry, ReportItem } from '../../bank-report.js';
 import { digestOf, shortened } from './camt-values.js';
 import { idAt } from './report-fields.js';
 

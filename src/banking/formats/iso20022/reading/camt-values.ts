@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { MAX_AMOUNT_DIGITS, type Money, hasMoreDigitsThan } from '../../../../money/amounts.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
+import { exactMoney } from '../../bank-report.js';
 import { amountAt, codeAt } from './report-fields.js';
-import { exactMoney } from './reported-money.js';
 
 const DAY = /^([1-9]\d{3})-?(\d\d)-?(\d\d)/;
 const MAX_QUOTED_LENGTH = 40;

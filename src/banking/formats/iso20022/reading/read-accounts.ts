@@ -3,7 +3,7 @@ import { findAsset } from '../../../../money/assets.js';
 import { Packer } from '../../../../platform/threads/packed.js';
 import { UnreadableXml } from '../../../../platform/xml/read-xml.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { AccountReport, ReportedEntry } from './account-report.js';
+import type { AccountReport, ReportedEntry } from '../../bank-report.js';
 import { bookedEntry } from './booked-entry.js';
 import { dayAt, shortened, signedMoney } from './camt-values.js';
 import { codeAt } from './report-fields.js';

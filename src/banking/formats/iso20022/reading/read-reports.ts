@@ -1,7 +1,12 @@
 import { pack } from '../../../../platform/threads/packed.js';
 import { UnreadableXml, readXml } from '../../../../platform/xml/read-xml.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import { type BankReport, REPORT_TYPES, type ReportItem, type ReportType } from './bank-report.js';
+import {
+  type BankReport,
+  REPORT_TYPES,
+  type ReportItem,
+  type ReportType,
+} from '../../bank-report.js';
 import { readAccounts } from './read-accounts.js';
 import { returnItems } from './return-items.js';
 import { statusItems } from './status-items.js';

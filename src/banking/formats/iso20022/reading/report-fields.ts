@@ -1,5 +1,5 @@
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { Reason, ReportItem, ReportedAmount } from './bank-report.js';
+import type { Reason, ReportItem, ReportedAmount } from '../../bank-report.js';
 
 const MAX_REASONS = 20;
 const MAX_REASON_TEXT_LENGTH = 500;

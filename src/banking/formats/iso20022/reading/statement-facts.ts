@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { BookedEntry, StatementFacts } from './account-report.js';
+import type { BookedEntry, StatementFacts } from '../../bank-report.js';
 import { digestOf } from './camt-values.js';
 
 export interface Balance {

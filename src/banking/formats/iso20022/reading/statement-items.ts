@@ -1,7 +1,6 @@
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { ReportItem, ReportedAmount } from './bank-report.js';
+import { type ReportItem, type ReportedAmount, exactMoney } from '../../bank-report.js';
 import { amountAt, codeAt, hasId, idAt, idsAt, reasonTextAt, reasonsAt } from './report-fields.js';
-import { exactMoney } from './reported-money.js';
 
 const FEE_FAMILIES = ['CHRG', 'FEES', 'COMM'];
 

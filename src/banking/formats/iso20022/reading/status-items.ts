@@ -1,5 +1,5 @@
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { ReportItem } from './bank-report.js';
+import type { ReportItem } from '../../bank-report.js';
 import {
   amountAt,
   codeAt,
