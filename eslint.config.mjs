@@ -34,6 +34,19 @@ export default tseslint.config(
     },
   },
   {
+    files: ['migrations/*.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            { group: ['../*'], message: 'A change there would change a released migration.' },
+          ],
+        },
+      ],
+    },
+  },
+  {
     files: ['console/src/**/*.{ts,tsx}'],
     extends: [reactHooks.configs.flat.recommended],
     languageOptions: { globals: globals.browser },

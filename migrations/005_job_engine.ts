@@ -1,12 +1,12 @@
+import { Logger, runMigrations } from 'graphile-worker';
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { migrateJobEngine } from '../src/jobs/job-schema.js';
 
 export class JobEngine implements MigrationInterface {
   name = '005_job_engine_1798156800005';
 
   async up(queryRunner: QueryRunner): Promise<void> {
     const { url } = queryRunner.dataSource.options as { url: string };
-    await migrateJobEngine(url);
+    await runMigrations({ connectionString: url, logger: new Logger(() => () => undefined) });
     // Every job that is added uses up one of these 32-bit ids, though it adds no row.
     await queryRunner.query(`
       ALTER TABLE graphile_worker._private_tasks ALTER id SET CYCLE;

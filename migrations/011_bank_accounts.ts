@@ -1,5 +1,6 @@
+import { hash } from 'node:crypto';
+import anyAscii from 'any-ascii';
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { lookupOf } from '../src/payments/lookups/lookup-keys.js';
 
 const PAYMENTS_AT_A_TIME = 5000;
 
@@ -186,7 +187,21 @@ const REVERT = `
     DROP id, DROP number, DROP label, DROP is_default, DROP made_by_put, DROP connection,
     DROP created_at, ADD PRIMARY KEY (tenant_id, asset)`;
 
-type StoredPayment = Parameters<typeof lookupOf>[0];
+interface Beneficiary {
+  name: string;
+  IBAN?: string;
+  accountNumber?: string;
+  BIC?: string;
+}
+
+interface StoredPayment {
+  tenantId: string;
+  id: string;
+  asset: string;
+  amount: string;
+  planReference: string | null;
+  instruction: { beneficiary: Beneficiary; remittance?: string };
+}
 
 export class BankAccounts implements MigrationInterface {
   name = '011_bank_accounts_1798156800011';
@@ -206,7 +221,6 @@ export class BankAccounts implements MigrationInterface {
   }
 }
 
-/** By the service's own code, as the keys must equal those that it will look for. */
 async function fillLookups(queryRunner: QueryRunner): Promise<void> {
   await queryRunner.query(`
     DECLARE stored CURSOR FOR
@@ -225,4 +239,45 @@ async function fillLookups(queryRunner: QueryRunner): Promise<void> {
     );
   }
   await queryRunner.query('CLOSE stored');
+}
+
+/** The keys as the service made them when this migration was released, so this never changes. */
+function lookupOf({
+  tenantId,
+  id,
+  asset,
+  amount,
+  planReference,
+  instruction,
+}: StoredPayment): object {
+  const { beneficiary, remittance = '' } = instruction;
+  const number = beneficiary.IBAN ?? (beneficiary.accountNumber ?? '').toUpperCase();
+  const keyOf = (text: string): string => hash('sha256', tenantId + text).slice(0, 32);
+  const unspaced = (text: string): string => folded(text).replaceAll(' ', '');
+  const texts = [beneficiary.name, number, remittance, id.replaceAll('-', ''), planReference];
+  return {
+    tenantId,
+    paymentId: id,
+    asset,
+    amount,
+    accountKey: keyOf(accountOf(beneficiary, number)),
+    nameKey: keyOf(unspaced(beneficiary.name).replace(/([aou])e/g, '$1')),
+    textKey: keyOf(unspaced(remittance)),
+    searchText: texts.flatMap((text) => (text ? [folded(text)] : [])).join('\n'),
+  };
+}
+
+function accountOf({ IBAN, BIC }: Beneficiary, number: string): string {
+  if (IBAN?.startsWith('GB')) return `${IBAN.slice(8, 14)} ${IBAN.slice(14)}`;
+  return IBAN ?? `${BIC?.slice(0, 8)} ${number.replace(/[./-]/g, '')}`;
+}
+
+function folded(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/(?![A-Za-z])\p{Script=Latin}/gu, (letter) => anyAscii(letter))
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+    .replace(/\s+/g, ' ');
 }

@@ -33,7 +33,6 @@ const LAYERS = [
   'idempotency',
   'identity',
   'history',
-  'jobs',
   'platform',
   'platform/operations',
   'platform/jobs',

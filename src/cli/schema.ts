@@ -1,7 +1,7 @@
+import { Logger, runMigrations } from 'graphile-worker';
 import type { DataSource } from 'typeorm';
 import { OperatorError } from '../platform/config/operator-error.js';
 import { migrationStates, withMigrationLock } from '../platform/database/migrations.js';
-import { migrateJobEngine } from '../platform/jobs/job-schema.js';
 
 /** Returns the names of the migrations that it applied. */
 export function migrateUp(dataSource: DataSource, databaseUrl: string): Promise<string[]> {
@@ -28,4 +28,9 @@ export async function requireMigrated(dataSource: DataSource): Promise<void> {
   throw new OperatorError(
     `The database has ${pending.length} pending migration(s). Run: currencicombo migrate`,
   );
+}
+
+/** Creates or upgrades graphile-worker's own tables. Safe to repeat, and to run at once. */
+async function migrateJobEngine(connectionString: string): Promise<void> {
+  await runMigrations({ connectionString, logger: new Logger(() => () => undefined) });
 }
