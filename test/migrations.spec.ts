@@ -1,10 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { migrateDown } from '../dist/src/cli/schema.js';
+import { maintenanceDataSource } from '../dist/src/platform/database/data-source.js';
 import { newWorld } from './support/fixture.ts';
 import { ROOT, runToEnd } from './support/processes.ts';
 import { times } from './support/wait.ts';
 
-const COUNT = readdirSync(`${ROOT}migrations`).length;
+const NAMES = readdirSync(`${ROOT}migrations`)
+  .map((file) => file.replace('.ts', ''))
+  .sort();
+const COUNT = NAMES.length;
 let world;
 beforeAll(async () => (world = await newWorld('template0')));
 afterAll(() => world.close());
@@ -43,10 +48,10 @@ test('every migration goes down, leaving nothing, and up again', async () => {
   const before = await objects();
   expect((await npmRun('migration:revert')).code).toBe(0);
   expect((await npmRun('migration:show')).stdout.match(/\[ ]/g)).toHaveLength(1);
-  for (let left = COUNT - 1; left > 0; left--)
-    expect((await world.cli('migrate', 'down')).stdout).toMatch(
-      `Reverted ${String(left).padStart(3, '0')}_`,
-    );
+  expect((await world.cli('migrate', 'down')).stdout).toMatch(`Reverted ${NAMES.at(-2)}`);
+  const source = await (await maintenanceDataSource(world)).initialize();
+  for (const name of NAMES.slice(0, -2).reverse()) expect(await migrateDown(source)).toMatch(name);
+  await source.destroy();
   expect(await objects()).toEqual([]);
   expect((await npmRun('migration:run')).code).toBe(0);
   expect(await objects()).toEqual(before);

@@ -144,6 +144,6 @@ test('neither an unused connection nor a stalled upload keeps it from stopping',
 test('jobs can be added after two billion others', async () => {
   expect(await cyclingSequences(it.world)).toEqual(['job_queues', 'tasks']);
   await useUpTaskIds(it.world);
-  const { payment } = await payOut(it.api, '1');
-  expect(await it.world.count('graphile_worker.jobs WHERE key = $1', [payment.fileId])).toBe(1);
+  await it.world.sql("SELECT graphile_worker.add_job('one_more', job_key => 'one more')");
+  expect(await it.world.count("graphile_worker.jobs WHERE key = 'one more'")).toBe(1);
 });

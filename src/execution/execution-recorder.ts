@@ -7,6 +7,7 @@ import { postBook } from '../ledger/book/post-book.js';
 import { viewPayment } from '../payments/payments.views.js';
 import { statusOfPayments } from '../plans/plan-status.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
+import { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { ExecutionView } from './execution.views.js';
 import { insertExecutions } from './executions.js';
@@ -27,6 +28,7 @@ export class ExecutionRecorder {
   constructor(
     private readonly plans: PlansService,
     private readonly announcer: PlanAnnouncer,
+    private readonly settings: Settings,
   ) {}
 
   /** Gives each plan's answer, in order. */
@@ -47,7 +49,7 @@ export class ExecutionRecorder {
       createdAt: time,
       payouts,
     }));
-    const paymentsByPlan = queuePayments(tx, first.caller, orders);
+    const paymentsByPlan = queuePayments(tx, first.caller, orders, this.settings.bank);
 
     const executions = finished.map((run, index) => {
       const newPayments = paymentsByPlan[index] ?? [];

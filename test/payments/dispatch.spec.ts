@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { statusReport, textsIn } from '../support/bank-messages.ts';
+import { client } from '../support/client.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
 import { passSeconds } from '../support/job-engine.ts';
 import { openBankAccounts, payOut, paymentNow, resolve, tell } from '../support/payouts.ts';
@@ -34,7 +35,8 @@ const startWorker = () =>
   ]);
 
 beforeAll(async () => {
-  api = await it.tenant('wired');
+  const { server } = await it.instance({ BANK_TENANT: 'wired' });
+  api = client(server.url, await it.world.apiKey('wired'));
   await openBankAccounts(api, 'EUR');
   worker = await startWorker();
 });
@@ -93,8 +95,22 @@ test('no HTTP failure refunds: the same bytes are resent, and lasting trouble is
     5,
   ]);
   expectOneFile(bank.requests, run);
-  expect(await ofAnotherTenant.statuses()).toEqual(['queued']);
+  expect([await ofAnotherTenant.statuses(), await jobsOf(ofAnotherTenant)]).toEqual([
+    ['queued'],
+    0,
+  ]);
   expect(worker.stdout).not.toMatch(/gateway-secret|DE89/);
+});
+
+test('a file gets no job where there is no gateway, and is sent by a worker that has one', async () => {
+  answerWith(settleAll);
+  const run = await whilePaused(async () => {
+    const queued = await payOut(client(it.server.url, api.apiKey), '1');
+    expect(await jobsOf(queued)).toBe(0);
+    return queued;
+  });
+  await until('it is settled', async () => (await run.status()) === 'completed');
+  expect(bank.requests).toHaveLength(1);
 });
 
 test('after a resend, only a precise rejection refunds', async () => {

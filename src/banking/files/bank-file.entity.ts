@@ -11,6 +11,9 @@ const KeyColumn = primaryKey('bank_files_pkey');
 @Index('bank_files_outgoing', ['tenantId', 'connection', 'executionDate'], {
   where: 'connection IS NOT NULL AND (stopped_by IS NULL OR upload_state IS NOT NULL)',
 })
+@Index('bank_files_without_connection', ['tenantId'], {
+  where: "connection IS NULL AND status = 'queued'",
+})
 export class BankFile {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('uuid') id!: string;

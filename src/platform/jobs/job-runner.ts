@@ -38,6 +38,7 @@ export class JobRunner {
   start(): void {
     this.track(this.repeat(RESTART_PAUSE_MS, () => this.runEngine()));
     this.track(this.repeat(TAKEOVER_INTERVAL_MS, () => this.unlockAbandonedJobs()));
+    for (const { pauseMs, run } of this.registry.checks) this.track(this.repeat(pauseMs, run));
   }
 
   /** Takes no new job, and waits for those in progress. */

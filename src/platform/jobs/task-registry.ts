@@ -20,8 +20,14 @@ export interface Task<Payload = never> {
 @Injectable()
 export class TaskRegistry {
   readonly tasks: Task[] = [];
+  readonly checks: { pauseMs: number; run: () => Promise<void> }[] = [];
 
   register<Payload>(task: Task<Payload>): void {
     this.tasks.push(task);
+  }
+
+  /** For a quick check that every worker makes for itself, with no job. */
+  repeat(pauseMs: number, run: () => Promise<void>): void {
+    this.checks.push({ pauseMs, run });
   }
 }

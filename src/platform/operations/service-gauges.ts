@@ -5,7 +5,7 @@ import { statement } from '../database/statement.js';
 import { TaskRegistry } from '../jobs/task-registry.js';
 import { Metrics } from '../observability/metrics.js';
 
-// By task, because a file that waits for a bank portal keeps a job that no worker is meant to take.
+// By task, because a gateway that is no longer set may have left jobs that no worker is meant to take.
 const BACKLOG = statement<{ jobs: number; seconds: number }>(`
   SELECT count(*)::int AS jobs, coalesce(extract(epoch FROM now() - min(run_at)), 0)::float8 AS seconds
   FROM graphile_worker.jobs

@@ -2,6 +2,7 @@ import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common'
 import { Tenant } from '../../../identity/tenant.entity.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
+import { statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
@@ -13,6 +14,14 @@ import { GatewayTransport } from './gateway-transport.js';
 const FIRST_RETRY_SECONDS = 0.5;
 const LONGEST_RETRY_SECONDS = 60;
 const ATTEMPTS_BEFORE_ATTENTION = 4;
+const LOOK_INTERVAL_MS = 1000;
+
+// Files from before BANK_URL was set, or from a process that does not have it.
+const WITHOUT_JOB = statement<SendJob>(`
+  SELECT tenant_id AS "tenantId", id AS "fileId" FROM bank_files f
+  WHERE tenant_id = (SELECT id FROM tenants WHERE name = $1) AND connection IS NULL AND status = 'queued'
+    AND NOT EXISTS (SELECT FROM graphile_worker.jobs WHERE key = f.id::text)
+  ORDER BY id LIMIT 500`);
 
 /** With BANK_URL, sends each of its tenant's files that has no connection, in a job of its own. */
 @Injectable()
@@ -38,6 +47,12 @@ export class GatewaySender implements OnApplicationBootstrap {
         });
       },
     });
+    tasks.repeat(LOOK_INTERVAL_MS, () =>
+      database.transaction(async (tx) => {
+        for (const job of await tx.query(WITHOUT_JOB, [bank.tenant]))
+          scheduleSend(tx, bank.tenant, job);
+      }),
+    );
   }
 
   /** Only a warning, as a first deployment starts before its tenant is made. */

@@ -1,5 +1,6 @@
 import type { Payment } from '../../../payments/payment.entity.js';
 import { insertPayments } from '../../../payments/payments-writer.js';
+import type { BankGateway } from '../../../platform/config/settings.js';
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { scheduleSend, wakeConnection } from '../sending/send-job.js';
@@ -21,6 +22,7 @@ export function queuePayments(
   tx: Transaction,
   { tenantId, tenantName }: { tenantId: string; tenantName: string },
   plans: PlanPayouts[],
+  gateway: BankGateway | undefined,
 ): Payment[][] {
   const drafts = plans.map((plan) => draftFiles(tenantId, plan));
   const files = drafts.flat().map(({ file }) => file);
@@ -32,8 +34,9 @@ export function queuePayments(
   tx.send(INSERT_FILES, [JSON.stringify(files)]);
   insertPayments(tx, tenantId, payments.flat());
   for (const file of files) {
-    if (file.connection === null) scheduleSend(tx, tenantName, { tenantId, fileId: file.id });
-    else wakeConnection(tx, file);
+    if (file.connection !== null) wakeConnection(tx, file);
+    else if (gateway?.tenant === tenantName)
+      scheduleSend(tx, tenantName, { tenantId, fileId: file.id });
   }
   return payments;
 }
