@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
 import { Database } from '../platform/database/database.js';
-import { prepared } from '../platform/database/statement.js';
+import { prepared, statement } from '../platform/database/statement.js';
 import { Refusal, invalidField } from '../platform/errors/refusal.js';
 import { type Page, toPage, PageQuery } from '../platform/http/paging.js';
 import { Field } from '../platform/validation/field.js';
@@ -18,7 +18,7 @@ export class FeedQuery extends PageQuery {
 const PLACED_PER_BATCH = 2000;
 const MAX_BATCHES_PER_REQUEST = 100;
 
-const TAKE_READERS_TURN = prepared('SELECT pg_advisory_xact_lock(2, hashtext($1))');
+const TAKE_READERS_TURN = statement('SELECT pg_advisory_xact_lock(2, hashtext($1))');
 
 const PLACE_NEXT_BATCH = prepared(`
   UPDATE events SET position = placed.position

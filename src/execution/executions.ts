@@ -1,7 +1,7 @@
 import type { PlanStatus } from '../plans/plan-status.js';
 import type { PlanKey } from '../plans/plans.service.js';
 import { rowSet } from '../platform/database/row-set.js';
-import { prepared } from '../platform/database/statement.js';
+import { prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { Execution } from './execution.entity.js';
 import type { StatusChange } from './execution.views.js';
@@ -31,12 +31,11 @@ const INSERT = prepared(`
   INSERT INTO executions (tenant_id, started_at, plan_id, id, steps, history, executed_by)
   SELECT $1, $2, e.* FROM ${NEW_EXECUTIONS.sql} AS e`);
 
-const EXECUTION_IDS = prepared<{ planId: string; id: string | null }>(`
-  SELECT wanted AS "planId", (SELECT id FROM executions WHERE tenant_id = $1 AND plan_id = wanted)
-  FROM unnest($2::uuid[]) AS wanted, LATERAL (
-    SELECT FROM plans WHERE tenant_id = $1 AND id = wanted AND status <> 'draft' OFFSET 0) AS p`);
+const EXECUTION_IDS = statement<{ planId: string; id: string | null }>(`
+  SELECT p.id AS "planId", (SELECT id FROM executions WHERE tenant_id = $1 AND plan_id = p.id)
+  FROM plans p WHERE tenant_id = $1 AND id = ANY ($2) AND status <> 'draft'`);
 
-const FIND = prepared<StoredExecution>(`
+const FIND = statement<StoredExecution>(`
   SELECT id, steps, history, revision, started_at AS "startedAt"
   FROM executions WHERE tenant_id = $1 AND plan_id = $2`);
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { newId } from '../platform/database/ids.js';
-import { prepared } from '../platform/database/statement.js';
+import { statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { Author } from './actor.js';
 
@@ -14,7 +14,7 @@ export interface Change {
 }
 
 // The database's clock, which every instance shares, to the millisecond, as cursors hold it.
-const INSERT = prepared(`
+const INSERT = statement(`
   INSERT INTO history (tenant_id, at, id, actor, action, subject, detail)
   SELECT $1, date_trunc('milliseconds', clock_timestamp()), id, $2, action, subject, detail
   FROM json_to_recordset($3) AS c (id uuid, action text, subject text, detail json)`);

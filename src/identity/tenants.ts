@@ -8,7 +8,7 @@ import { Tenant } from './tenant.entity.js';
 /** Controls that only the operator can set, so that no API key can loosen them. */
 export type TenantControls = Pick<Tenant, 'fourEyes' | 'maxLtv' | 'approvals'>;
 
-const INSERT_IF_NEW = prepared<{ id: string }>(`
+const INSERT_IF_NEW = statement<{ id: string }>(`
   INSERT INTO tenants (id, name) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING RETURNING id`);
 
 const CONTROLS = 'four_eyes AS "fourEyes", trim_scale(max_ltv) AS "maxLtv", approvals';

@@ -4,14 +4,14 @@ import { lockBook } from '../ledger/book/open-book.js';
 import { type Pocket, SYSTEM, available, inFlight } from '../ledger/book/pockets.js';
 import { postBook } from '../ledger/book/post-book.js';
 import { dropOpenSettlement } from '../ledger/open-items/open-items.js';
-import { prepared } from '../platform/database/statement.js';
+import { statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { toBankId } from './bank-ids.js';
 import { WHEREABOUTS } from './payment-states.js';
 import type { Payment } from './payment.entity.js';
 import type { PaymentChange } from './transition.js';
 
-const CORRECTIONS = prepared<{ count: number }>(`
+const CORRECTIONS = statement<{ count: number }>(`
   SELECT count(*)::int FROM bookings WHERE tenant_id = $1 AND cause = 'correction' AND cause_id = $2`);
 
 /** Brings the ledger in line with the payments' new states. */

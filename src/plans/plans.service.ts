@@ -38,7 +38,7 @@ export type StoredPlan = Omit<Plan, 'creator' | 'reference' | 'holdsReference'>;
 const COLUMNS = `tenant_id AS "tenantId", id, status, hash, terms, created_by AS "createdBy",
   created_at AS "createdAt"`;
 
-const FIND = prepared<StoredPlan>(`SELECT ${COLUMNS} FROM plans WHERE tenant_id = $1 AND id = $2`);
+const FIND = statement<StoredPlan>(`SELECT ${COLUMNS} FROM plans WHERE tenant_id = $1 AND id = $2`);
 
 // Locks in the order given, which is always by id. Only drafts, since whoever changes an executed
 // plan holds its accounts first.
@@ -56,7 +56,7 @@ const LIST = statement<StoredPlan>(
   ORDER BY id DESC LIMIT $3`),
 );
 
-const STATUS = prepared<Pick<Plan, 'status'>>(
+const STATUS = statement<Pick<Plan, 'status'>>(
   'SELECT status FROM plans WHERE tenant_id = $1 AND id = $2',
 );
 
@@ -71,7 +71,7 @@ const SET_STATUSES = prepared(`
   UPDATE plans SET status = s.status FROM ${STATUSES.sql} AS s
   WHERE (plans.tenant_id, plans.id) = (s.tenant_id, s.id)`);
 
-const ABORT_DRAFT = prepared<{ id: string }>(`
+const ABORT_DRAFT = statement<{ id: string }>(`
   UPDATE plans SET status = 'aborted', holds_reference = false
   WHERE tenant_id = $1 AND id = $2 AND status = 'draft' RETURNING id`);
 

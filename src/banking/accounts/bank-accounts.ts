@@ -16,9 +16,8 @@ const select = (listingFilter = ''): string => `
          ARRAY(SELECT account FROM bank_account_listings l
                WHERE l.bank_account_id = b.id ${listingFilter} ORDER BY account COLLATE "C") AS accounts`;
 
-const BY_IDS = prepared<ListedBankAccount>(`${select()}
-  FROM unnest($2::uuid[]) AS wanted, LATERAL (
-    SELECT * FROM bank_accounts WHERE tenant_id = $1 AND id = wanted OFFSET 0) AS b`);
+const BY_IDS = statement<ListedBankAccount>(`${select()}
+  FROM bank_accounts b WHERE tenant_id = $1 AND id = ANY ($2)`);
 
 // Statements name an account without its punctuation, so they could not tell two such spellings apart.
 const BY_NUMBER = statement<ListedBankAccount>(`${select()}

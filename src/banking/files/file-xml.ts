@@ -1,6 +1,6 @@
 import { toBankId, toBatchId } from '../../payments/bank-ids.js';
 import type { Payment } from '../../payments/payment.entity.js';
-import { type Queryable, prepared } from '../../platform/database/statement.js';
+import { type Queryable, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import type { BankAccount } from '../accounts/bank-account.entity.js';
@@ -10,11 +10,11 @@ import { BankFile } from './bank-file.entity.js';
 import { mayStillBeSent } from './sending/outgoing-files.js';
 import type { WorkingFile } from './working-file.js';
 
-const READ = prepared<BankFile>(
+const READ = statement<BankFile>(
   'SELECT status, xml FROM bank_files WHERE tenant_id = $1 AND id = $2',
 );
 
-const WRITE = prepared('UPDATE bank_files SET xml = $3 WHERE tenant_id = $1 AND id = $2');
+const WRITE = statement('UPDATE bank_files SET xml = $3 WHERE tenant_id = $1 AND id = $2');
 
 /** Fixes the bytes of a file that is being submitted for the first time. */
 export async function writeFileXml(tx: Transaction, working: WorkingFile): Promise<void> {

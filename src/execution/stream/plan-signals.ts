@@ -4,7 +4,7 @@ import { type Observable, map } from 'rxjs';
 import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { CONNECTED, notifications } from '../../platform/database/notifications.js';
-import { prepared } from '../../platform/database/statement.js';
+import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 
 const CHANNEL = 'plan_changed';
@@ -12,7 +12,7 @@ const CHANNEL = 'plan_changed';
 const IDS_PER_NOTIFICATION = 200;
 const MIN_INTERVAL_MS = 50;
 
-const NOTIFY = prepared(`SELECT pg_notify('${CHANNEL}', ids) FROM unnest($1::text[]) AS ids`);
+const NOTIFY = statement(`SELECT pg_notify('${CHANNEL}', ids) FROM unnest($1::text[]) AS ids`);
 
 /**
  * Tells every instance which plans to look at again. A transaction that notifies takes a

@@ -3,7 +3,7 @@ import { Observable, type Subscriber, type Subscription, interval, map, merge } 
 import type { PlanStatus } from '../../plans/plan-status.js';
 import type { PlanKey } from '../../plans/plans.service.js';
 import { Database } from '../../platform/database/database.js';
-import { prepared } from '../../platform/database/statement.js';
+import { statement } from '../../platform/database/statement.js';
 import { LOGGER, type Logger } from '../../platform/observability/logger.js';
 import { PlanProgress, type StatusSnapshot, versionOf } from '../plan-progress.js';
 import { PlanSignals } from './plan-signals.js';
@@ -11,7 +11,7 @@ import { PlanSignals } from './plan-signals.js';
 // Covers a signal that was lost with the instance that was about to send it.
 const POLL_INTERVAL_MS = 2000;
 
-const VERSIONS = prepared<{ id: string; status: PlanStatus; revision: number | null }>(`
+const VERSIONS = statement<{ id: string; status: PlanStatus; revision: number | null }>(`
   SELECT p.id, p.status, e.revision FROM json_to_recordset($1) AS k ("tenantId" uuid, id uuid)
   JOIN plans p ON (p.tenant_id, p.id) = (k."tenantId", k.id)
   LEFT JOIN executions e ON (e.tenant_id, e.plan_id) = (p.tenant_id, p.id)`);

@@ -1,6 +1,6 @@
 import { formatUnits } from '../../money/amounts.js';
 import { newId } from '../../platform/database/ids.js';
-import { prepared } from '../../platform/database/statement.js';
+import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import { type Page, type PageQuery, pageOptions, toPage } from '../../platform/http/paging.js';
@@ -11,15 +11,13 @@ import { Account } from './account.entity.js';
 
 type BalanceRow = { account: string; asset: string } & Record<Bucket, string | null>;
 
-const INSERT_IF_NEW = prepared<{ name: string }>(`
+const INSERT_IF_NEW = statement<{ name: string }>(`
   INSERT INTO accounts (tenant_id, name, id, created_at) VALUES ($1, $2, $3, $4)
   ON CONFLICT (tenant_id, name) DO NOTHING RETURNING name`);
 
-const CURRENT_BALANCES = prepared<BalanceRow>(`
+const CURRENT_BALANCES = statement<BalanceRow>(`
   SELECT account, asset, available, in_flight AS "inFlight", pledged, owed
-  FROM unnest($2::text[]) AS wanted, LATERAL (
-    SELECT * FROM balances WHERE tenant_id = $1 AND account = wanted OFFSET 0) AS b
-  ORDER BY asset`);
+  FROM balances WHERE tenant_id = $1 AND account = ANY ($2) ORDER BY asset`);
 
 // One index probe for each bucket, however many entries there are.
 const lastBalanceOf = (bucket: Bucket): string => `
@@ -28,7 +26,7 @@ const lastBalanceOf = (bucket: Bucket): string => `
      AND created_at <= $3
    ORDER BY created_at DESC, id DESC LIMIT 1) AS "${bucket}"`;
 
-const BALANCES_AS_OF = prepared<BalanceRow>(`
+const BALANCES_AS_OF = statement<BalanceRow>(`
   SELECT account, asset, ${BUCKETS.map(lastBalanceOf).join(',')}
   FROM balances b WHERE tenant_id = $1 AND account = $2 ORDER BY asset`);
 

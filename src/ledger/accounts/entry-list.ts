@@ -1,6 +1,6 @@
 import type { StreamableFile } from '@nestjs/common';
 import { formatUnits } from '../../money/amounts.js';
-import { type Queryable, prepared } from '../../platform/database/statement.js';
+import { type Queryable, statement } from '../../platform/database/statement.js';
 import { csvDownload } from '../../platform/http/csv.js';
 import { type Page, toPage } from '../../platform/http/paging.js';
 import type { Entry } from '../book/entry.entity.js';
@@ -31,8 +31,8 @@ const pageOfEntries = (filter: string): string => `
     AND created_at >= $3 AND (created_at, id) < ($4, $5)
   ORDER BY created_at DESC, id DESC LIMIT $6`;
 
-const ALL_ASSETS = prepared<EntryRow>(pageOfEntries(''));
-const ONE_ASSET = prepared<EntryRow>(pageOfEntries('AND asset = $7'));
+const ALL_ASSETS = statement<EntryRow>(pageOfEntries(''));
+const ONE_ASSET = statement<EntryRow>(pageOfEntries('AND asset = $7'));
 
 /** Changes to `available`, newest first. */
 export async function listEntries(

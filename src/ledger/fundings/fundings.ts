@@ -1,5 +1,5 @@
 import { type Money, toUnits } from '../../money/amounts.js';
-import { prepared } from '../../platform/database/statement.js';
+import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import type { Book } from '../book/book.js';
@@ -10,11 +10,11 @@ import type { FundingView } from '../ledger.views.js';
 import type { OpenItem } from '../open-items/open-item.entity.js';
 import type { Funding } from './funding.entity.js';
 
-const INSERT_IF_NEW = prepared<{ reference: string }>(`
+const INSERT_IF_NEW = statement<{ reference: string }>(`
   INSERT INTO fundings (tenant_id, reference, type, account, asset, amount, created_at)
   VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING reference`);
 
-const INSERT_ALL = prepared(`
+const INSERT_ALL = statement(`
   INSERT INTO fundings (tenant_id, created_at, reference, type, account, asset, amount)
   SELECT $1, $2, reference, kind, account, asset, abs(amount)
   FROM json_to_recordset($3) AS f (reference text, kind text, account text, asset text, amount numeric)`);

@@ -38,7 +38,7 @@ const RESTORE = prepared(`
   FROM json_to_recordset($1) AS r (${OPEN_ITEM_RECORD}) GROUP BY 1, 2, 3, 4, 6, 7, 8, 9, 10, 11
   ON CONFLICT (tenant_id, account, asset, booking_id) DO UPDATE SET amount = o.amount + excluded.amount`);
 
-const DROP_SETTLEMENT = prepared(`
+const DROP_SETTLEMENT = statement(`
   DELETE FROM open_items WHERE tenant_id = $1 AND payment_id = $2 AND kind = 'settlement'`);
 
 /** Their settlements and returns, oldest first. */

@@ -1,11 +1,11 @@
-import { prepared } from '../database/statement.js';
+import { prepared, statement } from '../database/statement.js';
 import type { Transaction } from '../database/transaction.js';
 
 const ADD_JOB = prepared(`
   SELECT FROM graphile_worker.add_job(
     $1, $2::json, run_at => now() + make_interval(secs => $3), job_key => $4, max_attempts => 32767)`);
 
-const REMOVE_JOBS = prepared(
+const REMOVE_JOBS = statement(
   'SELECT FROM unnest($1::text[]) AS key, graphile_worker.remove_job(key)',
 );
 

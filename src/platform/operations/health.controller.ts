@@ -1,13 +1,13 @@
 import { Controller, Get, Header } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import { Database } from '../database/database.js';
-import { prepared } from '../database/statement.js';
+import { statement } from '../database/statement.js';
 import { Access } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { Metrics } from '../observability/metrics.js';
 
 // It locks no row, and yet a read-only server refuses it.
-const PING = prepared('SELECT FROM tenants WHERE false FOR KEY SHARE');
+const PING = statement('SELECT FROM tenants WHERE false FOR KEY SHARE');
 
 class HealthView {
   @ApiProperty({ example: 'ok' }) status!: string;
