@@ -39,11 +39,8 @@ const SAMPLE = {
 
 test('a plan is stored normalised, under the hash of that form', async () => {
   const answer = await create(SAMPLE);
-  const { planId, planHash, status, createdAt, plan_id, plan_hash, created_at, ...terms } = ok(
-    answer,
-    201,
-  );
-  expect([status, plan_id, plan_hash, created_at]).toEqual(['draft', planId, planHash, createdAt]);
+  const { planId, planHash, status, createdAt, ...terms } = ok(answer, 201);
+  expect([status, planId, createdAt]).toEqual(['draft', expect.any(String), expect.any(String)]);
   expect(terms).toMatchObject({ account: 'main', maxRecursion: 3 });
   expect(terms.steps[0]).toEqual({
     type: 'borrow',

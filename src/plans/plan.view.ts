@@ -11,9 +11,6 @@ export class PlanView extends PlanTerms {
   @ApiProperty({ description: '`0x` and the SHA-256 of the normalised plan.' }) planHash!: string;
   @ApiProperty(PLAN_STATUS_SCHEMA) status!: PlanStatus;
   @ApiProperty(TIME) createdAt!: string;
-  @ApiProperty({ description: '`planId`, for existing clients.' }) plan_id!: string;
-  @ApiProperty({ description: '`planHash`, for existing clients.' }) plan_hash!: string;
-  @ApiProperty({ ...TIME, description: '`createdAt`, for existing clients.' }) created_at!: string;
 }
 
 export function viewPlan(
@@ -21,6 +18,5 @@ export function viewPlan(
 ): PlanView {
   const { id: planId, hash: planHash, status } = plan;
   const createdAt = plan.createdAt.toISOString();
-  const aliases = { plan_id: planId, plan_hash: planHash, created_at: createdAt };
-  return Object.assign({ planId, planHash, status, createdAt }, plan.terms, aliases);
+  return Object.assign({ planId, planHash, status, createdAt }, plan.terms);
 }

@@ -28,6 +28,10 @@ const { sql, apiKey, webhook, unfinished, keyed, reads } = JSON.parse(
 );
 const RELEASED_MIGRATIONS = 7;
 
+const SECOND_NAMES = ['plan_id', 'plan_hash', 'created_at'];
+const withoutSecondNames = (plan) =>
+  Object.fromEntries(Object.entries(plan).filter(([name]) => !SECOND_NAMES.includes(name)));
+
 let world, source, api;
 beforeAll(async () => {
   world = await newWorld('template0');
@@ -64,9 +68,18 @@ test('it reads as it did, and its keys replay byte for byte', async () => {
     'settled',
     'submitted',
   ]);
-  for (const [path, answer] of Object.entries(reads)) {
+  const kept = {
+    ...reads,
+    '/api/plans': {
+      ...reads['/api/plans'],
+      data: reads['/api/plans'].data.map(withoutSecondNames),
+    },
+  };
+  for (const [path, answer] of Object.entries(kept)) {
     expect(ok(await api.get(path)), path).toMatchObject(answer);
   }
+  expect((await api.get('/api/plans')).text).not.toContain('plan_id');
+  expect(keyed.text).toContain('plan_id');
   await world.sql("UPDATE idempotency_keys SET expires_at = now() + interval '1 hour'");
   expect(await api.post('/api/plans', keyed.body, keyed)).toMatchObject({
     replayed: true,
