@@ -112,25 +112,26 @@ export function bankAccounts(it) {
     );
   });
 
-  test('only bank accounts that PUT made, with no connection, share a file', async () => {
+  test('every batch is a file of its own, whether PUT or POST made its bank account', async () => {
     const api = await it.tenant();
     await openBankAccounts(api, 'EUR', 'USD');
     const account = await openAccount(api, { EUR: '50', USD: '50' });
     const steps = [pay('1'), payTo('2', { IBAN: TURKISH_IBAN }), pay('3', 'USD'), pay('4')];
     const filesOfRun = async () => {
       const { planId } = ok(await execute(api, steps, { account }));
-      return (await listAll(api, `/api/bank/files?planId=${planId}`)).reverse();
+      const files = (await listAll(api, `/api/bank/files?planId=${planId}`)).reverse();
+      return files.map(({ count, totals, bankAccountId }) => [count, totals, bankAccountId]);
     };
-    expect(await filesOfRun()).toMatchObject([
-      { count: 4, totals: { EUR: '7.00', USD: '3.00' }, bankAccountId: null },
-    ]);
-    ok(await postBankAccount(api, [account]), 201);
-    ok(await postBankAccount(api, [account], { asset: 'USD' }), 201);
-    expect((await filesOfRun()).map(({ count, totals }) => [count, totals])).toEqual([
-      [2, { EUR: '5.00' }],
-      [1, { EUR: '2.00' }],
-      [1, { USD: '3.00' }],
-    ]);
+    const filesFrom = (euros, dollars) => [
+      [2, { EUR: '5.00' }, euros.bankAccountId],
+      [1, { EUR: '2.00' }, euros.bankAccountId],
+      [1, { USD: '3.00' }, dollars.bankAccountId],
+    ];
+    const defaults = ok(await api.get('/api/bank/accounts')).data;
+    expect(await filesOfRun()).toEqual(filesFrom(defaults[0], defaults[1]));
+    const euros = ok(await postBankAccount(api, [account]), 201);
+    const dollars = ok(await postBankAccount(api, [account], { asset: 'USD' }), 201);
+    expect(await filesOfRun()).toEqual(filesFrom(euros, dollars));
   });
 
   test('a refused bank account leaves nothing behind', async () => {

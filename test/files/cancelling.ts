@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { TURKISH_IBAN, openCompany, payTo, releaseFileOf } from '../support/bank-accounts.ts';
 import { entry, notification, statusReport, textsIn } from '../support/bank-messages.ts';
 import { expectCleanAudit } from '../support/fixture.ts';
-import { openBankAccounts, payOut, paymentNow, tell } from '../support/payouts.ts';
+import { paymentNow, tell } from '../support/payouts.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { balances, listAll, ok, pay, refused, statusOf } from '../support/requests.ts';
 import { times, until } from '../support/wait.ts';
@@ -99,16 +99,6 @@ export function cancelling(it) {
       [today],
       today,
     ]);
-  });
-
-  test("a report on one batch of a shared file leaves the currency's other batch alone", async () => {
-    await openBankAccounts(it.api, 'EUR');
-    const run = await (await payOut(it.api, '1', payTo('2', { IBAN: TURKISH_IBAN }))).release();
-    await tell(
-      it.api,
-      statusReport([], { batchId: textsIn(run.xml, 'PmtInfId')[0], batchStatus: 'RJCT' }),
-    );
-    expect(await run.statuses()).toEqual(['rejected', 'submitted']);
   });
 
   test('two files that end at the same moment end their plan, once', async () => {

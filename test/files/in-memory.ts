@@ -12,11 +12,10 @@ import { readDto } from '../../dist/src/platform/validation/read-dto.js';
 import { PUBLIC_DATA, requirePublicData } from '../support/public-data.ts';
 import { plan } from '../support/requests.ts';
 
-/** Takes a plan from validation to its files by the service's own code, with endless funds and no database. */
-export async function filesOf(holders, steps, more = {}, madeByPut = false) {
+function draftsOf(holders, steps, more) {
   const terms = readDto(CreatePlanDto, plan(steps, more));
   const bankAccounts = Object.entries(holders).map(([asset, holder]) => {
-    return { id: randomUUID(), asset, holder, accounts: ['main'], madeByPut, connection: null };
+    return { id: randomUUID(), asset, holder, accounts: ['main'], connection: null };
   });
   const run = { account: 'main', bankAccounts, book: { move() {} }, effects: [], payouts: [] };
   for (const step of terms.steps) run.effects.push(pay(run, step));
@@ -27,16 +26,37 @@ export async function filesOf(holders, steps, more = {}, madeByPut = false) {
     createdAt,
     payouts: run.payouts,
   });
+  return { drafts, bankAccounts };
+}
+
+const xmlOf = (file, payments, bankAccounts) =>
+  writePain001({
+    ...file,
+    messageId: toBankId(file.id),
+    batches: batchesOf(payments, bankAccounts),
+  });
+
+/** Takes a plan from validation to its files by the service's own code, with endless funds and no database. */
+export async function filesOf(holders, steps, more = {}) {
+  const { drafts, bankAccounts } = draftsOf(holders, steps, more);
   return Promise.all(
     drafts.map(async ({ file, payments }) => ({
       payments,
-      xml: await writePain001({
-        ...file,
-        messageId: toBankId(file.id),
-        batches: batchesOf(payments, bankAccounts),
-      }),
+      xml: await xmlOf(file, payments, bankAccounts),
     })),
   );
+}
+
+/** The XML of one file for all of a plan's batches, such as an earlier version may have left queued. */
+export function sharedFileOf(holders, steps, batchNames) {
+  const { drafts, bankAccounts } = draftsOf(holders, steps, {});
+  const [{ file }] = drafts;
+  const payments = drafts
+    .flatMap((draft, index) =>
+      draft.payments.map((payment) => ({ ...payment, fileId: file.id, batch: batchNames[index] })),
+    )
+    .sort((one, other) => one.step - other.step);
+  return xmlOf(file, payments, bankAccounts);
 }
 
 /** Skips the rest of the test where the schema is not to be had. */

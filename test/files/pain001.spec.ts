@@ -5,7 +5,7 @@ import { toSepaText } from '../../dist/src/parties/sepa-text.js';
 import { QR_BILL, TURKISH_IBAN, ibanOf, payTo } from '../support/bank-accounts.ts';
 import { textsIn } from '../support/bank-messages.ts';
 import { IBAN, pay } from '../support/requests.ts';
-import { expectIsoSchema, filesOf } from './in-memory.ts';
+import { expectIsoSchema, filesOf, sharedFileOf } from './in-memory.ts';
 
 const GERMAN = { name: 'Example Treasury', IBAN: 'DE02120300000000202051' };
 const BRITISH = { name: 'Example Ltd', sortCode: '601613', accountNumber: '31926819' };
@@ -186,7 +186,7 @@ test('payments that differ in who bears the charges each say so, and their batch
   expect(unspaced(xml).match(/<\/Amt><ChrgBr>/g)).toHaveLength(3);
 });
 
-test('a shared file has a batch for each kind of order, and sums them', async (context) => {
+test("an earlier version's shared file has a batch for each kind of order, and sums them", async (context) => {
   const address = { street: '丸の内 1-1', postCode: '100-0005', town: '東京', country: 'JP' };
   const abroad = { name: '株式会社', accountNumber: '0012345', BIC: 'BOTKJPJT', address };
   const steps = [
@@ -195,15 +195,10 @@ test('a shared file has a batch for each kind of order, and sums them', async (c
     pay('18.6', 'KWD'),
     to('EUR', { IBAN: TURKISH_IBAN }),
   ];
-  const [{ xml }, ...others] = await filesOf(
-    { EUR: GERMAN, JPY: abroad, KWD: GERMAN },
-    steps,
-    {},
-    true,
-  );
-  expect(others).toEqual([]);
+  const names = ['EUR', 'JPY', 'KWD', '003'];
+  const xml = await sharedFileOf({ EUR: GERMAN, JPY: abroad, KWD: GERMAN }, steps, names);
   expect(textsIn(xml, 'CtrlSum')).toEqual(['1500030.100', '10.50', '1500000', '18.600', '1.00']);
-  expect(textsIn(xml, 'PmtInfId').map((id) => id.slice(32))).toEqual(['EUR', 'JPY', 'KWD', '003']);
+  expect(textsIn(xml, 'PmtInfId').map((id) => id.slice(32))).toEqual(names);
   expect(textsIn(xml, 'BtchBookg')).toEqual(Array(4).fill('false'));
   await expectIsoSchema(context, [xml]);
 });
@@ -212,7 +207,7 @@ test('a long file keeps each payment once, in order and in its own batch', async
   const steps = Array.from({ length: 160 }, (_, index) =>
     pay(`${index + 1}`, index % 4 ? 'EUR' : 'USD'),
   );
-  const [{ xml }] = await filesOf(HOLDERS, steps, {}, true);
+  const xml = await sharedFileOf(HOLDERS, steps, ['USD', 'EUR']);
   const amountsIn = (asset) =>
     steps.filter((step) => step.asset === asset).map(({ amount }) => `${amount}.00`);
   const batches = xml.split('<PmtInf>').slice(1);

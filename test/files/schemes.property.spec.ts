@@ -89,18 +89,17 @@ const order = fc.record({
     batchBooking: sometimes(fc.boolean()),
     executionDate: sometimes(fc.constantFrom('2001-01-01', '2031-12-31')),
   }),
-  madeByPut: fc.boolean(),
 });
 
-async function acceptedFiles({ steps, holders, terms, madeByPut }) {
+async function acceptedFiles({ steps, holders, terms }) {
   try {
     const banks = steps.map(({ asset }) => [
       asset,
       readDto(CreateBankAccountDto, { ...holders[asset], asset, accounts: [] }),
     ]);
-    const files = await filesOf(Object.fromEntries(banks), steps, terms, madeByPut);
+    const files = await filesOf(Object.fromEntries(banks), steps, terms);
     expect(files.flatMap(({ payments }) => payments)).toHaveLength(steps.length);
-    return files.map((file) => ({ ...file, isShared: madeByPut }));
+    return files;
   } catch (error) {
     if (error instanceof Refusal) return [];
     throw error;
@@ -159,9 +158,9 @@ beforeAll(async () => {
 
 test("every plan that is accepted gives files that keep their schemes' rules", () => {
   const seen = { sepa: 0, uk: 0, us: 0, other: 0 };
-  for (const { xml, payments, isShared } of files) {
+  for (const { xml, payments } of files) {
     const batches = readXml(Buffer.from(xml)).all('CstmrCdtTrfInitn/PmtInf');
-    expect(new Set(textsIn(xml, 'PmtInfId')).size).toBe(isShared ? batches.length : 1);
+    expect(batches).toHaveLength(1);
     expect(textsIn(xml, 'EndToEndId')).toHaveLength(payments.length);
     for (const tag of ['Nm', 'StrtNm', 'PstCd', 'TwnNm', 'Ustrd'])
       for (const written of textsIn(xml, tag)) expect(written).toMatch(SEPA_SET);

@@ -94,7 +94,7 @@ export function portal(it) {
   });
 
   test('a file is released once, and only then downloads, always the same', async () => {
-    const run = await payOut(it.api, '10', pay('5', 'USD'), '20');
+    const run = await payOut(it.api, '10', '5', '20');
     const path = `/api/bank/files/${run.payment.fileId}`;
     refused(await it.api.get(path), 409, 'file_not_submitted');
     const { xml } = await run.release();
@@ -106,10 +106,8 @@ export function portal(it) {
     refused(await (await it.tenant('acme', ['read'])).get(path), 403, 'forbidden');
     refused(await (await it.tenant()).get(path), 404, 'not_found');
 
-    expect(textsIn(xml, 'EndToEndId')).toEqual(
-      [0, 2, 1].map((index) => run.payments[index].endToEndId),
-    );
-    expect(textsIn(xml, 'CtrlSum')).toEqual(['35.00', '30.00', '5.00']);
+    expect(textsIn(xml, 'EndToEndId')).toEqual(run.payments.map(({ endToEndId }) => endToEndId));
+    expect(textsIn(xml, 'CtrlSum')).toEqual(['35.00', '35.00']);
     expect(await run.statuses()).toEqual(Array(3).fill('submitted'));
     expect(await listAll(it.api, `/api/bank/files?planId=${run.planId}`)).toMatchObject([
       { status: 'submitted', messageId: textsIn(xml, 'MsgId')[0] },

@@ -9,7 +9,7 @@ import {
 } from '../support/bank-messages.ts';
 import { expectCleanAudit } from '../support/fixture.ts';
 import { openBankAccounts, payOut, paymentNow, resolve, tell } from '../support/payouts.ts';
-import { XML, listAll, ok, pay, refused } from '../support/requests.ts';
+import { XML, listAll, ok, refused } from '../support/requests.ts';
 import { times } from '../support/wait.ts';
 
 export function reports(it) {
@@ -270,7 +270,7 @@ export function reports(it) {
     });
 
     test("a payment that is not listed takes its batch's status, else its group's", async () => {
-      const run = await submitted('1', '2', '3', pay('4', 'USD'));
+      const run = await submitted('1', '2', '3');
       const report = {
         fileId: run.messageId,
         fileStatus: 'ACCP',
@@ -287,7 +287,12 @@ export function reports(it) {
           report,
         ),
       );
-      expect(await run.statuses()).toEqual(['rejected', 'submitted', 'settled', 'accepted']);
+      expect(await run.statuses()).toEqual(['rejected', 'submitted', 'settled']);
+
+      const other = await submitted('1', '2');
+      const ofFile = { fileId: other.messageId, fileStatus: 'ACCP' };
+      await tell(it.api, statusReport([[other.payment, 'PDNG']], ofFile));
+      expect(await other.statuses()).toEqual(['submitted', 'accepted']);
     });
 
     test("a file's reason holds for its transactions", async () => {
@@ -343,12 +348,12 @@ export function reports(it) {
     });
 
     test('a debit settles a batch only with its exact total', async () => {
-      const run = await submitted('1', '2', pay('4', 'USD'));
+      const run = await submitted('1', '2');
       const batchDebit = (amount) =>
         notification(entry({ batchId: `${run.messageId}EUR`, amount }));
       expect(await outcomes(batchDebit('2.00'))).toEqual(['unmatched']);
       expect(await outcomes(batchDebit('3.00'))).toEqual(['applied', 'applied']);
-      expect(await run.statuses()).toEqual(['settled', 'settled', 'submitted']);
+      expect(await run.statuses()).toEqual(['settled', 'settled']);
       const repeated = entry({ batchId: `${run.messageId}EUR`, amount: '3' });
       expect(await outcomes(bankStatement([repeated]))).toEqual(['ignored', 'ignored']);
     });

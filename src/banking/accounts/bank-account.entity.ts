@@ -22,7 +22,7 @@ export class BankAccount {
   @Column('text', { nullable: true }) label!: string | null;
   /** It pays this currency for the ledger accounts that no bank account lists. */
   @Column('boolean') isDefault!: boolean;
-  /** Programs that use `PUT` expect one file a plan. */
+  /** `PUT` made it, and so may correct its BIC and the spelling of its number. */
   @Column('boolean') madeByPut!: boolean;
   /** The name of the connection that carries its files. */
   @Column('text', { nullable: true }) connection!: string | null;

@@ -18,7 +18,7 @@ export class BankFile {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('uuid') id!: string;
   @Column('uuid') planId!: string;
-  /** Null if several share the file. */
+  /** Null if an earlier version made the file for several. */
   @Column('uuid', { nullable: true }) bankAccountId!: string | null;
   /** The name of the connection that its bank account had at execution. */
   @Column('text', { nullable: true }) connection!: string | null;

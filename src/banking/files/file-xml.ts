@@ -62,6 +62,7 @@ export async function downloadFileXml(
   );
 }
 
+/** A file that an earlier version queued may have several. */
 export function batchesOf(payments: Payment[], payers: BankAccount[]): Batch[] {
   const debtors = new Map(payers.map(({ id, holder }) => [id, holder]));
 

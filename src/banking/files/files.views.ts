@@ -8,7 +8,10 @@ export class FileView {
   @ApiProperty() fileId!: string;
   @ApiProperty() planId!: string;
   @ApiProperty({ description: 'The MsgId in the file.' }) messageId!: string;
-  @ApiProperty({ ...NULLABLE_TEXT, description: 'Null if several share the file.' })
+  @ApiProperty({
+    ...NULLABLE_TEXT,
+    description: 'Null if an earlier version made the file for several.',
+  })
   bankAccountId!: string | null;
   @ApiProperty({ ...NULLABLE_TEXT, description: 'The name of the connection that sends it.' })
   connection!: string | null;

@@ -3,7 +3,7 @@ import type { Payment } from '../../../payments/payment.entity.js';
 import { newId } from '../../../platform/database/ids.js';
 import type { BankFile } from '../bank-file.entity.js';
 import { dateToAsk, tally } from '../working-file.js';
-import { type FileOfPayouts, type Payout, groupIntoFiles } from './group-payouts.js';
+import { type BatchOfPayouts, type Payout, groupIntoBatches } from './group-payouts.js';
 
 /** What one execution pays, and what its plan says about all of it. */
 export interface PlanPayouts {
@@ -39,22 +39,23 @@ export interface DraftFile {
   payments: Payment[];
 }
 
+/** Each batch is a file of its own, as a bank takes one kind of order at a time. */
 export function draftFiles(tenantId: string, plan: PlanPayouts): DraftFile[] {
-  return groupIntoFiles(plan.payouts).map((payouts) => draftFile(tenantId, plan, payouts));
+  return groupIntoBatches(plan.payouts).map((payouts) => draftFile(tenantId, plan, payouts));
 }
 
-function draftFile(tenantId: string, plan: PlanPayouts, payouts: FileOfPayouts): DraftFile {
+function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts): DraftFile {
   const { planId, terms, createdAt } = plan;
   const fileId = newId();
   const executionDate = dateToAsk(terms.executionDate, createdAt);
-  const payments = payouts.map(({ payout, batch }): Payment => ({
+  const payments = payouts.map((payout): Payment => ({
     tenantId,
     id: newId(),
     planId,
     planReference: terms.reference ?? null,
     step: payout.step,
     fileId,
-    batch,
+    batch: payout.asset,
     bankAccountId: payout.payer.id,
     scheme: payout.scheme,
     instruction: payout.instruction,
@@ -73,13 +74,13 @@ function draftFile(tenantId: string, plan: PlanPayouts, payouts: FileOfPayouts):
     note: null,
     createdAt,
   }));
-  const [payer, ...otherPayers] = new Set(payouts.map(({ payout }) => payout.payer));
+  const [{ payer }] = payouts;
   const file = {
     tenantId,
     id: fileId,
     planId,
-    bankAccountId: payer && otherPayers.length === 0 ? payer.id : null,
-    connection: payer?.connection ?? null,
+    bankAccountId: payer.id,
+    connection: payer.connection,
     executionDate,
     categoryPurpose: terms.categoryPurpose ?? null,
     batchBooking: terms.batchBooking ?? false,
