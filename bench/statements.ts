@@ -137,7 +137,6 @@ export async function reconciliation(rig) {
     'A page of open lines': `${lines}&open=true`,
     'A page of all lines': lines,
     'A line with its suggestions': `/api/bank/lines/${ok(await api.get(lines)).data[0].lineId}`,
-    'A page of unmatched items': '/api/bank/unmatched',
   };
   const rows = [];
   for (const [name, path] of Object.entries(reads)) {

@@ -117,6 +117,8 @@ test('every route gives answers that fit the document', async () => {
   await call('patch', `/api/bank-accounts/${added.bankAccountId}`, { label: 'Payroll' });
   await call('post', '/api/bank/messages', statusReport([[{ endToEndId: 'LOST' }, 'ACSC']]), XML);
   const [{ id }] = (await call('get', '/api/bank/unmatched')).data;
+  await call('post', `/api/bank/unmatched/${id}/dismiss`, exampleOf('DismissItemDto'));
+  await call('post', `/api/bank/unmatched/${id}/reopen`);
   await call('post', `/api/bank/unmatched/${id}/match`, { paymentId: payments[0].paymentId });
   await call('post', `/api/payments/${payments[1].paymentId}/resolve`, {
     status: 'rejected',

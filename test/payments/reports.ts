@@ -393,14 +393,14 @@ export function reports(it) {
       const api = await it.tenant();
       await openBankAccounts(api, 'EUR');
       const run = await (await payOut(api, '100')).release();
-      const xml = bankStatement([
+      const xml = notification(
         returnEntry({ endToEndId: 'LOST' }, '40', 'A'),
         entry({ endToEndId: 'FEE', amount: '3' }),
-      ]);
+      );
       await times(2, () => tell(api, xml));
       const [fee, lost, ...others] = await listAll(api, '/api/bank/unmatched');
       expect([lost, others]).toMatchObject([
-        { type: 'camt.053', endToEndId: 'LOST', amount: '40.00', asset: 'EUR', kind: 'return' },
+        { type: 'camt.054', endToEndId: 'LOST', amount: '40.00', asset: 'EUR', kind: 'return' },
         [],
       ]);
 

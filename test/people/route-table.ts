@@ -62,6 +62,8 @@ export const ROUTES = {
   'POST /api/bank/messages': BANK,
   'GET /api/bank/unmatched': READ,
   'POST /api/bank/unmatched/{id}/match': { ...RECONCILE, body: ({ paymentId }) => ({ paymentId }) },
+  'POST /api/bank/unmatched/{id}/dismiss': { ...RECONCILE, body: { note: 'n' } },
+  'POST /api/bank/unmatched/{id}/reopen': RECONCILE,
 
   'POST /api/bank/archives': BANK,
   'GET /api/bank/connections': READ,

@@ -319,14 +319,13 @@ export function explaining(it) {
     await expect(it.world.sql(twice, bookingIds)).rejects.toThrow(/ties_once_per_booking/);
   });
 
-  test('a dismissed line counts nowhere, and is listed as unmatched only while open', async () => {
+  test('a dismissed line counts nowhere, and is not listed as open', async () => {
     const bank = await started();
     await tell(it.api, statement(bank, 2, 1000, [{ amount: -3, ref: 'A' }]));
     await tell(it.api, statement(bank, 3, 1000, [{ amount: -3, ref: 'A', on: 2 }]));
     await tell(it.api, statement(bank, 4, 1000, [{ amount: -3, ref: 'A2', on: 2 }]));
     const { lineId } = await bank.line('A2');
-    const listed = async () =>
-      (await listAll(it.api, '/api/bank/unmatched')).filter(({ amount }) => amount === '3.00');
+    const listed = () => bank.open();
     expect([await bank.causes(), (await listed()).length]).toEqual([
       { openLines: -6, statementGaps: 3 },
       2,

@@ -7,6 +7,7 @@ import { eitherOrder } from './either-order.ts';
 import { explaining } from './explaining.ts';
 import { histories } from './histories.ts';
 import { statements } from './statements.ts';
+import { unmatched } from './unmatched.ts';
 
 const it = useService({}, ['--role', 'api']);
 
@@ -14,6 +15,7 @@ describe.each([
   ['statements', statements],
   ['messages in either order', eitherOrder],
   ['explaining lines', explaining],
+  ['unmatched items', unmatched],
   ['random months', histories],
   ['an upgrade', earlierMessages],
   ['disorder across two instances', disorder],

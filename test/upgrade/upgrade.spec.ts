@@ -74,10 +74,15 @@ test('it reads as it did, and its keys replay byte for byte', async () => {
       ...reads['/api/plans'],
       data: reads['/api/plans'].data.map(withoutSecondNames),
     },
+    '/api/bank/unmatched': { data: [] },
   };
   for (const [path, answer] of Object.entries(kept)) {
     expect(ok(await api.get(path)), path).toMatchObject(answer);
   }
+  const [entry] = reads['/api/bank/unmatched'].data;
+  expect(await listAll(api, '/api/bank/lines?open=true')).toContainEqual(
+    expect.objectContaining({ amount: `-${entry.amount}`, bankReference: 'BANK-2' }),
+  );
   expect((await api.get('/api/plans')).text).not.toContain('plan_id');
   expect(keyed.text).toContain('plan_id');
   await world.sql("UPDATE idempotency_keys SET expires_at = now() + interval '1 hour'");

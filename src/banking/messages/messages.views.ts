@@ -1,7 +1,7 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { formatUnits } from '../../money/amounts.js';
 import { PaymentView } from '../../payments/payments.views.js';
-import { NULLABLE_TEXT, TIME } from '../../platform/http/operation.js';
+import { NULLABLE_TEXT, NULLABLE_TIME, TIME } from '../../platform/http/operation.js';
 import {
   ITEM_KINDS,
   REPORT_TYPES,
@@ -9,6 +9,7 @@ import {
   type ReportType,
   exactMoney,
 } from '../formats/bank-report.js';
+import type { KeptItem } from './unmatched-items.js';
 
 const OUTCOMES = ['applied', 'ignored', 'unmatched'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -21,7 +22,7 @@ class ItemFacts {
   @ApiProperty(NULLABLE_TEXT) asset!: string | null;
 }
 
-export function factsOf({ endToEndId, status, reasons, amount }: ReportItem): ItemFacts {
+function factsOf({ endToEndId, status, reasons, amount }: ReportItem): ItemFacts {
   const money = exactMoney(amount);
   return {
     endToEndId: endToEndId ?? null,
@@ -61,6 +62,16 @@ export class UnmatchedView extends ItemFacts {
   @ApiProperty({ ...NULLABLE_TEXT, description: 'Any other id that the bank gave.' }) otherId!:
     string | null;
   @ApiProperty(TIME) createdAt!: Date;
+  @ApiProperty({ ...NULLABLE_TIME, description: 'When it was put aside.' })
+  dismissedAt!: Date | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: 'Why it was put aside.' }) note!: string | null;
+}
+
+export function viewUnmatched(kept: KeptItem): UnmatchedView {
+  const { id, type, messageId, item, createdAt, dismissedAt, note } = kept;
+  const otherId = item.uetr ?? item.instructionId ?? item.batchId ?? item.fileMessageId ?? null;
+  const facts = factsOf(item);
+  return { id, type, messageId, kind: item.kind, ...facts, otherId, createdAt, dismissedAt, note };
 }
 
 export class MatchView {

@@ -16,5 +16,8 @@ export class UnmatchedItem {
   @Column('uuid', { nullable: true }) matchedPaymentId!: string | null;
   /** It was a statement's entry from before lines were kept, and a line now stands for it. */
   @Column('boolean', { default: false }) isLine!: boolean;
+  /** When a person put it aside. `note` says why. */
+  @Column('timestamptz', { nullable: true }) dismissedAt!: Date | null;
+  @Column('text', { nullable: true }) note!: string | null;
   @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;
 }

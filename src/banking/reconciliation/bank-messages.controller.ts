@@ -8,13 +8,20 @@ import { notFound } from '../../platform/errors/refusal.js';
 import { Access } from '../../platform/http/access.js';
 import { Prepared } from '../../platform/http/before-transaction.js';
 import { Operation } from '../../platform/http/operation.js';
-import { type Page, PageQuery } from '../../platform/http/paging.js';
-import { PathParameter, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
+import type { Page } from '../../platform/http/paging.js';
+import { EmptyBody, PathParameter, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
 import { isUuid, lowerCased } from '../../platform/validation/rules.js';
 import { Tx } from '../../platform/writes/write.js';
-import { MatchDto } from '../messages/match.dto.js';
 import type { ArchiveMember, Message } from '../messages/message-reader.js';
-import { ArchiveView, MatchView, MessageView, UnmatchedView } from '../messages/messages.views.js';
+import {
+  ArchiveView,
+  MatchView,
+  MessageView,
+  UnmatchedView,
+  viewUnmatched,
+} from '../messages/messages.views.js';
+import { dismissUnmatched, reopenUnmatched } from '../messages/unmatched-items.js';
+import { DismissItemDto, MatchDto, UnmatchedQuery } from '../messages/unmatched.dto.js';
 import { BankIntake } from './bank-intake.js';
 import { MatchByHand } from './match-by-hand.js';
 import { PostedArchive, PostedMessage } from './posted-messages.js';
@@ -68,11 +75,12 @@ export class BankMessagesController {
   @Get('unmatched')
   @Operation({
     summary: 'List what the bank said that matched no payment',
+    description: "A statement's entries are lines, and are not listed here.",
     answer: [UnmatchedView],
   })
   unmatched(
     @TenantId() tenantId: string,
-    @ValidQuery(PageQuery) query: PageQuery,
+    @ValidQuery(UnmatchedQuery) query: UnmatchedQuery,
   ): Promise<Page<UnmatchedView>> {
     return listUnmatched(this.database.for(tenantId), tenantId, query);
   }
@@ -82,7 +90,7 @@ export class BankMessagesController {
   @Operation({
     summary: 'Apply an unmatched item to a payment',
     answer: MatchView,
-    errors: ['already_matched', 'payment_not_submitted', 'item_mismatch'],
+    errors: ['already_matched', 'item_dismissed', 'payment_not_submitted', 'item_mismatch'],
   })
   async match(
     @Tx() tx: Transaction,
@@ -99,5 +107,38 @@ export class BankMessagesController {
       detail: { itemId: id, outcome: matched.outcome },
     });
     return matched;
+  }
+
+  @Post('unmatched/:id/dismiss')
+  @Access('admin', 'reconcile')
+  @Operation({
+    summary: 'Put an unmatched item aside',
+    description: 'No money moves. It is then listed only with `dismissed=true`.',
+    answer: UnmatchedView,
+    errors: ['already_matched', 'item_dismissed'],
+  })
+  async dismiss(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PathParameter('id', 'unmatched item') id: string,
+    @ValidBody(DismissItemDto) { note }: DismissItemDto,
+  ): Promise<UnmatchedView> {
+    return viewUnmatched(await dismissUnmatched(tx, caller, id, note));
+  }
+
+  @Post('unmatched/:id/reopen')
+  @Access('admin', 'reconcile')
+  @Operation({
+    summary: 'Bring back an item that was put aside',
+    answer: UnmatchedView,
+    errors: ['already_matched'],
+  })
+  async reopen(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PathParameter('id', 'unmatched item') id: string,
+    @EmptyBody() _body: object,
+  ): Promise<UnmatchedView> {
+    return viewUnmatched(await reopenUnmatched(tx, caller, id));
   }
 }

@@ -58,10 +58,12 @@ export class EarlierMessages implements OnApplicationBootstrap {
     id: string,
     given: BankReport[],
   ): Promise<void> {
-    const listed = groupBy(await handOverToLines(tx, tenantId, id), ({ item }) => nameOf(item));
+    const listed = groupBy(await handOverToLines(tx, tenantId, id, given), ({ item }) =>
+      nameOf(item),
+    );
     const reports = structuredClone(given);
     for (const account of reports.flatMap((report) => report.accounts)) {
-      if (listed.size > 0) account.entries = await asListed(account.entries, listed);
+      if (listed.size > 0) account.entries = await asMatched(account.entries, listed);
     }
     const accounts = new OpenAccounts(tx, tenantId);
     await applyMessage(tx, this.writer, { tenantId, id, reports, accounts, isPast: true });
@@ -69,19 +71,18 @@ export class EarlierMessages implements OnApplicationBootstrap {
   }
 }
 
-/** An entry keeps the id that it was listed under, and names the payment that an operator matched it to. */
-async function asListed(
+/** An entry names the payment that an operator matched it to. */
+async function asMatched(
   entries: Packed<ReportedEntry>,
   listed: Map<string, ListedEntry[]>,
 ): Promise<Packed<ReportedEntry>> {
   const packer = new Packer<ReportedEntry>();
   for await (const piece of unpack(entries)) {
     for (const { items, booked } of piece) {
-      const rows = items.map((item) => listed.get(nameOf(item))?.shift());
       packer.add({
-        booked: booked && { ...booked, listedAs: rows.find(Boolean)?.id },
-        items: items.map((item, index): ReportItem => {
-          const paymentId = rows[index]?.matchedPaymentId;
+        booked,
+        items: items.map((item): ReportItem => {
+          const paymentId = listed.get(nameOf(item))?.shift()?.matchedPaymentId;
           return paymentId
             ? { ...item, scope: 'transaction', endToEndId: toBankId(paymentId) }
             : item;

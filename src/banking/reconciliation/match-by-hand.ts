@@ -3,21 +3,19 @@ import type { Payment } from '../../payments/payment.entity.js';
 import { viewPayment } from '../../payments/payments.views.js';
 import { hasProgressed } from '../../payments/transition.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { Refusal, notFound } from '../../platform/errors/refusal.js';
+import { notFound } from '../../platform/errors/refusal.js';
 import { FileWriter } from '../files/file-writer.js';
 import { lockFileOfPayment, requireWithBank } from '../files/lock-files.js';
 import { type ReportItem, type ReportType, exactMoney } from '../formats/bank-report.js';
 import { contextOf, interpretItem } from '../messages/interpret-item.js';
-import { type Line, amountOf, readLines } from '../messages/lines/line-store.js';
 import type { MatchView } from '../messages/messages.views.js';
 import { claimUnmatched } from '../messages/unmatched-items.js';
 import { lockReconciliation } from './explaining/reconciliation-lock.js';
 import { hearWaiting } from './hearing/batch-debits.js';
 import { EntryHearing } from './hearing/entry-hearing.js';
 import type { Origin } from './hearing/mention.entity.js';
-import { mentionsOnLines } from './hearing/mentions.js';
 import { mismatch } from './lines/line-guards.js';
-import { hearOf, matchPayments, originOf } from './lines/match-payments.js';
+import { hearOf } from './lines/match-payments.js';
 
 /** Applies an item that named no payment to the one that a person says it is about. */
 @Injectable()
@@ -31,10 +29,7 @@ export class MatchByHand {
     paymentId: string,
   ): Promise<MatchView> {
     lockReconciliation(tx, tenantId);
-    const [line] = await readLines(tx, tenantId, [itemId]);
-    const unmatched = line
-      ? await unmatchedOfLine(tx, line)
-      : await claimUnmatched(tx, tenantId, itemId, paymentId);
+    const unmatched = await claimUnmatched(tx, tenantId, itemId, paymentId);
     const {
       hearing,
       targets: [target],
@@ -51,37 +46,17 @@ export class MatchByHand {
       );
     }
 
-    if (line?.bankAccountId) await matchPayments(tx, this.writer, tenantId, line, [paymentId]);
-    else {
-      if (line) new EntryHearing(hearing, originOf(line), false).hear(item, target);
-      else if (unmatched.type.startsWith('camt'))
-        new EntryHearing(hearing, adviceOf(unmatched), false).hear(item, target);
-      else hearing.apply(target, meaning);
-      await hearWaiting(hearing);
-      await hearing.save(tx, this.writer);
-    }
+    if (unmatched.type.startsWith('camt'))
+      new EntryHearing(hearing, adviceOf(unmatched), false).hear(item, target);
+    else hearing.apply(target, meaning);
+    await hearWaiting(hearing);
+    await hearing.save(tx, this.writer);
     const after = (await lockFileOfPayment(tx, tenantId, paymentId)).payment(paymentId);
     return {
       outcome: hasProgressed({ before, after }) ? 'applied' : 'ignored',
       payment: viewPayment(after),
     };
   }
-}
-
-async function unmatchedOfLine(
-  tx: Transaction,
-  line: Line,
-): Promise<{ type: ReportType; item: ReportItem }> {
-  if (!line.item) throw notFound('unmatched item');
-  const named = (await mentionsOnLines(tx, [line.id])).find(({ paymentId }) => paymentId);
-  if (named)
-    throw new Refusal('already_matched', `The item was matched to payment ${named.paymentId}.`);
-  if (line.open === '0')
-    throw new Refusal('already_matched', "The item's line is explained already.");
-  return {
-    type: line.type,
-    item: { ...line.item, amount: amountOf(line.amount, line.asset), isUnderbooked: false },
-  };
 }
 
 /** So that a later debit under another reference is known for a second. */

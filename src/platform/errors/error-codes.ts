@@ -26,6 +26,7 @@ const CODES = {
   payment_returned: { status: 409, title: 'The payment has been returned' },
   send_in_progress: { status: 409, title: 'The bank file is being sent', retryable: true },
   already_matched: { status: 409, title: 'The item has already been matched' },
+  item_dismissed: { status: 409, title: 'The item has been put aside' },
   bank_account_exists: { status: 409, title: 'The bank account already exists' },
   account_already_banked: { status: 409, title: 'The account is kept at another bank account' },
   too_late_to_cancel: { status: 409, title: 'It is too late to cancel the payment' },

@@ -1,8 +1,7 @@
-import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
-import type { ReportType, ReportedAmount } from '../../formats/bank-report.js';
+import type { ReportType } from '../../formats/bank-report.js';
 import { addToLineTotal } from '../statements/statement-accounts.js';
 import { asDay } from '../statements/statement-store.js';
 import type { Naming } from './advices.js';
@@ -93,9 +92,4 @@ export function dismissLine(tx: Transaction, line: Line, note: string): void {
 export function reopenLine(tx: Transaction, line: Line): void {
   tx.send(REOPEN, [line.id]);
   if (line.dismissed) addToLineTotal(tx, line.statementAccountId, BigInt(line.amount));
-}
-
-/** A line's amount as a bank would write it: with no sign. */
-export function amountOf(units: string, asset: string): ReportedAmount {
-  return { value: formatUnits(units.replace('-', ''), asset), currency: asset };
 }

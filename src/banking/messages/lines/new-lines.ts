@@ -24,9 +24,8 @@ export function newLine(
   ordinal: number,
 ): NewLine {
   const { day, key, units, counterparty, text, remittance, reference, endToEndId, ids } = booked;
-  const [id, item] = [booked.listedAs ?? newId(), summaryOf(items)];
   return {
-    id,
+    id: newId(),
     statementId,
     day,
     key,
@@ -38,7 +37,7 @@ export function newLine(
     reference,
     endToEndId,
     ids,
-    item,
+    item: summaryOf(items),
   };
 }
 

@@ -104,8 +104,8 @@ export function noteReturn(hearing: Hearing, line: Line, target: Target, units: 
   });
 }
 
-export function originOf({ id, type, bankAccountId }: Line): Origin {
-  return { type, source: bankAccountId ? 'line' : 'strayLine', lineId: id };
+function originOf({ id, type }: Line): Origin {
+  return { type, source: 'line', lineId: id };
 }
 
 async function settle(
