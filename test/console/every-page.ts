@@ -25,6 +25,7 @@ async function samplePages(api) {
   const planNamed = (name) => `/plans/${plans.find(({ reference }) => reference === name).planId}`;
   const [{ paymentId }] = await listAll(api, '/api/payments?needsAttention=true');
   const [{ bankAccountId, lineId }] = await listAll(api, '/api/bank/lines?open=true');
+  const [{ id }] = await listAll(api, '/api/bank/unmatched');
   return {
     '/': 'Ask the bank',
     '/plans': 'Partly paid|In progress',
@@ -36,7 +37,9 @@ async function samplePages(api) {
     [`/payments/${paymentId}`]: 'Plan executed by approver@example.com',
     '/files': 'Release',
     '/reconciliation': 'Not reconciled',
-    [`/reconciliation?view=unmatched&dialog=apply-${lineId}`]: 'to Example Tooling',
+    '/reconciliation?view=lines': 'Example Retail AG',
+    [`/reconciliation?view=unmatched&dialog=apply-${id}`]: 'to Example Tooling',
+    [`/reconciliation?view=unmatched&dialog=put-aside-${id}`]: 'Put report aside',
     [`/reconciliation/${bankAccountId}`]: 'Match and settle',
     [`/reconciliation/${bankAccountId}?line=${lineId}`]: 'Book line',
     '/accounts': 'treasury',

@@ -112,7 +112,42 @@ export function reconciling(it) {
       .getByLabel(/^30\.00/)
       .check();
     await press(page, 'Apply report');
-    await sees(page, 'Everything that the bank has reported is matched.');
+    await sees(page, 'No report is waiting.');
     expect(await availableIn(api, 'main')).toBe('9849.00');
+  });
+
+  test('a report is put aside with a note, leaves Home, and is brought back', async () => {
+    const { api, signIn } = await it.company();
+    await tell(api, statusReport(['ONE', 'TWO'].map((endToEndId) => [{ endToEndId }, 'ACSC'])));
+    const page = await signIn('accountant');
+    await page.getByRole('link', { name: '2 bank reports matched no payment' }).click();
+    await press(page.getByRole('row', { name: 'For ONE' }), 'Put aside');
+    await dialog(page).getByLabel('Why does it need nothing more?').fill('Paid in the portal');
+    await press(page, 'Put report aside');
+    await sees(page, 'The report is put aside.');
+    await page.getByRole('link', { name: 'Home', exact: true }).click();
+    await page.getByRole('link', { name: '1 bank report matched no payment' }).click();
+
+    await page.getByLabel('Which reports').selectOption('Put aside');
+    await sees(page, /Put aside .*: Paid in the portal/);
+    await press(page, 'Bring back');
+    await press(page, 'Bring report back');
+    await sees(page, 'No report is put aside.');
+    expect(await listAll(api, '/api/bank/unmatched')).toHaveLength(2);
+    await page.getByRole('link', { name: 'History', exact: true }).click();
+    await sees(page.getByRole('row', { name: 'Bank report put aside' }), 'Paid in the portal');
+    await sees(page, 'Bank report brought back');
+  });
+
+  test('a line of no known bank account is found from Home', async () => {
+    const { api, signIn } = await it.company();
+    const entries = [{ units: 7_00n, text: 'A stranger', reference: 'R1' }];
+    await tell(api, writeStatement({ ...MARCH, number: '4711', opening: 0n, entries }));
+    const page = await signIn('accountant');
+    await page.getByRole('link', { name: 'A stranger' }).click();
+    await sees(
+      page.getByRole('row', { name: /A stranger.*7\.00/ }),
+      'Its bank account is not added',
+    );
   });
 }

@@ -5,14 +5,14 @@ import { api, useApi } from '../api/client';
 import { useBankAccount } from '../api/lookups';
 import type { HistoryEntry } from '../api/types';
 import { formatTime, instantsOf } from '../format/dates';
-import { bankAccountTitle, inWords, shortId } from '../format/text';
+import { bankAccountTitle, shortId } from '../format/text';
 import { AS_CSV, DownloadButton } from '../ui/download';
 import { DayFilters, Filters, TextFilter } from '../ui/lists/filters';
 import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
 import { useSearch } from '../ui/use-search';
-import { actorInWords, detailInWords } from './history-words';
+import { actionInWords, actorInWords, detailInWords } from './history-words';
 
 const UUID = /^[\da-f-]{36}$/;
 
@@ -63,7 +63,7 @@ const COLUMNS: Column<HistoryEntry>[] = [
     header: 'What',
     cell: (entry) => (
       <>
-        <span style={{ fontWeight: 500 }}>{inWords(entry.action)}</span>
+        <span style={{ fontWeight: 500 }}>{actionInWords(entry)}</span>
         <Detail>{detailInWords(entry).join(' · ')}</Detail>
         <Detail narrowOnly>
           {actorInWords(entry.actor)}, {formatTime(entry.at)}

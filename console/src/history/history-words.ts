@@ -7,6 +7,15 @@ export function actorInWords({ type, name }: Actor): string {
   return type === 'cli' ? `${name}, on the command line` : name;
 }
 
+const ACTIONS: Record<string, string> = {
+  'unmatched_item.dismissed': 'Bank report put aside',
+  'unmatched_item.reopened': 'Bank report brought back',
+};
+
+export function actionInWords({ action }: HistoryEntry): string {
+  return ACTIONS[action] ?? inWords(action);
+}
+
 // Meant for programs. The export keeps them.
 const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$/;
 

@@ -3,11 +3,10 @@ import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { HistoryEntry } from '../api/types';
 import { formatTime } from '../format/dates';
-import { inWords } from '../format/text';
 import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/page';
 import { type Moment, Timeline } from '../ui/timeline';
-import { actorInWords, detailInWords } from './history-words';
+import { actionInWords, actorInWords, detailInWords } from './history-words';
 
 const MOST_SHOWN = 10;
 
@@ -15,7 +14,7 @@ export function momentOf(entry: HistoryEntry): Moment {
   // What a plan was created with stands on its own page.
   const detail = entry.action === 'plan.created' ? [] : detailInWords(entry);
   return {
-    what: `${inWords(entry.action)} by ${actorInWords(entry.actor)}`,
+    what: `${actionInWords(entry)} by ${actorInWords(entry.actor)}`,
     detail: [formatTime(entry.at), ...detail].join(' · '),
   };
 }

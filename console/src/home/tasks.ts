@@ -27,7 +27,6 @@ export interface Task {
 const MOST_OF_A_KIND = 4;
 // Among these, the ones that wait for this person are picked.
 const DRAFTS_LOOKED_AT = 20;
-const UNMATCHED_SHOWN_FOR_MS = 7 * 86_400_000;
 
 /** The first few of a kind, and a way to the rest. */
 function firstFew(
@@ -132,7 +131,7 @@ async function openLines(me: Me): Promise<Task[]> {
   if (!may(me, 'reconcile')) return [];
   const query = { open: 'true', limit: MOST_OF_A_KIND } as const;
   const page = await bodyOf(api.GET('/api/bank/lines', { params: { query } }));
-  const overview = linkOptions({ to: '/reconciliation' });
+  const all = linkOptions({ to: '/reconciliation', search: { view: 'lines' } });
   const named = await bankAccountNamer();
   const tasks = page.data.map(({ bankAccountId, lineId, ...line }): Task => ({
     kind: { label: 'Reconcile', tone: 'busy' },
@@ -145,29 +144,24 @@ async function openLines(me: Me): Promise<Task[]> {
           params: { bankAccountId },
           search: { line: lineId },
         })
-      : overview,
+      : all,
   }));
   return firstFew(tasks, page, {
     kind: { label: 'More' },
     title: 'All open lines',
-    link: overview,
+    link: all,
   });
 }
 
-/** Entries are left to their lines. Nothing clears a report that is about no payment of ours, so it is let go. */
 async function unmatchedReports(me: Me): Promise<Task[]> {
   if (!may(me, 'reconcile')) return [];
-  const { data } = await bodyOf(api.GET('/api/bank/unmatched'));
-  const { length } = data.filter(
-    ({ type, createdAt }) =>
-      !type.startsWith('camt') && Date.now() - Date.parse(createdAt) < UNMATCHED_SHOWN_FOR_MS,
-  );
-  if (length === 0) return [];
+  const { data, nextCursor } = await bodyOf(api.GET('/api/bank/unmatched'));
+  if (data.length === 0) return [];
   return [
     {
       kind: { label: 'Reconcile', tone: 'warning' },
-      title: `${counted(length, 'bank report')} matched no payment`,
-      detail: 'Statuses and returns of the last seven days',
+      title: `${nextCursor ? 'Over ' : ''}${counted(data.length, 'bank report')} matched no payment`,
+      detail: 'Apply each to a payment, or put it aside',
       totals: [],
       link: linkOptions({ to: '/reconciliation', search: { view: 'unmatched' } }),
     },

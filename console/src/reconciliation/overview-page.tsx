@@ -10,6 +10,7 @@ import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
 import { useSearch } from '../ui/use-search';
 import { ViewTabs } from '../ui/view-tabs';
+import { OpenLines } from './open-lines';
 import { ReportStatus, useReport } from './report-status';
 import { Statements } from './statements';
 import { UnmatchedReports } from './unmatched';
@@ -70,6 +71,7 @@ export function OverviewPage(): ReactNode {
       <ViewTabs
         views={{
           accounts: { label: 'Bank accounts', content: <BankAccounts /> },
+          lines: { label: 'Open lines', content: <OpenLines /> },
           statements: { label: 'Statements', content: <Statements /> },
           unmatched: { label: 'Unmatched reports', content: <UnmatchedReports /> },
         }}

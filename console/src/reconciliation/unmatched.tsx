@@ -1,4 +1,4 @@
-import { Radio, Stack, Text } from '@mantine/core';
+import { Group, Radio, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, bodyOf, useApi } from '../api/client';
@@ -6,10 +6,12 @@ import { FieldFault } from '../api/errors';
 import { formatMoney } from '../format/amounts';
 import { formatTime } from '../format/dates';
 import { ActionDialog } from '../forms/action-dialog';
+import { TextField } from '../forms/fields';
 import type { Form } from '../forms/use-action-form';
 import { PAYMENT_STATUSES, paymentInBrief } from '../payments/payment-words';
 import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
+import { ChoiceFilter } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
 import { Loaded } from '../ui/loaded';
@@ -23,7 +25,7 @@ type Choice = { payment: string; q: string };
 const DECIMAL = /^-?\d{1,18}(\.\d{1,18})?$/;
 
 function Report({ item }: { item: Unmatched }): ReactNode {
-  const { status, reason, type, createdAt } = item;
+  const { status, reason, type, createdAt, dismissedAt, note } = item;
   const codes = [status, reason].filter(Boolean).join(', ');
   const id = item.endToEndId ?? item.otherId;
   return (
@@ -33,6 +35,11 @@ function Report({ item }: { item: Unmatched }): ReactNode {
       <Detail>
         {id ? `For ${id}` : 'With no id'}, in {MESSAGE_WORDS[type]} of {formatTime(createdAt)}
       </Detail>
+      {dismissedAt && (
+        <Detail>
+          Put aside {formatTime(dismissedAt)}: <bdi>{note}</bdi>
+        </Detail>
+      )}
     </>
   );
 }
@@ -50,28 +57,101 @@ const COLUMNS: Column<Unmatched>[] = [
   { header: 'The bank says', cell: (item) => <Report item={item} /> },
   { header: 'Amount', kind: 'amount', cell: amountOf },
 ];
-const APPLY: Column<Unmatched> = {
+const ACTIONS: Column<Unmatched> = {
   header: 'Actions',
   kind: 'controls',
-  cell: (item) => <Apply item={item} />,
+  cell: (item) =>
+    item.dismissedAt ? (
+      <BringBack item={item} />
+    ) : (
+      <Group gap="xs" justify="flex-end">
+        <Apply item={item} />
+        <PutAside item={item} />
+      </Group>
+    ),
 };
 
 export function UnmatchedReports(): ReactNode {
-  const [{ cursor }] = useSearch();
+  const [search] = useSearch();
+  const dismissed = search.dismissed === 'true' ? ('true' as const) : undefined;
+  const query = { cursor: search.cursor, dismissed };
   return (
     <Stack gap="md">
       <Text size="sm" c="dimmed">
         What the bank reported under an id that no payment has. None of it has moved money. A
-        statement's entry leaves this list when its line is cleared.
+        statement's entries are not here, but under Open lines.
       </Text>
+      <ChoiceFilter
+        name="dismissed"
+        label="Which reports"
+        all="Waiting"
+        choices={[{ value: 'true', label: 'Put aside' }]}
+      />
       <PagedTable
         label="Unmatched reports"
-        query={useApi('get', '/api/bank/unmatched', { params: { query: { cursor } } })}
-        columns={useMay('reconcile') ? [...COLUMNS, APPLY] : COLUMNS}
+        query={useApi('get', '/api/bank/unmatched', { params: { query } })}
+        columns={useMay('reconcile') ? [...COLUMNS, ACTIONS] : COLUMNS}
         keyOf={({ id }) => id}
-        empty="Everything that the bank has reported is matched."
+        empty={dismissed ? 'No report is put aside.' : 'No report is waiting.'}
       />
     </Stack>
+  );
+}
+
+function PutAside({ item }: { item: Unmatched }): ReactNode {
+  async function send(body: { note: string }): Promise<string> {
+    await api.POST('/api/bank/unmatched/{id}/dismiss', { params: { path: { id: item.id } }, body });
+    return 'The report is put aside.';
+  }
+
+  return (
+    <ActionDialog
+      name={`put-aside-${item.id}`}
+      label="Put aside"
+      title="Put this report aside"
+      confirm="Put report aside"
+      initial={{ note: '' }}
+      send={send}
+    >
+      {(form) => (
+        <>
+          <div>
+            {amountOf(item)} <Report item={item} />
+          </div>
+          <Text size="sm">
+            For a report about none of the payments here. No money moves, and you can bring it back.
+          </Text>
+          <TextField form={form} path="note" label="Why does it need nothing more?" />
+        </>
+      )}
+    </ActionDialog>
+  );
+}
+
+function BringBack({ item }: { item: Unmatched }): ReactNode {
+  async function send(): Promise<string> {
+    await api.POST('/api/bank/unmatched/{id}/reopen', { params: { path: { id: item.id } } });
+    return 'The report is waiting again.';
+  }
+
+  return (
+    <ActionDialog
+      name={`bring-back-${item.id}`}
+      label="Bring back"
+      title="Bring this report back"
+      confirm="Bring report back"
+      initial={{}}
+      send={send}
+    >
+      {() => (
+        <>
+          <div>
+            {amountOf(item)} <Report item={item} />
+          </div>
+          <Text size="sm">It waits again, and the history keeps the note. No money moves.</Text>
+        </>
+      )}
+    </ActionDialog>
   );
 }
 

@@ -13,7 +13,13 @@ import {
   US_VENDORS,
 } from './sample-plans.js';
 import type { SampleStaff } from './sample-staff.js';
-import { debitOf, holdingEntries, capitalReference, sampleStatement } from './sample-statements.js';
+import {
+  debitOf,
+  holdingEntries,
+  capitalReference,
+  sampleStatement,
+  strayReport,
+} from './sample-statements.js';
 
 const DAY_MS = 86_400_000;
 // Well past the days ahead at which its connection would send it.
@@ -51,6 +57,7 @@ export async function addSampleGroup({ staff, today, connect }: SampleSetting): 
 
   await draft(staff, GROUP_LOAN);
   await draft(staff, NEXT_SUPPLIER_RUN);
+  await staff.post('accountant', 'bank/messages', strayReport());
 }
 
 async function openCompany(staff: SampleStaff, company: Company): Promise<string> {

@@ -1,6 +1,6 @@
 import { toUnits } from '../../money/amounts.js';
 import type { PaymentView } from '../../payments/payments.views.js';
-import { type StatementEntry, writeStatement } from '../statement-xml.js';
+import { type StatementEntry, simulatedMessage, writeStatement } from '../statement-xml.js';
 import { type Company, HOLDING } from './sample-companies.js';
 
 type SampleEntry = Omit<StatementEntry, 'reference'>;
@@ -47,4 +47,21 @@ export function sampleStatement(company: Company, day: string, entries: SampleEn
       reference: `SAMPLE-${index + 1}`,
     })),
   });
+}
+
+/** The refusal of a payment that was typed into the bank's portal, and so matches none here. */
+export function strayReport(): string {
+  const CstmrPmtStsRpt = {
+    GrpHdr: { MsgId: 'SAMPLE-STRAY', CreDtTm: new Date().toISOString() },
+    OrgnlGrpInfAndSts: { OrgnlMsgId: 'PORTAL', OrgnlMsgNmId: 'pain.001.001.09' },
+    OrgnlPmtInfAndSts: {
+      OrgnlPmtInfId: 'PORTAL',
+      TxInfAndSts: {
+        OrgnlEndToEndId: 'PORTAL-0815',
+        TxSts: 'RJCT',
+        StsRsnInf: { Rsn: { Cd: 'AC04' } },
+      },
+    },
+  };
+  return simulatedMessage('pain.002.001.10', { CstmrPmtStsRpt });
 }
