@@ -1,6 +1,6 @@
-import axios from 'axios';
 import type { BankGateway } from '../../../platform/config/settings.js';
 import { MAX_XML_BYTES } from '../../../platform/http/body/request-body.js';
+import { httpClient } from '../../../platform/http/http-client.js';
 import type { Parcel, Receipt, Transport } from '../transport.js';
 
 /** Posts a file to BANK_URL, which must drop a second copy by its idempotency key. */
@@ -13,7 +13,7 @@ export class GatewayTransport implements Transport {
   async deliver({ messageId, xml, deadline }: Parcel): Promise<Receipt> {
     const { url, token } = this.gateway;
     try {
-      const { status, data: body } = await axios.post<Buffer>(url, Buffer.from(xml), {
+      const { status, data: body } = await httpClient.post<Buffer>(url, Buffer.from(xml), {
         headers: {
           'Content-Type': 'application/xml',
           Accept: 'application/xml',
@@ -23,9 +23,6 @@ export class GatewayTransport implements Transport {
         signal: deadline,
         responseType: 'arraybuffer',
         maxContentLength: MAX_XML_BYTES,
-        maxRedirects: 0,
-        proxy: false,
-        validateStatus: null,
       });
       return status >= 200 && status < 300 ? { body } : { body, failure: `HTTP ${status}` };
     } catch (error) {
