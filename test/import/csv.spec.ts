@@ -129,6 +129,11 @@ describe('how the file was saved', () => {
     const polish = iconv.encode(`${HEADER}\n${row(1, 'EUR', 'Łódź')}`, 'iso-8859-2');
     expect((await read(polish, { encoding: 'ISO-8859-2' })).steps[0].beneficiary.name).toBe('Łódź');
     expect(await faultsOf(polish, { encoding: 'utf-8' })).toMatch(/^2 name: has a garbled/);
+    expect(await faultsOf(Buffer.concat([Buffer.from('\uFEFF'), polish]))).toMatch(
+      /^2 name: has a garbled/,
+    );
+    const cutShort = Buffer.from(`${HEADER};note\n${row(1, 'EUR', 'Paweł')};ü`).subarray(0, -1);
+    expect((await read(cutShort)).steps[0].beneficiary.name).toBe('Paweł');
     expect(await faultsOf(polish, { encoding: 'klingon' })).toMatch(/cannot be read as "klingon"/);
     expect(await faultsOf([HEADER, row(1, 'EUR', 'MÃ¼ller')])).toMatch(/^2 name: has a garbled/);
   });
@@ -170,6 +175,7 @@ describe('how the file was saved', () => {
     [[HEADER, ';'.repeat(500_000), row(1)], /a line of 500,000/],
     [[HEADER, ';;;\n'.repeat(50_000), row(1)], /far more rows/],
     [row(1), /no header/],
+    [Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'), /neither CSV text nor an xlsx/],
     [Buffer.from('d0cf11e0a1b11ae1', 'hex'), /xls workbook, or has a password/],
     [list(...Array(1001).fill(1)), /more than 1,000 payments/],
     [list(...Array(5000).fill(1)), /more than 1,000 payments/],

@@ -1,17 +1,10 @@
-import { createRequire } from 'node:module';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
-import type * as jschardet from 'jschardet';
 import { faultAt, refuseFile, refuseImport } from '../faults.js';
 import { type Cell, type Row, type Sheet, isBlank } from './sheet.js';
 
-// Its CommonJS build is one file, which loads in a third of the time.
-const { chardet } = createRequire(import.meta.url)('jschardet') as typeof jschardet;
-
-const ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
-// The detector takes a file that starts with "BMW" or "OTTO" for a picture or a font, unless a line precedes it.
-const LINE_END = Buffer.from('\r\n');
-const PLAIN_OPENING = /^[A-Za-z\d]{2}/;
+const CONTROL_CHARACTER = /(?![\s\x80-\x9f])\p{Cc}/gu;
 const DELIMITERS = [',', ';', '\t'];
 // Excel takes the delimiter from this line, and gives the line no number.
 const SEP_LINE = /^"?sep=([^\r\n"])"?[,;\t ]*(\r\n?|\n)/i;
@@ -62,16 +55,25 @@ function bestDelimiter(text: string, judge: Judge): string {
 }
 
 function decode(bytes: Buffer, given: string | undefined): string {
-  const options = { includeEncodings: ENCODINGS, maxBytes: bytes.length + LINE_END.length + 1 };
-  const probe = PLAIN_OPENING.test(bytes.toString('latin1', 0, 2))
-    ? Buffer.concat([LINE_END, bytes])
-    : bytes;
-  const encoding = given ?? chardet.detect(probe, options).encoding;
-  if (encoding === null) throw refuseFile({ message: 'is neither CSV text nor an xlsx workbook' });
-  const name = encoding.replace(/-sig$/i, '');
-  if (iconv.encodingExists(name)) return iconv.decode(bytes, name);
-  const message = `cannot be read as "${encoding}"; name an encoding such as ?encoding=iso-8859-2`;
-  throw refuseFile({ message, option: 'encoding' });
+  const encoding = given?.replace(/-sig$/i, '') ?? encodingOf(bytes);
+  if (!iconv.encodingExists(encoding)) {
+    const message = `cannot be read as "${given}"; name an encoding such as ?encoding=iso-8859-2`;
+    throw refuseFile({ message, option: 'encoding' });
+  }
+  const text = iconv.decode(bytes, encoding);
+  // An export may have a stray control character, and a binary file is full of them.
+  if (given || text.replace(CONTROL_CHARACTER, '').length >= text.length * 0.98) return text;
+  throw refuseFile({ message: 'is neither CSV text nor an xlsx workbook' });
+}
+
+function encodingOf(bytes: Buffer): string {
+  const opening = bytes.toString('latin1', 0, 256);
+  // A byte order mark, or the zero bytes that UTF-16 puts between Latin letters.
+  if (/^\xff\xfe|^\xfe\xff|(\0[ -~]){3}/.test(opening)) return 'utf-16';
+  // UTF-8 that is cut short inside its last letter is still UTF-8.
+  const whole = bytes.subarray(0, bytes.findLastIndex((byte) => byte < 0x80) + 1);
+  const isUnicode = opening.startsWith('\xef\xbb\xbf') || isUtf8(isAscii(whole) ? bytes : whole);
+  return isUnicode ? 'utf-8' : 'windows-1252';
 }
 
 /** A sheet that was formatted down to its last row is saved with a million empty ones. */
