@@ -246,6 +246,44 @@ test('how a name is pronounced is no part of it', async () => {
   expect((await read(await zipOf(parts))).steps[0].beneficiary.name).toBe('Acme');
 });
 
+test('the links to sheets may have any prefix', async () => {
+  const parts = partsOf(sheet(1));
+  parts['xl/workbook.xml'] = parts['xl/workbook.xml'].replace(':r=', ':ns=').replace(' r:', ' ns:');
+  expect(await amountsOf(await zipOf(parts))).toEqual(['1.00']);
+});
+
+test('a shared text keeps the spaces between its runs, and loses its escapes', async () => {
+  const parts = partsOf({ rows: [HEADER, [{ value: 0, type: 's' }, DE, 1, 'EUR']] });
+  const runs = ['Acme', ' ', 'A_x0026_B'].map((text) => `<r><t>${text}</t></r>`);
+  parts['xl/texts.xml'] = `<sst><si>${runs.join('\n')}</si></sst>`;
+  parts['xl/_rels/workbook.xml.rels'] = parts['xl/_rels/workbook.xml.rels'].replace(
+    '</',
+    '<Relationship Id="t" Type="x/sharedStrings" Target="/xl/texts.xml"/></',
+  );
+  expect((await read(await zipOf(parts))).steps[0].beneficiary.name).toBe('Acme A&B');
+});
+
+test.each([
+  [14, /is a date/],
+  [44, /shown in \$/],
+])('an amount in the built-in format %i is a fault', async (id, fault) => {
+  const parts = partsOf(sheet(5));
+  parts['xl/styles.xml'] = parts['xl/styles.xml'].replace(
+    '<xf numFmtId="164"',
+    `<xf numFmtId="${id}"`,
+  );
+  expect(await faultsOf(await zipOf(parts))).toMatch(fault);
+});
+
+test('a striking rule that is saved as an extension counts too', async () => {
+  const rule =
+    '<cfRule type="expression"><dxf><font><strike/></font></dxf></cfRule><sqref>A3:D3</sqref>';
+  const after = `<extLst><ext><conditionalFormattings><conditionalFormatting>${rule}</conditionalFormatting></conditionalFormattings></ext></extLst>`;
+  expect(await faultsOf(await workbookOf({ ...sheet(1, 2), after }))).toMatch(
+    /^3 null: and any below/,
+  );
+});
+
 test('a workbook as LibreOffice saves it', async () => {
   const file = readFileSync(new URL('libreoffice.xlsx', import.meta.url));
   expect(await read(file, { sheet: 'Lieferanten', asset: 'EUR' })).toMatchObject({

@@ -1,22 +1,24 @@
-import { type Workbook, convertBinary } from '@borgar/xlsx-convert';
+import { posix } from 'node:path';
 import { Refusal } from '../../platform/errors/refusal.js';
-import { UnreadableZip } from '../../platform/zip/open-zip.js';
+import { readXml } from '../../platform/xml/read-xml.js';
+import type { XmlNode } from '../../platform/xml/xml-node.js';
+import { UnreadableZip, type ZipLimits, openZip } from '../../platform/zip/open-zip.js';
 import { refuseFile } from '../faults.js';
-import { repackWorkbook } from './repack-workbook.js';
-import { type Row, type Sheet, type Span, columnOf, isWithin } from './sheet.js';
-import { cellOf } from './workbook-cell.js';
-import { STRUCK_UNDERLINE } from './workbook-corrections.js';
+import { readWorksheet } from './read-worksheet.js';
+import type { Sheet } from './sheet.js';
+import { isOn, sharedOf, unescaped } from './workbook-cell.js';
 
-type Worksheet = Workbook['sheets'][number];
-
-// In points or pixels. A row or column that was dragged thinner than this shows nothing.
-const LEAST_VISIBLE_SIZE = 2;
+// A sheet of 1,000 payments takes under 1 MiB.
+const WORKBOOK_LIMITS: ZipLimits = { maxFiles: 500, maxUnpackedMib: 8 };
 
 export async function readWorkbook(bytes: Buffer): Promise<Sheet[]> {
   try {
-    const options = { skipMerged: false, reportUnsupported: false };
-    const workbook = await convertBinary(await repackWorkbook(bytes), 'payments.xlsx', options);
-    return workbook.sheets.flatMap((worksheet) => sheetOf(worksheet, workbook));
+    const parts = new Map<string, Buffer>();
+    for (const member of await openZip(bytes, WORKBOOK_LIMITS)) {
+      const path = posix.resolve('/', member.name.toLowerCase());
+      if (/\.(xml|rels)$/.test(path)) parts.set(path, await member.read());
+    }
+    return sheetsOf((path = '') => readXml(parts.get(path.toLowerCase()) ?? Buffer.of()));
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const cause = error instanceof UnreadableZip ? error.message : 'cannot be read as a workbook';
@@ -24,76 +26,27 @@ export async function readWorkbook(bytes: Buffer): Promise<Sheet[]> {
   }
 }
 
-function sheetOf(worksheet: Worksheet, workbook: Workbook): Sheet {
-  const hiddenRows = hiddenAmong(worksheet.rows);
-  const merges = (worksheet.merges ?? []).map(rangeOf);
-  const struckByRule = (worksheet.conditionalFormatting ?? [])
-    .filter((rule) => 'dxf' in rule && strikes(workbook.diffStyles?.[rule.dxf ?? -1]))
-    .flatMap(({ ref }) => ref.map(rangeOf));
-  const rows = new Map<number, Row>();
-
-  for (const [address, stored] of Object.entries(worksheet.cells)) {
-    const cell = cellOf(stored, workbook);
-    if (!cell) continue;
-    const position = positionOf(address);
-    // A merge can cover cells that still hold their old values, which nobody sees.
-    if (merges.some((merge) => covers(merge, position))) continue;
-    if (strikes(workbook.styles?.[stored.s ?? 0])) cell.isStruck = true;
-    if (struckByRule.some((range) => holds(range, position))) cell.mayBeStruck = true;
-    const { row: number, column } = position;
-    const row = rows.get(number) ?? { number, cells: [], isHidden: isWithin(hiddenRows, number) };
-    row.cells[column] = cell;
-    rows.set(number, row);
+/** `part` throws for a part that is missing, so that no sheet is left out in silence. */
+function sheetsOf(part: (path?: string) => XmlNode): Sheet[] {
+  /** The paths of the parts that this one links to, by the id and by the type of each link. */
+  function linksOf(path = ''): Map<string | undefined, string> {
+    const { dir, base } = posix.parse(path);
+    const links = part(posix.resolve('/', dir, `_rels/${base}.rels`)).children.flatMap((link) => {
+      const target = posix.resolve('/', dir, link.attribute('Target') ?? '');
+      const keys = [link.attribute('Id'), posix.basename(link.attribute('Type') ?? '')];
+      return keys.map((key) => [key, target] as const);
+    });
+    return new Map(links);
   }
-  for (const merge of merges) markRowsBelowValue(merge, rows);
-  return {
-    name: worksheet.name,
-    rows: [...rows.values()].sort((a, b) => a.number - b.number),
-    isHidden: Boolean(worksheet.hidden),
-    hiddenColumns: hiddenAmong(worksheet.columns),
-  };
-}
-
-function markRowsBelowValue([first, last]: Range, rows: Map<number, Row>): void {
-  if (first.row === last.row || !rows.get(first.row)?.cells[first.column]) return;
-  for (const row of rows.values()) {
-    if (first.row < row.number && row.number <= last.row) {
-      (row.mergedColumns ??= []).push(first.column);
-    }
-  }
-}
-
-function strikes(style: { underline?: string } | undefined): boolean {
-  return style?.underline === STRUCK_UNDERLINE;
-}
-
-function hiddenAmong(sizes: Worksheet['rows'] = []): Span[] {
-  return sizes.filter(({ size = Infinity }) => size < LEAST_VISIBLE_SIZE);
-}
-
-interface Position {
-  row: number;
-  column: number;
-}
-type Range = [first: Position, last: Position];
-
-function positionOf(address: string): Position {
-  const [, letters, digits] = /^([A-Z]{1,3})(\d{1,7})$/.exec(address.toUpperCase()) ?? [];
-  if (!letters || !digits) throw new RangeError('Not the address of a cell');
-  return { row: Number(digits), column: columnOf(letters) };
-}
-
-function rangeOf(range: string): Range {
-  const [first = '', last = first] = range.split(':');
-  return [positionOf(first), positionOf(last)];
-}
-
-function holds([first, last]: Range, { row, column }: Position): boolean {
-  return first.row <= row && row <= last.row && first.column <= column && column <= last.column;
-}
-
-/** A merge shows its first cell alone. */
-function covers(merge: Range, position: Position): boolean {
-  const [first] = merge;
-  return holds(merge, position) && !holds([first, first], position);
+  const path = linksOf().get('officeDocument');
+  const [workbook, links] = [part(path), linksOf(path)];
+  const [strings, styles] = ['sharedStrings', 'styles'].map((type) =>
+    links.has(type) ? part(links.get(type)) : undefined,
+  );
+  const shared = sharedOf(strings, styles, isOn(workbook.first('workbookPr'), 'date1904'));
+  return workbook.all('sheets/sheet').map((sheet) => ({
+    ...readWorksheet(part(links.get(sheet.attribute('id'))), shared),
+    name: unescaped(sheet.exactAttribute('name')),
+    isHidden: (sheet.attribute('state') ?? 'visible') !== 'visible',
+  }));
 }

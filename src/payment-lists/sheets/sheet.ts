@@ -9,7 +9,7 @@ export interface Cell {
   number?: string;
   format?: string;
   isDate?: boolean;
-  /** By its font. A part of the text that is struck through has a `STRIKE_MARK` instead. */
+  /** By its font, or that of a part of its text. */
   isStruck?: boolean;
   /** A rule of conditional formatting strikes it through if some formula holds, which is not saved. */
   mayBeStruck?: boolean;

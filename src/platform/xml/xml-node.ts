@@ -25,11 +25,14 @@ export class XmlNode {
 
   /** Called once, when the element closes. */
   setChildren(children: XmlNode[]): void {
-    if (children.length > 0) this.elements = children;
+    if (children.length === 0) return;
+    this.elements = children;
+    // The indentation between elements is no text, and would take memory.
+    if (!this.text()) this.content = undefined;
   }
 
   addText(text: string): void {
-    if (this.content !== undefined || text.trim()) this.content = (this.content ?? '') + text;
+    this.content = (this.content ?? '') + text;
   }
 
   /** Every element at a path such as `GrpHdr/MsgId`. */
@@ -51,11 +54,19 @@ export class XmlNode {
 
   /** The trimmed text here or at a path; undefined if it is missing or blank. */
   text(path?: string): string | undefined {
-    return (path ? this.first(path) : this)?.content?.trim();
+    return (path ? this.first(path) : this)?.content?.trim() || undefined;
+  }
+
+  exactText(): string | undefined {
+    return this.content;
   }
 
   attribute(name: string): string | undefined {
-    return this.attributes?.find((attribute) => attribute[0] === name)?.[1].trim() || undefined;
+    return this.exactAttribute(name)?.trim() || undefined;
+  }
+
+  exactAttribute(name: string): string | undefined {
+    return this.attributes?.find((attribute) => attribute[0] === name)?.[1];
   }
 
   /** How many elements at any depth have one of the names. */
