@@ -220,7 +220,6 @@ test('a client typed by openapi-typescript compiles and runs the main job', asyn
     0,
   );
   const flags = [
-    '--ignoreConfig',
     '--strict',
     '--skipLibCheck',
     '--module',
