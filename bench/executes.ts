@@ -1,6 +1,12 @@
 import { printTable, ratioRow, spread } from './figures.ts';
 import { interleave } from './load.ts';
-import { keyedCreates, keyedExecutes, ledgerExecutes, openAccounts } from './workloads.ts';
+import {
+  keyedCreates,
+  keyedExecutes,
+  ledgerExecutes,
+  loneExecuteMs,
+  openAccounts,
+} from './workloads.ts';
 
 /** Executing beside a bare SQL ledger, with the database on this machine and a millisecond away. */
 export async function executes(rig) {
@@ -22,6 +28,8 @@ export async function executes(rig) {
     'One distant account': () => keyedExecutes(far, farDrafts.slice(0, 1)),
   });
 
+  const loneMs = await loneExecuteMs(near, drafts);
+  console.log(`\nAn execute that arrives alone takes ${loneMs.toFixed(2)} ms.`);
   console.log(
     `\nA round trip to the distant database takes ${distance.roundTripMs.toFixed(2)} ms.`,
   );

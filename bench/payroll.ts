@@ -1,9 +1,8 @@
 import { ibanOf, payTo, releaseFileOf } from '../test/support/bank-accounts.ts';
 import { openBankAccounts } from '../test/support/payouts.ts';
 import { createPlan, deposit, newKey, ok } from '../test/support/requests.ts';
-import { median, printTable, ratioRow, spread, timeMs, verdict } from './figures.ts';
+import { median, printTable, spread, timeMs, verdict } from './figures.ts';
 import { interleave } from './load.ts';
-import { buildRelease } from './release.ts';
 
 const EMPLOYEES = 1000;
 const EARLIER_PAYROLLS = 1000;
@@ -58,9 +57,6 @@ async function addEarlierPayrolls(world) {
 export async function payroll(rig) {
   const { api, world } = await funded(await rig.startOurs());
   const fresh = await funded(await rig.startOurs());
-  const released = await funded(
-    await rig.startOurs({ entry: `${buildRelease(rig)}/dist/src/main.js` }),
-  );
   await execute(api, await createPlan(api, salaries));
   await addEarlierPayrolls(world);
   await rig.admin.sql('CHECKPOINT');
@@ -93,7 +89,6 @@ export async function payroll(rig) {
     ),
     Execute: () => timeExecute(api),
     'Execute, on a new database': () => timeExecute(fresh.api),
-    'Execute on the release, on a new database': () => timeExecute(released.api),
     async 'Release the file'() {
       const { payments } = await execute(api, await createPlan(api, salaries));
       return timeMs(() => releaseFileOf(api, payments[0]));
@@ -107,13 +102,5 @@ export async function payroll(rig) {
       const target = targetOf(name);
       return [name, spread(values), target || '', target ? verdict(median(values) < target) : ''];
     }),
-  );
-  const [before, now] = [
-    ms['Execute on the release, on a new database'],
-    ms['Execute, on a new database'],
-  ];
-  printTable(
-    ['Ratio', 'Median (range)', 'Target', ''],
-    [ratioRow("The release's time to execute / ours", before, now, 1)],
   );
 }

@@ -3,7 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { client } from '../test/support/client.ts';
 import { scratchFolder, startCluster, withParts } from '../test/support/cluster.ts';
 import { reservePort } from '../test/support/ports.ts';
-import { ENTRY, ROOT, launch, runToEnd } from '../test/support/processes.ts';
+import { ROOT, launch } from '../test/support/processes.ts';
 import { until } from '../test/support/wait.ts';
 import { World } from '../test/support/world.ts';
 import { median, timeMs } from './figures.ts';
@@ -35,15 +35,11 @@ export async function withRig(work) {
   const rig = {
     admin,
     /** CurrenciCombo as `serve` runs it by default, on a database of its own. */
-    async startOurs({ distance, entry = ENTRY, ...options } = {}) {
+    async startOurs({ distance, ...options } = {}) {
       const world = await newDatabase();
-      const cli = (...args) =>
-        runToEnd(process.execPath, [entry, ...args], { DATABASE_URL: world.databaseUrl });
-      await cli('migrate');
-      const apiKey = (await cli('keys', 'create', '--tenant', 'bench')).stdout.trim();
-      const command = [process.execPath, entry];
+      await world.cli('migrate');
+      const apiKey = await world.apiKey('bench');
       const server = await world.serve(via(distance, world), [], {
-        command,
         ...DISCARD_LOG,
         ...options,
       });

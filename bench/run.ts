@@ -9,7 +9,6 @@ import { memory } from './memory.ts';
 import { payroll } from './payroll.ts';
 import { people } from './people.ts';
 import { profile } from './profile.ts';
-import { release } from './release.ts';
 import { withRig } from './rig.ts';
 import { sizes } from './sizes.ts';
 import { reconciliation, statements } from './statements.ts';
@@ -19,7 +18,6 @@ import { throughput } from './throughput.ts';
 const BENCHMARKS = {
   throughput,
   executes,
-  release,
   aged,
   sizes,
   payroll,
