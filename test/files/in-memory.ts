@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { validateXML } from 'xmllint-wasm';
 import { batchesOf } from '../../dist/src/banking/files/file-xml.js';
@@ -9,8 +9,9 @@ import { pay } from '../../dist/src/execution/steps/pay.js';
 import { toBankId } from '../../dist/src/payments/bank-ids.js';
 import { CreatePlanDto } from '../../dist/src/plans/dto/create-plan.dto.js';
 import { readDto } from '../../dist/src/platform/validation/read-dto.js';
-import { PUBLIC_DATA, requirePublicData } from '../support/public-data.ts';
+import { PUBLIC_DATA } from '../support/public-data.ts';
 import { plan } from '../support/requests.ts';
+import { faultsInShape } from './pain001-shape.ts';
 
 function draftsOf(holders, steps, more) {
   const terms = readDto(CreatePlanDto, plan(steps, more));
@@ -59,9 +60,10 @@ export function sharedFileOf(holders, steps, batchNames) {
   return xmlOf(file, payments, bankAccounts);
 }
 
-/** Skips the rest of the test where the schema is not to be had. */
-export async function expectIsoSchema(context, files) {
-  requirePublicData(context);
+/** Checks our own table of the format, and ISO's schema too where that is to be had. */
+export async function expectValidFiles(files) {
+  expect(files.flatMap(faultsInShape)).toEqual([]);
+  if (!existsSync(PUBLIC_DATA)) return;
   const schema = readFileSync(`${PUBLIC_DATA}/iso20022/xsd/pain.001.001.09.xsd`, 'utf8');
   const xml = files.map((contents, index) => ({ fileName: `${index}.xml`, contents }));
   expect((await validateXML({ xml, schema, maxMemoryPages: 2048 })).errors).toEqual([]);

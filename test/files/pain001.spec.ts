@@ -5,7 +5,8 @@ import { toSepaText } from '../../dist/src/parties/sepa-text.js';
 import { QR_BILL, TURKISH_IBAN, ibanOf, payTo } from '../support/bank-accounts.ts';
 import { textsIn } from '../support/bank-messages.ts';
 import { IBAN, pay } from '../support/requests.ts';
-import { expectIsoSchema, filesOf, sharedFileOf } from './in-memory.ts';
+import { expectValidFiles, filesOf, sharedFileOf } from './in-memory.ts';
+import { faultsInShape } from './pain001-shape.ts';
 
 const GERMAN = { name: 'Example Treasury', IBAN: 'DE02120300000000202051' };
 const BRITISH = { name: 'Example Ltd', sortCode: '601613', accountNumber: '31926819' };
@@ -186,7 +187,7 @@ test('payments that differ in who bears the charges each say so, and their batch
   expect(unspaced(xml).match(/<\/Amt><ChrgBr>/g)).toHaveLength(3);
 });
 
-test("an earlier version's shared file has a batch for each kind of order, and sums them", async (context) => {
+test("an earlier version's shared file has a batch for each kind of order, and sums them", async () => {
   const address = { street: '丸の内 1-1', postCode: '100-0005', town: '東京', country: 'JP' };
   const abroad = { name: '株式会社', accountNumber: '0012345', BIC: 'BOTKJPJT', address };
   const steps = [
@@ -200,7 +201,7 @@ test("an earlier version's shared file has a batch for each kind of order, and s
   expect(textsIn(xml, 'CtrlSum')).toEqual(['1500030.100', '10.50', '1500000', '18.600', '1.00']);
   expect(textsIn(xml, 'PmtInfId').map((id) => id.slice(32))).toEqual(names);
   expect(textsIn(xml, 'BtchBookg')).toEqual(Array(4).fill('false'));
-  await expectIsoSchema(context, [xml]);
+  await expectValidFiles([xml]);
 });
 
 test('a long file keeps each payment once, in order and in its own batch', async () => {
@@ -219,13 +220,13 @@ test('a long file keeps each payment once, in order and in its own batch', async
   expect(xml.match(/^ {6}<CdtTrfTxInf>$/gm)).toHaveLength(160);
 });
 
-test('the largest file that can be ordered fits the schema', async (context) => {
+test('the largest file that can be ordered fits the schema', async () => {
   const [{ xml }] = await filesOf(
     { KWD: GERMAN },
     Array(1000).fill(pay('999999999999.999', 'KWD')),
   );
   expect(textsIn(xml, 'CtrlSum')).toEqual(Array(2).fill('999999999999999.000'));
-  await expectIsoSchema(context, [xml]);
+  await expectValidFiles([xml]);
 });
 
 test.each([
@@ -236,4 +237,14 @@ test.each([
 ])('an IBAN of %s may mix letters and digits', (country, bban) => {
   const iban = ibanOf(country, bban);
   expect([isIban(iban), isIban(`${iban.slice(0, -1)}7`)]).toEqual([true, false]);
+});
+
+test.each([
+  ['out of order', /(<PmtMtd>.*?<\/PmtMtd>)(<BtchBookg>.*?<\/BtchBookg>)/, '$2$1'],
+  ['missing', /<DbtrAgt>.*?<\/DbtrAgt>/, ''],
+  ['unknown', '<Amt>', '<Note>1</Note><Amt>'],
+  ['too long', '<MsgId>', '<MsgId>1234'],
+])('the check of a shape notices an element that is %s', async (_how, from, to) => {
+  const xml = await fileOf(pay('1'));
+  expect([faultsInShape(xml).length, faultsInShape(xml.replace(from, to)).length]).toEqual([0, 1]);
 });

@@ -7,7 +7,7 @@ import { readXml } from '../../dist/src/platform/xml/read-xml.js';
 import { QR_BILL, TURKISH_IBAN } from '../support/bank-accounts.ts';
 import { textsIn } from '../support/bank-messages.ts';
 import { IBAN } from '../support/requests.ts';
-import { expectIsoSchema, filesOf } from './in-memory.ts';
+import { expectValidFiles, filesOf } from './in-memory.ts';
 
 const PLANS = Number(process.env.PROPERTY_RUNS ?? 700);
 const SEPA_SET = /^[A-Za-z0-9/?:().,'+ -]+$/;
@@ -190,8 +190,4 @@ test("every plan that is accepted gives files that keep their schemes' rules", (
   expect(Math.min(...Object.values(seen)), JSON.stringify(seen)).toBeGreaterThan(15);
 });
 
-test('and that fit the ISO schema', (context) =>
-  expectIsoSchema(
-    context,
-    files.map(({ xml }) => xml),
-  ));
+test('and that fit the ISO schema', () => expectValidFiles(files.map(({ xml }) => xml)));
