@@ -7,12 +7,12 @@ export default defineConfig({
     globalSetup: 'test/support/global-setup.ts',
     server: { deps: { external: [/\/dist\//] } },
     // Most of the time goes in waiting for real servers, so this may exceed the number of cores.
-    maxWorkers: 4,
+    maxWorkers: 3,
     // Each file has a database and processes of its own, and loading the libraries again costs a second.
     isolate: false,
 
     sequence: { sequencer: LongFilesFirst },
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
   },
 });

@@ -1,6 +1,7 @@
 import type { Event } from '../events/event.entity.js';
 import { SYSTEM_ACTOR } from '../history/actor.js';
 import { recordHistory } from '../history/history-log.js';
+import { Settings } from '../platform/config/settings.js';
 import { lockByName } from '../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
@@ -11,7 +12,7 @@ import type { Webhook } from './webhook.entity.js';
 
 export const START_TURNS = 'start_webhook_turns';
 // Outlasts any turn, so that only a dead or frozen worker's lease runs out.
-const LEASE_SECONDS = 25;
+const TURN_LEASES = 2.5;
 const DELIVERIES_PER_TURN = 100;
 // Keeps a worker with no room for more turns from asking again without a pause.
 const SHORTEST_WAIT_SECONDS = 0.1;
@@ -33,7 +34,7 @@ const WAITING = `
 // If there is not room for all, every tenant gets one turn before any gets two.
 const LEASE = statement<Turn>(`
   UPDATE webhooks
-  SET busy_until = date_trunc('milliseconds', clock_timestamp()) + interval '${LEASE_SECONDS} s'
+  SET busy_until = date_trunc('milliseconds', clock_timestamp()) + make_interval(secs => $2)
   WHERE (tenant_id, id) IN (
     SELECT tenant_id, id FROM (${WAITING}) AS waiting WHERE due_at <= statement_timestamp()
     ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY due_at), due_at LIMIT $1)
@@ -80,9 +81,16 @@ export function queueDeliveries(
 }
 
 /** Leases the webhooks that are due, and leaves a job for the next to fall due or lose its worker. */
-export async function leaseTurns(tx: Transaction, room: number): Promise<Turn[]> {
+export async function leaseTurns(
+  tx: Transaction,
+  room: number,
+  { leaseMs }: Settings,
+): Promise<Turn[]> {
   lockByName(tx, START_TURNS);
-  const [turns, [next]] = await Promise.all([tx.query(LEASE, [room]), tx.query(NEXT_DUE)]);
+  const [turns, [next]] = await Promise.all([
+    tx.query(LEASE, [room, (TURN_LEASES * leaseMs) / 1000]),
+    tx.query(NEXT_DUE),
+  ]);
   if (next) {
     const delaySeconds = Math.max(next.seconds, SHORTEST_WAIT_SECONDS);
     enqueue(tx, START_TURNS, {}, { key: `next ${START_TURNS}`, delaySeconds });

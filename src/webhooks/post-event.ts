@@ -4,10 +4,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from 'request-filtering-agent';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { EventView } from '../events/event.view.js';
+import { Settings } from '../platform/config/settings.js';
 import { httpClient } from '../platform/http/http-client.js';
 import type { Webhook } from './webhook.entity.js';
 
-const ANSWER_TIMEOUT_MS = 15_000;
+const ANSWER_LEASES = 1.5;
 // An idle connection is dropped before most servers would drop it, which could fail a delivery.
 const KEEP_ALIVE = { keepAlive: true, timeout: 1000 };
 
@@ -32,16 +33,16 @@ export interface Attempt {
 export async function postEvent(
   webhook: Pick<Webhook, 'url' | 'secret'>,
   event: EventView,
-  allowPrivate: boolean,
+  { webhookAllowPrivate, leaseMs }: Settings,
 ): Promise<Attempt> {
   const [body, now] = [JSON.stringify(event), new Date()];
-  const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+  const signal = AbortSignal.timeout(ANSWER_LEASES * leaseMs);
   try {
     const { status, data } = await httpClient.post<IncomingMessage>(
       webhook.url,
       Buffer.from(body),
       {
-        ...(allowPrivate ? ANY_ADDRESS : PUBLIC_ONLY),
+        ...(webhookAllowPrivate ? ANY_ADDRESS : PUBLIC_ONLY),
         headers: {
           'Content-Type': 'application/json',
           'User-Agent': 'CurrenciCombo',

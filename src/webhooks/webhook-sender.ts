@@ -30,7 +30,7 @@ const MAX_TURNS = 1000;
 // No delivery starts later than this in a turn, which bounds what a crash makes arrive twice.
 const TURN_MS = 500;
 // After a longer wait for the database, the lease might not cover a receiver's time to answer.
-const LATEST_START_MS = 5000;
+const LATEST_START_LEASES = 0.5;
 const RECORD_PAUSE_MS = 1000;
 
 /**
@@ -86,7 +86,9 @@ export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
   private async lease(): Promise<void> {
     const room = this.isStopping ? 0 : MAX_TURNS - this.turns.size;
     const askedAt = performance.now();
-    for (const turn of await this.database.transaction((tx) => leaseTurns(tx, room))) {
+    for (const turn of await this.database.transaction((tx) =>
+      leaseTurns(tx, room, this.settings),
+    )) {
       const running: Promise<void> = this.take(turn, askedAt)
         .catch((err: unknown) =>
           this.logger.warn({ err, webhookId: turn.id }, 'Deliveries will be repeated'),
@@ -99,11 +101,14 @@ export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
   private async take(turn: Turn, askedAt: number): Promise<void> {
     const database = this.database.for(turn.tenantId);
     const deliveries = await this.throughOutage(() => dueDeliveries(database, turn));
-    const endsAt = Math.min(performance.now() + TURN_MS, askedAt + LATEST_START_MS);
+    const endsAt = Math.min(
+      performance.now() + TURN_MS,
+      askedAt + LATEST_START_LEASES * this.settings.leaseMs,
+    );
     const outcomes: Outcome[] = [];
     for (const delivery of deliveries) {
       if (this.isStopping || performance.now() > endsAt) break;
-      const attempt = await postEvent(turn, viewEvent(delivery), this.settings.webhookAllowPrivate);
+      const attempt = await postEvent(turn, viewEvent(delivery), this.settings);
       const outcome = outcomeOf(delivery, attempt, new Date());
       outcomes.push(outcome);
       if (outcome.isGone)

@@ -78,7 +78,7 @@ export async function chaosAgainstService(options) {
     const gateway = doors.at(-1);
     fleet.servers = doors.flatMap(({ server }) => server ?? []);
     const apiKey = await world.apiKey(TENANT);
-    const env = { BANK_URL: gateway.url, BANK_TENANT: TENANT };
+    const env = { ...options.env, BANK_URL: gateway.url, BANK_TENANT: TENANT };
     const startApi = () => fleet.add(fleet.apis, { ...env, LOG_LEVEL: 'warn' }, ['--role', 'api']);
     const startWorker = () => fleet.add(fleet.workers, env, ['--role', 'worker']);
     await Promise.all([startApi(), startApi(), startWorker(), startWorker()]);

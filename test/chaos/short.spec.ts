@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
+import { SHORT_LEASES } from '../support/leases.ts';
 import { chaosAgainstService } from './against-service.ts';
 import { FAULT_KINDS } from './faults.ts';
 
 test('money moves exactly once under one fault of each kind', { timeout: 400_000 }, async () => {
   const { breaches, crashes, faults, tally, atBanks } = await chaosAgainstService({
+    env: SHORT_LEASES,
     seed: 7,
     plans: 300,
     faults: FAULT_KINDS.length,

@@ -9,6 +9,7 @@ import { tryOut } from '../../dist/src/banking/channels/sftp/try-out.js';
 import { statusReport } from '../support/bank-messages.ts';
 import { customerOf, flagsOf } from '../support/connections.ts';
 import { useService } from '../support/fixture.ts';
+import { LONG_LEASES } from '../support/leases.ts';
 import { scratchFolder } from '../support/cluster.ts';
 import { findProgram, startOpenSshBank } from '../support/openssh.ts';
 import { payOut } from '../support/payouts.ts';
@@ -19,7 +20,7 @@ import { until } from '../support/wait.ts';
 
 import { cliOf, connectionsCli } from './support.ts';
 
-const it = useService();
+const it = useService(LONG_LEASES);
 const [sshd, gpg] = [findProgram('sshd'), findProgram('gpg')];
 
 const faultOf = (work) =>

@@ -4,6 +4,7 @@ import { signIn } from '../../dist/src/banking/channels/sftp/sign-in.js';
 import { statusReport } from '../support/bank-messages.ts';
 import { customerOf } from '../support/connections.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
+import { LONG_LEASES } from '../support/leases.ts';
 import { passSeconds } from '../support/job-engine.ts';
 import { payOut, paymentNow, resolve } from '../support/payouts.ts';
 import { ok, refused } from '../support/requests.ts';
@@ -18,7 +19,7 @@ const SYNC_NOW = `
 /** A worker is costly to start, so the one that takes over in a test serves the next. */
 let worker;
 async function startWorker() {
-  worker = await it.world.serve({}, ['--role', 'worker']);
+  worker = await it.world.serve(LONG_LEASES, ['--role', 'worker']);
 }
 
 const customers = [];
@@ -93,7 +94,7 @@ test('the worker is killed at every step, and another takes over by itself', asy
   const [early, late] = [await paymentsHeldAt(SENDING_STEPS), await paymentsHeldAt(SENDING_STEPS)];
   await startSyncs([...early.cases, ...late.cases]);
   await worker.kill();
-  await passSeconds(it.world, 30);
+  await passSeconds(it.world, 3 * LONG_LEASES.LEASE_SECONDS);
   early.letGo();
   await startWorker();
   // The dead worker's last request is carried out only after the other has finished.

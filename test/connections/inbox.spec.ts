@@ -5,13 +5,14 @@ import { expect } from 'vitest';
 
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
+import { LONG_LEASES } from '../support/leases.ts';
 import { payOut } from '../support/payouts.ts';
 import { metric, ok } from '../support/requests.ts';
 import { until } from '../support/wait.ts';
 import { zip } from '../support/zip.ts';
 import { testWithCustomer } from './support.ts';
 
-const it = useService();
+const it = useService(LONG_LEASES);
 const test = testWithCustomer(it);
 
 /** A customer whose payments the bank has taken. */

@@ -4,7 +4,8 @@ import net from 'node:net';
 import { beforeAll, expect } from 'vitest';
 import { statusReport, textsIn } from '../support/bank-messages.ts';
 import { connect, customerOf } from '../support/connections.ts';
-import { useService } from '../support/fixture.ts';
+import { newWorld, useService } from '../support/fixture.ts';
+import { LONG_LEASES, SHORT_LEASES } from '../support/leases.ts';
 import { payOut, paymentNow, resolve, tell } from '../support/payouts.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { execute, metric, ok, openAccount, pay, refused } from '../support/requests.ts';
@@ -12,7 +13,7 @@ import { fingerprint, newSshKey } from '../support/sftp-bank.ts';
 import { times, until } from '../support/wait.ts';
 import { cliOf, testWithCustomer } from './support.ts';
 
-const env = { BANK_TENANT: 'gated' };
+const env = { ...LONG_LEASES, BANK_TENANT: 'gated' };
 let gateway;
 beforeAll(async () => {
   gateway = await startReceiver((_request, response) => response.end());
@@ -76,38 +77,27 @@ test("a file's connection is fixed at execute, and wins over BANK_URL", async ()
   await customer.disconnect();
 });
 
-test.concurrent(
-  'banks that hang delay no other, hold no transaction, and are given up on',
-  async ({ customer }) => {
-    const sockets = [];
-    const silent = net.createServer((socket) => sockets.push(socket.on('error', () => {})));
-    await once(silent.listen(0, '127.0.0.1'), 'listening');
-    it.world.onClose(() => (silent.close(), sockets.forEach((socket) => socket.destroy())));
-    const [healthy, stalled] = [await (await customerOf(it)).connect(), await customer.connect()];
-    const settings = { ...stalled.bank.settings, port: silent.address().port };
-    await times(40, (index) => connect(it.world, stalled.tenant, `silent-${index}`, settings, []));
-    const reached = stalled.bank.at('before WRITE', () => new Promise(() => {}));
-    const slowRun = await payOut(stalled.api, '1');
-    await reached;
-    await until('all forty hang', () => sockets.length >= 40);
+test.concurrent('banks that hang delay no other, and hold no transaction', async ({ customer }) => {
+  const sockets = [];
+  const silent = net.createServer((socket) => sockets.push(socket.on('error', () => {})));
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  it.world.onClose(() => (silent.close(), sockets.forEach((socket) => socket.destroy())));
+  const [healthy, stalled] = [await (await customerOf(it)).connect(), await customer.connect()];
+  const settings = { ...stalled.bank.settings, port: silent.address().port };
+  await times(40, (index) => connect(it.world, stalled.tenant, `silent-${index}`, settings, []));
+  const reached = stalled.bank.at('before WRITE', () => new Promise(() => {}));
+  const slowRun = await payOut(stalled.api, '1');
+  await reached;
+  await until('all forty hang', () => sockets.length >= 40);
 
-    await healthy.untilOver(await payOut(healthy.api, '1'));
-    await it.world.sql('SELECT FROM bank_files WHERE id = $1 FOR UPDATE NOWAIT', [
-      slowRun.payment.fileId,
-    ]);
-    await healthy.disconnect();
-    expect([sockets.length, stalled.bank.taken]).toEqual([40, []]);
-    await until('all time out', async () => {
-      const { data } = ok(await stalled.api.get('/api/bank/connections'));
-      return (
-        data.filter(({ lastError }) => /connect to .* no answer within 10 s/.test(lastError))
-          .length === 40
-      );
-    });
-    await stalled.untilOver(slowRun);
-    expect(stalled.bank.taken).toHaveLength(1);
-  },
-);
+  await healthy.untilOver(await payOut(healthy.api, '1'));
+  await it.world.sql('SELECT FROM bank_files WHERE id = $1 FOR UPDATE NOWAIT', [
+    slowRun.payment.fileId,
+  ]);
+  await healthy.disconnect();
+  expect([sockets.length, stalled.bank.taken]).toEqual([40, []]);
+  await stalled.disconnect();
+});
 
 test.concurrent(
   'a file is written as a part in the staging folder, renamed into the outbox, and noted in the history',
@@ -270,3 +260,17 @@ test.concurrent(
     );
   },
 );
+
+test.concurrent('a bank that falls silent is given up on, and tried again', async () => {
+  const world = await newWorld();
+  it.world.onClose(() => world.close());
+  const customer = await (
+    await customerOf({ world, server: await world.serve(SHORT_LEASES) })
+  ).connect();
+  const reached = customer.bank.at('before WRITE', () => new Promise(() => {}));
+  const run = await payOut(customer.api, '1');
+  await reached;
+  expect(await errorOn(customer, run)).toMatch(/no answer within 3 s/);
+  await customer.untilOver(run);
+  expect(customer.bank.taken).toHaveLength(1);
+});

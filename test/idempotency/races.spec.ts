@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
+import { SHORT_LEASES } from '../support/leases.ts';
 import { startDatabaseProxy } from '../support/database-proxy.ts';
 import {
   availableIn,
@@ -173,7 +174,7 @@ describe('a duplicate of a request in progress', () => {
   });
 
   test('takes over from a frozen instance, which commits nothing when it wakes', async () => {
-    const frozen = await it.instance();
+    const frozen = await it.instance(SHORT_LEASES);
     const { account, send, release, first } = await executeInProgress(frozen.api);
     frozen.server.child.kill('SIGSTOP');
     await release();

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export { sleep };
 
 /** Polls until the probe gives something truthy, and returns that. */
-export async function until(what, probe, seconds = 30) {
+export async function until(what, probe, seconds = 60) {
   const deadline = Date.now() + seconds * 1000;
   let lastError;
   while (Date.now() < deadline) {

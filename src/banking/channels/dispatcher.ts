@@ -3,6 +3,7 @@ import { defer, firstValueFrom, retry } from 'rxjs';
 import { SYSTEM_ACTOR } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
 import { toBankId } from '../../payments/bank-ids.js';
+import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
@@ -18,9 +19,9 @@ import { BankIntake } from '../reconciliation/bank-intake.js';
 import { type Receipt, type Transport, TransportError } from './transport.js';
 
 // Inside the job's time limit, with room to record the outcome.
-const SEND_TIMEOUT_MS = 15_000;
+const SEND_TIMEOUT_LEASES = 1.5;
 // Outlasts the send, and ends before a dead worker's job is taken over.
-export const SEND_LEASE_MS = 20_000;
+const SEND_LEASES = 2;
 const SAVE_RETRIES = { count: 10, delay: 1000 };
 
 export interface Dispatch extends SendJob {
@@ -32,18 +33,25 @@ export interface Dispatch extends SendJob {
 /** Sends a file by any transport: take its lease, commit, call the bank, commit. No failure ever refunds. */
 @Injectable()
 export class Dispatcher {
+  private readonly timeoutMs: number;
+  private readonly leaseMs: number;
+
   constructor(
     private readonly database: Database,
     private readonly writer: FileWriter,
     private readonly intake: BankIntake,
     @Inject(LOGGER) private readonly logger: Logger,
-  ) {}
+    settings: Settings,
+  ) {
+    this.timeoutMs = SEND_TIMEOUT_LEASES * settings.leaseMs;
+    this.leaseMs = SEND_LEASES * settings.leaseMs;
+  }
 
   /** One attempt. True if the bank confirmed it. */
   async send(dispatch: Dispatch): Promise<boolean> {
     const { tenantId, fileId, transport } = dispatch;
     // Started before the lease, so that a worker which freezes cannot send after its lease ends.
-    const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS);
+    const deadline = AbortSignal.timeout(this.timeoutMs);
     const begun = await this.database.for(tenantId).transaction((tx) => this.begin(tx, dispatch));
     if (!begun) return false;
 
@@ -92,7 +100,7 @@ export class Dispatcher {
     if (!transport.mayRepeat && working.file.uploadState !== 'staged') {
       working.update({ uploads: working.file.uploads + 1, uploadState: 'open' });
     }
-    lease(working);
+    working.lease(this.leaseMs);
     await this.writer.save(tx, tenantId, [working]);
     return { file: working.file, xml: await readFileXml(tx, tenantId, fileId) };
   }
@@ -104,12 +112,12 @@ export class Dispatcher {
       const working = await lockFile(tx, tenantId, id);
       if (!working.mayStillBeSent || working.file.uploads !== uploads) return undefined;
       working.update({ uploadState: 'staged' });
-      lease(working);
+      working.lease(this.leaseMs);
       await this.writer.save(tx, tenantId, [working]);
       return working.file;
     });
     // Read from the clock, as after a freeze this may run before any timer does.
-    if (performance.now() - startedAt < SEND_TIMEOUT_MS) return staged;
+    if (performance.now() - startedAt < this.timeoutMs) return staged;
     throw new TransportError('The worker was held up, and left the file to a later attempt.');
   }
 
@@ -153,10 +161,6 @@ function flagRefunds(working: WorkingFile): void {
   for (const { id, status } of working.payments) {
     if (status === 'rejected') working.apply(id, { signal: 'settle' });
   }
-}
-
-function lease(working: WorkingFile): void {
-  working.update({ sendingUntil: new Date(working.lockedAt.getTime() + SEND_LEASE_MS) });
 }
 
 function recordSent(tx: Transaction, { tenantId, id, connection }: BankFile): void {

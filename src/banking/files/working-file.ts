@@ -67,6 +67,11 @@ export class WorkingFile {
     this.file = { ...this.file, ...changes };
   }
 
+  /** For that long, no other worker sends the file and nobody resolves its payments. */
+  lease(durationMs: number): void {
+    this.update({ sendingUntil: new Date(this.lockedAt.getTime() + durationMs) });
+  }
+
   /** Counts one more time that the bank may have got the file. */
   submit(): void {
     const { attempts, submittedAt } = this.file;

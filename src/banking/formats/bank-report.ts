@@ -85,8 +85,6 @@ export interface BookedEntry {
   endToEndId?: string;
   /** A digest of its transactions' ids, if they have any. */
   ids?: string;
-  /** The id that its line is to have, if the entry was listed under one before lines were kept. */
-  listedAs?: string;
 }
 
 export interface ReportedEntry {

@@ -5,6 +5,7 @@ import { type OidcSettings, readOidc, readPublicUrl } from './sign-in-settings.j
 
 export const TENANT_NAME = /^[a-z0-9][a-z0-9._-]{0,63}$/;
 
+export const DEFAULT_LEASE_SECONDS = 10;
 const TEN_YEARS_SECONDS = 10 * 365 * 86_400;
 
 const LOG_LEVELS = ['info', 'trace', 'debug', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -32,6 +33,8 @@ export abstract class Settings {
   abstract readonly idempotencyTtlSeconds: number;
   abstract readonly idempotencyWaitMs: number;
   abstract readonly idempotencyOnStoreError: 'open' | 'closed';
+  /** Every lease, and each time limit that must fit inside one, is a multiple of this. */
+  abstract readonly leaseMs: number;
   abstract readonly rateMaxAgeSeconds: number;
   abstract readonly bank: BankGateway | undefined;
   abstract readonly rateLimitPerSecond: number;
@@ -56,6 +59,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): GivenSettings {
     idempotencyTtlSeconds: env.integer('IDEMPOTENCY_TTL_SECONDS', 86_400, 1, TEN_YEARS_SECONDS),
     idempotencyWaitMs: env.integer('IDEMPOTENCY_WAIT_MS', 2000, 0, 600_000),
     idempotencyOnStoreError: env.choice('IDEMPOTENCY_ON_STORE_ERROR', ['open', 'closed']),
+    leaseMs: 1000 * env.integer('LEASE_SECONDS', DEFAULT_LEASE_SECONDS, 1, 600),
     // The ECB's longest gap is five days, over Easter. The sixth allows for a late fetch.
     rateMaxAgeSeconds: env.integer('RATE_MAX_AGE_SECONDS', 518_400, 1, 10 * TEN_YEARS_SECONDS),
     bank: readBankGateway(env),

@@ -14,12 +14,7 @@ import {
   lengthOf,
   toParameter,
 } from './pg-wire.js';
-import {
-  BE_BRIEF,
-  BRIEF_LIMIT_MS,
-  PLANNING,
-  SET_FOR_TRANSACTION,
-} from './pool/connection-options.js';
+import { BE_BRIEF, BRIEF_LIMIT_MS, PLANNING } from './pool/connection-options.js';
 import type { Connections, Lease } from './pool/connections.js';
 import type { Demand } from './pool/pool-shares.js';
 import type { SqlValue, Statement } from './statement.js';
@@ -205,7 +200,7 @@ export class OpenTransaction implements Transaction {
     this.hasBegun = !isWhole;
     const opening = [
       ...(isWhole ? [] : [isSnapshot ? BEGIN_SNAPSHOT : BEGIN_WRITE]),
-      ...(isPooled ? [SET_FOR_TRANSACTION] : []),
+      ...(isPooled ? [this.connections.sessionSetUp] : []),
       ...(this.lease?.isLoan || isBrief ? [BE_BRIEF] : []),
     ].map((sql) => this.callOf(sql));
     if (fitsOneExchange(calls)) return this.transmit([...opening, ...calls], exchange);

@@ -8,9 +8,10 @@ import {
   parseCronItems,
   run,
 } from 'graphile-worker';
+import { Settings } from '../config/settings.js';
 import type { Logger } from '../observability/logger.js';
 import { EnginePool } from './engine-pool.js';
-import { JOB_TIME_LIMIT_MS, type Lane, type Task, WORKERS_BY_LANE } from './task-registry.js';
+import { type Lane, type Task, WORKERS_BY_LANE, JOB_LEASES } from './task-registry.js';
 
 const POLL_INTERVAL_MS = 1000;
 // Each lane listens on one connection, and all lanes share these for fetching and finishing jobs.
@@ -33,11 +34,15 @@ export class Engine {
 
   constructor(
     private readonly tasks: Task[],
-    databaseUrl: string,
+    private readonly settings: Settings,
     private readonly logger: Logger,
   ) {
     this.lanes = [...new Set(tasks.map(({ lane }) => lane))];
-    this.pool = new EnginePool(databaseUrl, this.lanes.length + SHARED_CONNECTIONS, logger);
+    this.pool = new EnginePool(
+      settings.databaseUrl,
+      this.lanes.length + SHARED_CONNECTIONS,
+      logger,
+    );
   }
 
   /** Rejects at the first failure. Either way, the engine must then be stopped. */
@@ -97,7 +102,10 @@ export class Engine {
     const list: TaskList = {};
     for (const task of tasks) {
       list[task.name] = (payload) => {
-        const job = task.run(payload as never, AbortSignal.timeout(JOB_TIME_LIMIT_MS));
+        const job = task.run(
+          payload as never,
+          AbortSignal.timeout(JOB_LEASES * this.settings.leaseMs),
+        );
         this.jobs.add(job);
         return job.finally(() => this.jobs.delete(job));
       };

@@ -5,12 +5,10 @@ import { Database } from '../database/database.js';
 import { statement } from '../database/statement.js';
 import { LOGGER, type Logger } from '../observability/logger.js';
 import { Engine } from './engine.js';
-import { JOB_TIME_LIMIT_MS, TaskRegistry } from './task-registry.js';
+import { TaskRegistry, JOB_LEASES } from './task-registry.js';
 
 const RESTART_PAUSE_MS = 1000;
 const TAKEOVER_INTERVAL_MS = 3000;
-// Time for a job that reached its limit to record its outcome.
-const TAKEOVER_GRACE_MS = 10_000;
 
 // The engine would leave a dead worker's jobs locked for four hours. This frees all the jobs of
 // that process's lane, so each task must be safe to run twice.
@@ -61,7 +59,7 @@ export class JobRunner {
   }
 
   private async runEngine(): Promise<void> {
-    const engine = new Engine(this.registry.tasks, this.settings.databaseUrl, this.logger);
+    const engine = new Engine(this.registry.tasks, this.settings, this.logger);
     try {
       await engine.runUntil(this.stopping.signal);
     } finally {
@@ -71,7 +69,8 @@ export class JobRunner {
   }
 
   private async unlockAbandonedJobs(): Promise<void> {
-    const ageSeconds = (JOB_TIME_LIMIT_MS + TAKEOVER_GRACE_MS) / 1000;
+    // One lease more lets a job that reached its limit record its outcome.
+    const ageSeconds = ((JOB_LEASES + 1) * this.settings.leaseMs) / 1000;
     const stale = [...this.staleLockNames];
     const unlocked = await this.database.query(UNLOCK_ABANDONED_JOBS, [ageSeconds, stale]);
     this.staleLockNames.splice(0, stale.length);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 
-/** Tasks keep within this, so a lock that is much older belongs to a dead or frozen worker. */
-export const JOB_TIME_LIMIT_MS = 20_000;
+/** Tasks keep within this many leases, so a lock that is much older belongs to a dead or frozen worker. */
+export const JOB_LEASES = 2;
 
 /** Each lane has workers of its own, so that slow jobs in one cannot hold up another. */
 export const WORKERS_BY_LANE = { main: 8, gateway: 8, webhooks: 4 };

@@ -9,13 +9,13 @@ import {
 import { type ConnectionKey, scheduleSync } from '../../files/sending/send-job.js';
 import type { Connection, ConnectionSettings } from './connection.entity.js';
 
-/** A worker that has died or frozen loses its connections this soon. */
-export const LEASE_SECONDS = 10;
 export const MAX_DAYS_AHEAD = 365;
 
 /** The right to be the one worker at a connection's server. No file's safety rests on it. */
 export interface Lease extends Outgoing, ConnectionSettings {
   leaseId: string;
+  /** A worker that has died or frozen loses the connection this soon. */
+  leaseSeconds: number;
   secondsUntilPoll: number;
 }
 
@@ -58,7 +58,11 @@ const NOTE_POLL = statement(`
  * Takes the connection if it is free and has work. Either way it leaves the connection's own job
  * waiting for when there may be more to do, which is also how a dead worker's sync is taken over.
  */
-export async function takeLease(tx: Transaction, key: ConnectionKey): Promise<Lease | undefined> {
+export async function takeLease(
+  tx: Transaction,
+  key: ConnectionKey,
+  leaseSeconds: number,
+): Promise<Lease | undefined> {
   const { tenantId, name } = key;
   const [locked] = await tx.query(LOCK, [tenantId, name]);
   if (!locked) {
@@ -68,17 +72,17 @@ export async function takeLease(tx: Transaction, key: ConnectionKey): Promise<Le
     return undefined;
   }
   const { settings, secondsBusy, secondsUntilPoll } = locked;
-  const lease = { ...settings, tenantId, name, leaseId: newId(), secondsUntilPoll };
+  const lease = { ...settings, tenantId, name, leaseId: newId(), leaseSeconds, secondsUntilPoll };
   const waitSeconds = secondsBusy > 0 ? secondsBusy : await secondsUntilWork(tx, lease, locked);
-  scheduleSync(tx, key, waitSeconds > 0 ? waitSeconds : LEASE_SECONDS);
+  scheduleSync(tx, key, waitSeconds > 0 ? waitSeconds : leaseSeconds);
   if (waitSeconds > 0) return undefined;
-  tx.send(TAKE, [...heldBy(lease), LEASE_SECONDS]);
+  tx.send(TAKE, [...heldBy(lease), leaseSeconds]);
   return lease;
 }
 
 /** False once another worker has the connection, or it has been removed. */
 export async function renewLease(db: Queryable, lease: Lease): Promise<boolean> {
-  return (await db.query(RENEW, [...heldBy(lease), LEASE_SECONDS])).length > 0;
+  return (await db.query(RENEW, [...heldBy(lease), lease.leaseSeconds])).length > 0;
 }
 
 /** After a failure not even a new file starts a sync for a while, since banks lock busy logins out. */

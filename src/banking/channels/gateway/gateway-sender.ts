@@ -8,7 +8,7 @@ import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { type SendJob, scheduleSend, sendTaskOf } from '../../files/sending/send-job.js';
 import type { WorkingFile } from '../../files/working-file.js';
-import { Dispatcher, SEND_LEASE_MS } from '../dispatcher.js';
+import { Dispatcher } from '../dispatcher.js';
 import { GatewayTransport } from './gateway-transport.js';
 
 const FIRST_RETRY_SECONDS = 0.5;
@@ -64,9 +64,10 @@ export class GatewaySender implements OnApplicationBootstrap {
 }
 
 function retryLater(tx: Transaction, tenantName: string, working: WorkingFile): void {
-  const { tenantId, id: fileId, attempts } = working.file;
+  const { tenantId, id: fileId, attempts, sendingUntil } = working.file;
   const job = { tenantId, fileId };
-  if (working.isBeingSent) return scheduleSend(tx, tenantName, job, SEND_LEASE_MS / 1000);
+  const leasedMs = (sendingUntil?.getTime() ?? 0) - working.lockedAt.getTime();
+  if (leasedMs > 0) return scheduleSend(tx, tenantName, job, leasedMs / 1000);
   if (attempts >= ATTEMPTS_BEFORE_ATTENTION) working.flagOpenPayments('delivery_unconfirmed');
   const delaySeconds = Math.min(FIRST_RETRY_SECONDS * 2 ** (attempts - 1), LONGEST_RETRY_SECONDS);
   scheduleSend(tx, tenantName, job, delaySeconds);

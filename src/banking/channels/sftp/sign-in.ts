@@ -1,4 +1,5 @@
 import type { ServerHostKeyAlgorithm, SFTPWrapper } from 'ssh2';
+import { DEFAULT_LEASE_SECONDS } from '../../../platform/config/settings.js';
 import { TransportError } from '../transport.js';
 import { SftpSession } from './sftp-session.js';
 import { fingerprintOf, readSshKey } from './ssh-keys.js';
@@ -28,13 +29,16 @@ const keyTypeByFingerprint = new Map<string, string>();
  * A server has a host key of each of several kinds and shows one at a time, and a fingerprint does
  * not tell its kind. So after a mismatch the others are asked for. None but the right one gets a login.
  */
-export async function signIn(login: SftpLogin): Promise<SftpSession> {
+export async function signIn(
+  login: SftpLogin,
+  timeoutSeconds = DEFAULT_LEASE_SECONDS,
+): Promise<SftpSession> {
   const privateKey = await readSshKey(login.keyFile);
   const wrongKeys = new Map<string, string>();
   for (;;) {
     const seenBefore = wrongKeys.size;
     try {
-      return await openSession(login, privateKey, wrongKeys);
+      return await openSession(login, privateKey, wrongKeys, timeoutSeconds);
     } catch (error) {
       if (!(error instanceof SftpError)) throw error;
       if (error.level === 'client-authentication') {
@@ -56,9 +60,10 @@ async function openSession(
   { host, port, username, hostKey }: SftpLogin,
   privateKey: Buffer,
   wrongKeys: Map<string, string>,
+  timeoutSeconds: number,
 ): Promise<SftpSession> {
   const { default: ssh2 } = await import('ssh2');
-  const link = new SshLink(new ssh2.Client(), host, port);
+  const link = new SshLink(new ssh2.Client(), host, port, timeoutSeconds);
 
   // Must not be async: ssh2 takes a promise for a yes.
   function hostVerifier(key: Buffer): boolean {

@@ -2,7 +2,6 @@ import { type Socket, connect } from 'node:net';
 import type { Client } from 'ssh2';
 import { TransportError } from '../transport.js';
 
-const STEP_TIMEOUT_MS = 10_000;
 const GOODBYE_TIMEOUT_MS = 1000;
 const MAX_CAUSE_LENGTH = 200;
 
@@ -37,6 +36,7 @@ export class SshLink {
     readonly client: Client,
     host: string,
     port: number,
+    private readonly timeoutSeconds: number,
   ) {
     this.socket = connect({ host, port, noDelay: true });
     client.on('error', (error) => this.fail(error));
@@ -51,8 +51,8 @@ export class SshLink {
   step<Result = void>(action: string, start: (done: Done<Result>) => void): Promise<Result> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
-        () => this.fail(new Error(`no answer within ${STEP_TIMEOUT_MS / 1000} s`)),
-        STEP_TIMEOUT_MS,
+        () => this.fail(new Error(`no answer within ${this.timeoutSeconds} s`)),
+        this.timeoutSeconds * 1000,
       );
       const done: Done<Result> = (error, result) => {
         clearTimeout(timer);

@@ -1,24 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
+import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { OverdueWatch } from '../../files/sending/overdue-watch.js';
 import { type ConnectionKey, SYNC_TASK } from '../../files/sending/send-job.js';
-import {
-  LEASE_SECONDS,
-  type Lease,
-  endLease,
-  renewLease,
-  takeLease,
-} from '../connections/connection-lease.js';
+import { type Lease, endLease, renewLease, takeLease } from '../connections/connection-lease.js';
 import { Pgp } from '../sftp/pgp.js';
 import { signIn } from '../sftp/sign-in.js';
 import { InboxPoller } from './inbox-poller.js';
 import { OutboxSender } from './outbox-sender.js';
 import { type Sync, describeFailure } from './sync.js';
 
-const RENEW_INTERVAL_MS = (LEASE_SECONDS * 1000) / 4;
+const RENEWALS_A_LEASE = 4;
 // So that new keys and settings take effect, however busy the connection is.
 const LONGEST_SYNC_MS = 30_000;
 // Files tend to come in bursts, which then share a sign-in.
@@ -39,6 +34,7 @@ export class SyncRunner implements BeforeApplicationShutdown {
     private readonly sender: OutboxSender,
     private readonly poller: InboxPoller,
     private readonly overdue: OverdueWatch,
+    private readonly settings: Settings,
     @Inject(LOGGER) private readonly logger: Logger,
     tasks: TaskRegistry,
   ) {
@@ -55,7 +51,9 @@ export class SyncRunner implements BeforeApplicationShutdown {
   }
 
   private async start(key: ConnectionKey): Promise<void> {
-    const lease = await this.database.for(key.tenantId).transaction((tx) => takeLease(tx, key));
+    const lease = await this.database
+      .for(key.tenantId)
+      .transaction((tx) => takeLease(tx, key, this.settings.leaseMs / 1000));
     if (!lease) return;
     if (this.isStopping) return this.end(lease);
     const sync = this.hold(lease)
@@ -67,13 +65,14 @@ export class SyncRunner implements BeforeApplicationShutdown {
   private async hold(lease: Lease): Promise<void> {
     const database = this.database.for(lease.tenantId);
     const startedAt = performance.now();
+    const renewalMs = this.settings.leaseMs / RENEWALS_A_LEASE;
     let isHeld = true;
     const renewal = setInterval(() => {
       renewLease(database, lease).then(
         (isRenewed) => (isHeld &&= isRenewed),
         () => (isHeld = false),
       );
-    }, RENEW_INTERVAL_MS);
+    }, renewalMs);
     const isWanted = (): boolean =>
       isHeld && !this.isStopping && performance.now() - startedAt < LONGEST_SYNC_MS;
 
@@ -83,7 +82,7 @@ export class SyncRunner implements BeforeApplicationShutdown {
     );
     clearInterval(renewal);
     await this.end(lease, failure);
-    await this.overdue.flagUnconfirmed(AbortSignal.timeout(RENEW_INTERVAL_MS), lease);
+    await this.overdue.flagUnconfirmed(AbortSignal.timeout(renewalMs), lease);
   }
 
   private async end(lease: Lease, failure?: string): Promise<void> {
@@ -95,7 +94,7 @@ export class SyncRunner implements BeforeApplicationShutdown {
 
   private async sync(lease: Lease, isWanted: () => boolean): Promise<void> {
     const pgp = await Pgp.load(lease);
-    const session = await signIn(lease);
+    const session = await signIn(lease, lease.leaseSeconds);
     try {
       await this.exchange({ lease, session, pgp, isOn: () => session.isOpen && isWanted() });
       await session.requireOpen();

@@ -1,23 +1,24 @@
 import type { PoolConfig } from 'pg';
+import { Settings } from '../../config/settings.js';
 import { type Statement, prepared } from '../statement.js';
 
 /** A database that has gone silent is given up on in time to answer 503 within 10 s. */
 export const CONNECT_TIMEOUT_MS = 7000;
 export const QUERY_TIMEOUT_MS = 8000;
 
-const SESSION_SETTINGS = {
+const sessionSettings = (leaseMs: number): Record<string, string> => ({
   // The locking here relies on a new snapshot for each statement.
   default_transaction_isolation: 'read committed',
   // Together these free a frozen instance's locks: the first stops its queued transactions from
   // each taking a turn, and the second ends the one that holds the lock.
   lock_timeout: '5s',
-  idle_in_transaction_session_timeout: '10s',
+  idle_in_transaction_session_timeout: `${leaseMs}ms`,
   // Ends a session whose frozen client has stopped reading its results.
-  tcp_user_timeout: '20s',
+  tcp_user_timeout: `${2 * leaseMs}ms`,
   // The server does not notice that we have given up on a statement, so it needs a limit of its own.
   statement_timeout: '7500ms',
   jit: 'off',
-};
+});
 
 const SCANS_AND_JOINS = [
   'enable_seqscan',
@@ -36,7 +37,9 @@ function setAll(settings: [name: string, value: string | null][], isLocal: boole
 }
 
 /** Behind a pooler each transaction may get another session, so it brings the settings along. */
-export const SET_FOR_TRANSACTION = setAll(Object.entries(SESSION_SETTINGS), true);
+export function setUpSession({ leaseMs, databasePoolerUrl }: Settings): Statement {
+  return setAll(Object.entries(sessionSettings(leaseMs)), databasePoolerUrl !== undefined);
+}
 
 function planning(scansAndJoins: 'off' | null, planCache: 'force_generic_plan' | null): Statement {
   const settings = SCANS_AND_JOINS.map((name): [string, string | null] => [name, scansAndJoins]);
@@ -59,8 +62,6 @@ export const BE_BRIEF = setAll(
   ],
   true,
 );
-
-export const SET_FOR_SESSION = setAll(Object.entries(SESSION_SETTINGS), false);
 
 /** pg's options for the pool that serves requests and jobs. */
 export const REQUEST_POOL_OPTIONS: PoolConfig = {

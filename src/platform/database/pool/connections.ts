@@ -2,8 +2,9 @@ import type { Client } from 'pg';
 import type { DataSource, EntityManager } from 'typeorm';
 import type { Settings } from '../../config/settings.js';
 import { watchForSilence } from '../pg-wire.js';
+import type { Statement } from '../statement.js';
 import { AbandonedSessions } from './abandoned-sessions.js';
-import { CONNECT_TIMEOUT_MS, QUERY_TIMEOUT_MS, SET_FOR_SESSION } from './connection-options.js';
+import { CONNECT_TIMEOUT_MS, QUERY_TIMEOUT_MS, setUpSession } from './connection-options.js';
 import { type Demand, PoolShares, type Slot } from './pool-shares.js';
 
 const DESCRIBE_SESSION = `
@@ -25,6 +26,7 @@ export interface Lease {
 /** Hands out the pool's connections, fairly, and only those that lead to the database of today. */
 export class Connections {
   readonly shares: PoolShares;
+  readonly sessionSetUp: Statement;
   private readonly abandoned: AbandonedSessions;
   private readonly facts = new WeakMap<Client, SessionFacts>();
   private distrustedBefore = -Infinity;
@@ -34,6 +36,7 @@ export class Connections {
     private readonly settings: Settings,
   ) {
     this.shares = new PoolShares(settings.databasePoolSize);
+    this.sessionSetUp = setUpSession(settings);
     this.abandoned = new AbandonedSessions(settings.databaseUrl);
   }
 
@@ -100,7 +103,7 @@ export class Connections {
 
   private async setUp(client: Client): Promise<SessionFacts> {
     const openedAt = performance.now();
-    if (!this.settings.databasePoolerUrl) await client.query(SET_FOR_SESSION.text);
+    if (!this.settings.databasePoolerUrl) await client.query(this.sessionSetUp.text);
     const {
       rows: [row],
     } = await client.query<SessionFacts>(DESCRIBE_SESSION);
