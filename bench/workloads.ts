@@ -5,7 +5,7 @@ import { ROUND_LENGTH, freshKey, load } from './load.ts';
 const ACCOUNTS = 100;
 const REPLAYED_KEYS = 1000;
 // More drafts than a second of executing can use up.
-const DRAFTS_PER_SECOND = 5000;
+const DRAFTS_PER_SECOND = 8000;
 const LONE_EXECUTES = 300;
 
 const planOf = (index) =>

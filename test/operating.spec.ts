@@ -143,7 +143,9 @@ test('neither an unused connection nor a stalled upload keeps it from stopping',
 
 test('jobs can be added after two billion others', async () => {
   expect(await cyclingSequences(it.world)).toEqual(['job_queues', 'tasks']);
+  const addJob = "SELECT graphile_worker.add_job('never_run', job_key => $1)";
+  await it.world.sql(addJob, ['first']);
   await useUpTaskIds(it.world);
-  await it.world.sql("SELECT graphile_worker.add_job('one_more', job_key => 'one more')");
+  await it.world.sql(addJob, ['one more']);
   expect(await it.world.count("graphile_worker.jobs WHERE key = 'one more'")).toBe(1);
 });

@@ -26,7 +26,7 @@ const customers = [];
 beforeAll(async () => {
   // No worker syncs a new connection before `startSyncs`.
   await it.world.sql(
-    "ALTER TABLE bank_connections ALTER busy_until SET DEFAULT now() + interval '1 hour'",
+    "ALTER TABLE bank_connections ALTER busy_until SET DEFAULT now() + interval '100 seconds'",
   );
   await startWorker();
 });
@@ -38,7 +38,7 @@ async function startSyncs(cases) {
   void Promise.all(cases.map(({ reached }) => reached)).then(() => (isEachReached = true));
   await it.world.sql('UPDATE bank_connections SET busy_until = now() WHERE visit_id IS NULL');
   await until('each bank is at its step', async () => {
-    await it.world.sql(`${SYNC_NOW} AND run_at > now() + interval '1 minute'`);
+    await it.world.sql(`${SYNC_NOW} AND run_at > now() + interval '10 seconds'`);
     return isEachReached;
   });
 }
@@ -60,11 +60,12 @@ async function paymentsHeldAt(steps) {
 }
 
 /** As if the leases had run out, while the frozen worker's own deadlines have not: the harder case. */
-const expireLeases = () =>
-  it.world.sql(`
-    UPDATE bank_files SET sending_until = now() WHERE sending_until IS NOT NULL;
-    UPDATE bank_connections SET busy_until = now();
-    ${SYNC_NOW}`);
+async function expireLeases() {
+  await it.world.sql(`
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name = 'currencicombo' AND state = 'idle in transaction'`);
+  await passSeconds(it.world, 3 * LONG_LEASES.LEASE_SECONDS);
+}
 
 async function expectEachOnceAndWhole(cases) {
   await Promise.all(cases.map((each) => each.untilOver(each.run, 70)));

@@ -48,7 +48,7 @@ export function portal(it) {
     });
   });
 
-  test('payments, their file and its job commit with the execution, or not at all', async () => {
+  test('payments and their file commit with the execution or not at all, and no job waits for a portal', async () => {
     const counts = () =>
       Promise.all(
         [
@@ -69,7 +69,7 @@ export function portal(it) {
     const { status, payments } = ok(
       await execute(it.api, [transfer('1'), pay('10'), pay('19')], { account }),
     );
-    expect(await added()).toEqual([2, 1, 1]);
+    expect(await added()).toEqual([2, 1, 0]);
     expect(status).toBe('pending');
     expect(payments[1]).toMatchObject({
       step: 2,
