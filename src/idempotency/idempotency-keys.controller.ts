@@ -1,15 +1,16 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
+import { Controller, Get, HttpStatus, Param, Query } from '@nestjs/common';
 import { ApiProperty, ApiQuery, ApiTags } from '@nestjs/swagger';
-import { Raw } from 'typeorm';
-import { TenantId } from '../identity/caller.js';
+import { Any, Raw } from 'typeorm';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { isRejection } from '../platform/database/database-errors.js';
 import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { NULLABLE_TEXT, Operation, TIME } from '../platform/http/operation.js';
-import { type Page, toPage, pageOptions } from '../platform/http/paging.js';
+import { type Page, pageOptions, PageQuery, toPage } from '../platform/http/paging.js';
 import { isUuid } from '../platform/validation/rules.js';
-import { IdempotencyKey } from './idempotency-key.entity.js';
-import { parseKey } from './keyed-request.js';
+import { KEY_HOLDERS } from './failing-open.js';
+import { ANYBODY, IdempotencyKey } from './idempotency-key.entity.js';
+import { digestOf, keyIdOf, ownerOf, parseKey } from './keyed-request.js';
 
 class IdempotencyRecord {
   @ApiProperty() method!: string;
@@ -48,16 +49,50 @@ export class IdempotencyKeysController {
     errors: ['idempotency_key_invalid', 'idempotency_store_unavailable'],
   })
   async list(
-    @TenantId() tenantId: string,
-    @Param('key') key: string,
+    @CurrentCaller() caller: Caller,
+    @Param('key') given: string,
     @Query('cursor') cursor: unknown,
   ): Promise<Page<IdempotencyRecord>> {
-    const limit = RECORDS_PER_PAGE;
     const paging = {
-      limit,
+      limit: RECORDS_PER_PAGE,
       cursor: typeof cursor === 'string' && isUuid(cursor) ? cursor : undefined,
     };
-    const page = pageOptions(paging, { tenantId, key: parseKey(key), expiresAt: LIVE });
+    const key = parseKey(given);
+    const page = await this.recorded(caller, key, paging);
+    if (paging.cursor === undefined)
+      page.data.push(...(await this.unrecorded(caller, key, page.data)));
+    return page;
+  }
+
+  /** What the key made while the key table was broken has landed too. */
+  private async unrecorded(
+    caller: Caller,
+    key: string,
+    recorded: IdempotencyRecord[],
+  ): Promise<IdempotencyRecord[]> {
+    const found: IdempotencyRecord[] = [];
+    for (const holder of KEY_HOLDERS.values()) {
+      const [method, path] = ['POST', holder.path];
+      if (recorded.some((record) => record.path === path)) continue;
+      const made = await holder.find(
+        this.database.for(caller.tenantId),
+        digestOf(keyIdOf(caller, method, path, key)),
+      );
+      if (!made) continue;
+      const { location, createdAt, expiresAt } = made;
+      found.push({ method, path, statusCode: HttpStatus.CREATED, location, createdAt, expiresAt });
+    }
+    return found;
+  }
+
+  private async recorded(
+    caller: Caller,
+    key: string,
+    paging: PageQuery,
+  ): Promise<Page<IdempotencyRecord>> {
+    const { tenantId } = caller;
+    const owner = Any([ownerOf(caller), ANYBODY]);
+    const page = pageOptions(paging, { tenantId, owner, key, expiresAt: LIVE });
     try {
       const records = await this.database
         .for(tenantId)

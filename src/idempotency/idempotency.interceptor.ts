@@ -1,3 +1,5 @@
+import { ERROR_CODES } from '../platform/errors/error-codes.js';
+import { needsKeyRecord } from './failing-open.js';
 import type { Answer } from './keyed-request.js';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -57,32 +59,51 @@ export class IdempotencyInterceptor implements NestInterceptor {
     if (header === undefined) return this.unrecorded.run(write);
     try {
       // A malformed key is 400.
-      const request = new KeyedRequest(write.reply, parseKey(header));
+      const request = new KeyedRequest(
+        write,
+        parseKey(header),
+        this.settings.idempotencyTtlSeconds,
+      );
       let record = await this.records.findIfLikely(request);
       for (let tries = 0; ; tries += 1) {
         // A record is replayed to the same body, and is 422 to any other.
         if (record?.hasSameBody) return this.present(write, record.answer, 'replayed');
         if (record) throw keyReused();
-        if (tries > 0) await this.waitForHolder(request, tries);
-
-        // One transaction claims the key, runs the write and records a 2xx. A refusal records nothing.
-        const answer = await this.recorded
-          .run(write, request, { alone: tries > 0 })
-          .catch(unlessTaken);
-        if (answer) return this.present(write, answer, 'recorded');
-        record = await this.records.find(request);
+        if (tries > 1) await this.waitForHolder(request, tries - 1);
+        try {
+          return await this.run(write, request, { alone: tries > 0 });
+        } catch (error) {
+          // Another request has the key, or has used it. Look for its answer, or wait for it.
+          record = mayBeRetry(request, error) ? await this.records.find(request) : undefined;
+          if (!record && !(error instanceof KeyTaken)) throw error;
+        }
       }
     } catch (error) {
-      // If the key table alone is broken, the write goes ahead without a record.
-      if (error instanceof StoreFailure && this.settings.idempotencyOnStoreError === 'open')
-        return this.failOpen(write, error);
       this.outcomes.countFailure(error);
+      throw error;
+    }
+  }
+
+  private async run(
+    write: Write,
+    request: KeyedRequest,
+    options: { alone: boolean },
+  ): Promise<object | string> {
+    try {
+      // One transaction claims the key, runs the write and records a 2xx. A refusal records nothing.
+      return this.present(write, await this.recorded.run(write, request, options), 'recorded');
+    } catch (error) {
+      // If the key table alone is broken, the write goes ahead without a record, unless it could double.
+      const mayFailOpen =
+        this.settings.idempotencyOnStoreError === 'open' && !needsKeyRecord(write.handler);
+      if (error instanceof StoreFailure && mayFailOpen) return this.failOpen(write, error, options);
       throw error;
     }
   }
 
   private present({ reply }: Write, answer: Answer, outcome: 'recorded' | 'replayed'): string {
     this.outcomes.count(outcome);
+    reply.removeHeader('idempotency-bypassed');
     if (outcome === 'replayed') reply.header('idempotent-replayed', 'true');
     reply.status(answer.statusCode).headers(answer.headers);
     return answer.body;
@@ -99,11 +120,15 @@ export class IdempotencyInterceptor implements NestInterceptor {
   }
 
   /** Whatever the keyed attempt wrote was rolled back, so this run is the only one to commit. */
-  private failOpen(write: Write, { cause }: StoreFailure): Promise<object> {
+  private failOpen(
+    write: Write,
+    { cause }: StoreFailure,
+    options: { alone: boolean },
+  ): Promise<object> {
     write.reply.log.warn({ err: cause }, 'The idempotency store failed; writing without a record');
     write.reply.header('idempotency-bypassed', 'true');
     this.outcomes.count('bypassed');
-    return this.unrecorded.run(write);
+    return this.unrecorded.run(write, undefined, options);
   }
 }
 
@@ -113,6 +138,8 @@ function keyReused(): Refusal {
   return new Refusal('idempotency_key_reused', detail);
 }
 
-function unlessTaken(error: unknown): undefined {
-  if (!(error instanceof KeyTaken)) throw error;
+/** An earlier try that left no record may be the very cause of a refusal, as by holding a plan's reference. */
+function mayBeRetry({ holder }: KeyedRequest, error: unknown): boolean {
+  if (error instanceof KeyTaken) return true;
+  return holder !== undefined && error instanceof Refusal && ERROR_CODES[error.code].status < 500;
 }

@@ -30,16 +30,16 @@ export class StoreFailure extends Refusal {
 
 const BLOCKED_MEMORY_MS = 500;
 
-// The function and its error codes are defined, and explained, in the migration 010_key_batches.
-const CLAIM = prepared('SELECT claim_idempotency_keys($1, $2, $3, $4, $5)');
+// The function and its error codes are defined, and explained, in the migration 023_key_owners.
+const CLAIM = prepared('SELECT claim_idempotency_keys($1, $2, $3, $4, $5, $6)');
 const KEY_TAKEN = 'IK001';
 const PURGE_IN_THE_WAY = 'IK002';
 
 const RECORD = prepared(`
   INSERT INTO idempotency_keys (tenant_id, expires_at,
-    id, method, path, key, request_hash, status_code, response_headers, response_body)
+    id, owner, method, path, key, request_hash, status_code, response_headers, response_body)
   SELECT $1, clock_timestamp() + make_interval(secs => $2),
-    (r->>0)::uuid, r->>1, r->>2, r->>3, r->>4, (r->5)::int, r->6, r->7
+    (r->>0)::uuid, (r->>1)::uuid, r->>2, r->>3, r->>4, r->>5, (r->6)::int, r->7, r->8
   FROM jsonb_array_elements($3) AS r`);
 
 /** Adds two statements to a transaction, however many writes share it: a claim and a record. */
@@ -58,7 +58,7 @@ export class KeyStore implements WriteWrapper<KeyedRequest, Answer> {
     if (!first) return;
     // PostgreSQL would grant one transaction the same lock twice.
     if (new Set(requests.map(({ id }) => id)).size < requests.length) throw new KeyTaken();
-    const columns = (['method', 'path', 'key'] as const).map((name) =>
+    const columns = (['owner', 'method', 'path', 'key'] as const).map((name) =>
       requests.map((request) => request[name]),
     );
     tx.send(CLAIM, [first.tenantId, ...columns, () => this.isKnownBlocked()], (error) => {
@@ -71,8 +71,17 @@ export class KeyStore implements WriteWrapper<KeyedRequest, Answer> {
   /** Records the answers. That travels with the commit, so they land with the writes or not at all. */
   after(tx: Transaction, done: [KeyedRequest, object][]): Answer[] {
     const answered = done.map(([request, result]) => [request, request.answerOf(result)] as const);
-    const rows = answered.map(([{ method, path, key, requestHash }, answer]) => {
-      const head = [newId(), method, path, key, requestHash, answer.statusCode, answer.headers];
+    const rows = answered.map(([{ owner, method, path, key, requestHash }, answer]) => {
+      const head = [
+        newId(),
+        owner,
+        method,
+        path,
+        key,
+        requestHash,
+        answer.statusCode,
+        answer.headers,
+      ];
       // The body is JSON already.
       return `${JSON.stringify(head).slice(0, -1)},${answer.body}]`;
     });

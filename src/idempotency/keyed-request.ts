@@ -1,12 +1,16 @@
 import { hash } from 'node:crypto';
+import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { callerOf } from '../identity/caller.js';
+import { type Caller, callerOf } from '../identity/caller.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { RequestBody, bodyOf } from '../platform/http/body/request-body.js';
 import { canonicalJson } from '../platform/http/canonical-json.js';
-import { normalisedParameter } from '../platform/http/parameters.js';
+import { normalisedParameter, requestOf } from '../platform/http/parameters.js';
+import { Write } from '../platform/writes/write.js';
+import { KEY_HOLDERS, type KeyHolder, type KeyStamp } from './failing-open.js';
 
 const KEY_PATTERN = /^[A-Za-z0-9_\-:.]{8,255}$/;
+const UUID_DIGITS = 32;
 const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** Everything that a replay must repeat. */
@@ -30,27 +34,71 @@ export function parseKey(header: string | string[]): string {
   );
 }
 
+declare module 'fastify' {
+  interface FastifyRequest {
+    keyed?: KeyedRequest;
+  }
+}
+
+/** For a route with `@KeyHeldBy()`. Undefined if the request has no key. */
+export const CurrentKey = createParamDecorator(
+  (_data: unknown, context: ExecutionContext): KeyStamp | undefined =>
+    requestOf(context).keyed?.stamp,
+);
+
+/** A person's keys are their own. API keys share their tenant's, so that one can be replaced between two tries. */
+export function ownerOf({ actor, tenantId }: Caller): string {
+  return actor.type === 'person' ? actor.id : tenantId;
+}
+
+/** The same for requests that use the same key. */
+export function keyIdOf(caller: Caller, method: string, path: string, key: string): string {
+  return `${caller.tenantId} ${ownerOf(caller)} ${method} ${path} ${key}`;
+}
+
+/** Plans store this, so a change needs a migration. */
+export function digestOf(keyId: string): string {
+  return hash('sha256', keyId).slice(0, UUID_DIGITS);
+}
+
 /** Which key a request uses, and what it asks under that key. */
 export class KeyedRequest {
   readonly tenantId: string;
+  readonly owner: string;
   readonly method: string;
   readonly path: string;
   readonly body: RequestBody;
-  /** The same for requests that use the same key. */
   readonly id: string;
+  readonly holder: KeyHolder | undefined;
   readonly arrivedAt = performance.now();
+  private readonly reply: FastifyReply;
   private hash: string | undefined;
 
   constructor(
-    private readonly reply: FastifyReply,
+    { reply, handler }: Write,
     readonly key: string,
+    private readonly lifetimeSeconds: number,
   ) {
     const { request } = reply;
-    this.tenantId = callerOf(request).tenantId;
+    const caller = callerOf(request);
+    this.reply = reply;
+    this.tenantId = caller.tenantId;
+    this.owner = ownerOf(caller);
     this.method = request.method;
     this.path = canonicalPath(request);
     this.body = bodyOf(request);
-    this.id = `${this.tenantId} ${this.method} ${this.path} ${key}`;
+    this.id = keyIdOf(caller, this.method, this.path, key);
+    this.holder = KEY_HOLDERS.get(handler);
+    request.keyed = this;
+  }
+
+  get stamp(): KeyStamp {
+    const { id, requestHash, lifetimeSeconds } = this;
+    return {
+      keyDigest: digestOf(id),
+      bodyDigest: requestHash.slice(0, UUID_DIGITS),
+      lifetimeSeconds,
+    };
   }
 
   /** JSON is hashed in its RFC 8785 form, so the order of members and white space do not count. */
@@ -61,10 +109,13 @@ export class KeyedRequest {
 
   /** From the handler's result, and what it set on the reply. */
   answerOf(result: object): Answer {
-    const location = this.reply.getHeader('location');
-    const headers = { 'content-type': JSON_TYPE, ...(location && { location: String(location) }) };
-    return { statusCode: this.reply.statusCode, headers, body: canonicalJson(result) };
+    return answerOf(this.reply.statusCode, this.reply.getHeader('location')?.toString(), result);
   }
+}
+
+export function answerOf(statusCode: number, location: string | undefined, view: object): Answer {
+  const headers = { 'content-type': JSON_TYPE, ...(location && { location }) };
+  return { statusCode, headers, body: canonicalJson(view) };
 }
 
 /** Built from the matched route, so that every spelling of a URL gives the same path. */

@@ -1,5 +1,5 @@
-import type { Answer } from './keyed-request.js';
-import { Injectable } from '@nestjs/common';
+import { type Answer, answerOf, digestOf } from './keyed-request.js';
+import { HttpStatus, Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
 import { isLockTimeout } from '../platform/database/database-errors.js';
@@ -31,7 +31,7 @@ type Row = Pick<
   remainingMs: number;
 };
 
-// The function is defined, and explained, in the migration 010_key_batches.
+// The function is defined, and explained, in the migration 023_key_owners.
 const FIND = prepared<Row>('SELECT * FROM find_idempotency_keys($1)');
 
 // Latin-1 keeps every byte as it is.
@@ -66,15 +66,31 @@ export class RecordFinder {
     const cached = this.replayed.get(request.id);
     if (cached && cached.requestText === textOf(request))
       return { answer: cached.answer, hasSameBody: true };
-    return request.arrivedAt - this.lastFoundAt < LOOK_FIRST_FOR_MS
-      ? this.find(request)
-      : undefined;
+    if (request.arrivedAt - this.lastFoundAt >= LOOK_FIRST_FOR_MS) return undefined;
+    return this.rows.load(request).then((row) => this.recordIn(row, request));
   }
 
   /** A record that cannot be read counts as not there yet, so contention never fails open. */
   async find(request: KeyedRequest): Promise<KeyRecord | undefined> {
     const row = await this.rows.load(request);
-    if (!row) return undefined;
+    return this.recordIn(row, request) ?? this.findMade(request, row);
+  }
+
+  /** What the key has made stands in for a record that was never written, or cannot be read. */
+  private async findMade(request: KeyedRequest, expired?: Row): Promise<KeyRecord | undefined> {
+    const { holder, tenantId, id } = request;
+    if (!holder) return undefined;
+    const made = await this.database.for(tenantId).transaction((tx) => {
+      holder.freeIfExpired(tx, digestOf(id), expired?.responseHeaders.location ?? null);
+      return holder.find(tx, digestOf(id));
+    });
+    if (!made) return undefined;
+    const answer = answerOf(HttpStatus.CREATED, made.location, made.view);
+    return { answer, hasSameBody: made.bodyDigest === request.stamp.bodyDigest };
+  }
+
+  private recordIn(row: Row | undefined, request: KeyedRequest): KeyRecord | undefined {
+    if (!row || row.remainingMs <= 0) return undefined;
     this.lastFoundAt = performance.now();
     const { statusCode, responseHeaders: headers, responseBody } = row;
     const answer = { statusCode, headers, body: canonicalJson(responseBody) };
@@ -86,8 +102,8 @@ export class RecordFinder {
   }
 
   private async read(requests: readonly KeyedRequest[]): Promise<(Row | undefined)[]> {
-    const wanted = requests.map(({ tenantId, method, path, key }, index) => {
-      return { index, tenantId, method, path, key };
+    const wanted = requests.map(({ tenantId, owner, method, path, key }, index) => {
+      return { index, tenantId, owner, method, path, key };
     });
     const rows = await this.database.query(FIND, [JSON.stringify(wanted)]).catch((error: Error) => {
       if (isLockTimeout(error.cause) || explainFailure(error) instanceof StoreFailure) return [];

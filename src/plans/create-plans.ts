@@ -1,4 +1,6 @@
 import { hash as digest } from 'node:crypto';
+import type { KeyStamp } from '../idempotency/failing-open.js';
+import { KeyTaken } from '../idempotency/key-store.js';
 import type { Caller } from '../identity/caller.js';
 import { isRejection } from '../platform/database/database-errors.js';
 import { newId, timeOfId } from '../platform/database/ids.js';
@@ -8,10 +10,12 @@ import { Refusal } from '../platform/errors/refusal.js';
 import { canonicalJson } from '../platform/http/canonical-json.js';
 import type { BatchWork } from '../platform/writes/batch-work.js';
 import type { PlanTerms } from './dto/create-plan.dto.js';
-import type { Plan } from './plan.entity.js';
+import { ONE_PLAN_PER_KEY, type Plan } from './plan.entity.js';
 import { type PlanView, viewPlan } from './plan.view.js';
 
-export type NewPlan = Pick<Plan, 'id' | 'hash' | 'terms' | 'createdBy' | 'createdAt'>;
+export type NewPlan = Pick<Plan, 'id' | 'hash' | 'terms' | 'createdBy' | 'createdAt'> & {
+  key: KeyStamp | undefined;
+};
 
 const NEW_PLANS = rowSet<NewPlan>(2, {
   id: ['uuid', ({ id }) => id],
@@ -21,12 +25,17 @@ const NEW_PLANS = rowSet<NewPlan>(2, {
   terms: ['json', ({ terms }) => JSON.stringify(terms)],
   created_by: ['uuid', ({ createdBy }) => createdBy],
   created_at: ['timestamptz', ({ createdAt }) => createdAt.toISOString()],
+  key_digest: ['uuid', ({ key }) => key?.keyDigest],
+  key_body_digest: ['uuid', ({ key }) => key?.bodyDigest],
+  key_lifetime: ['numeric', ({ key }) => key?.lifetimeSeconds.toString()],
 });
 
 const INSERT = prepared(`
-  INSERT INTO plans (tenant_id, status, holds_reference,
-                     id, creator, reference, hash, terms, created_by, created_at)
-  SELECT $1, 'draft', p.reference IS NOT NULL, p.* FROM ${NEW_PLANS.sql} AS p`);
+  INSERT INTO plans (tenant_id, status, holds_reference, id, creator, reference, hash, terms,
+                     created_by, created_at, key_digest, key_body_digest, key_expires_at)
+  SELECT $1, 'draft', reference IS NOT NULL, id, creator, reference, hash, terms, created_by, created_at,
+         key_digest, key_body_digest, clock_timestamp() + make_interval(secs => key_lifetime)
+  FROM ${NEW_PLANS.sql} AS p`);
 
 // The empty update returns the holder even if it committed after this statement began.
 const INSERT_UNLESS_HELD = prepared(`
@@ -36,18 +45,18 @@ const INSERT_UNLESS_HELD = prepared(`
   SELECT refuse_duplicate_reference(id) FROM holder WHERE id <> ALL ($2)`);
 const REFERENCE_HELD = 'PL001';
 
-export function newPlan({ actor }: Caller, terms: PlanTerms): NewPlan {
+export function newPlan({ actor }: Caller, terms: PlanTerms, key: KeyStamp | undefined): NewPlan {
   const id = newId();
   const hash = `0x${digest('sha256', canonicalJson(terms))}`;
-  return { id, hash, terms, createdBy: actor.id, createdAt: timeOfId(id) };
+  return { id, hash, terms, createdBy: actor.id, createdAt: timeOfId(id), key };
 }
 
-/** It reads nothing, so it takes one round trip. A reference that is held fails the whole batch. */
+/** It reads nothing, so it takes one round trip. A reference or key that is held fails the whole batch. */
 export const CREATE_PLANS: BatchWork<NewPlan, PlanView> = {
   run(tx, plans, tenantId) {
     const values = [tenantId, ...NEW_PLANS.values(plans)];
-    if (plans.every(({ terms }) => terms.reference === undefined)) tx.send(INSERT, values);
-    else tx.send(INSERT_UNLESS_HELD, values, explainInsert);
+    const hasReference = plans.some(({ terms }) => terms.reference !== undefined);
+    tx.send(hasReference ? INSERT_UNLESS_HELD : INSERT, values, explainInsert);
     return plans.map(({ id, hash, terms, createdAt }) =>
       viewPlan({ id, hash, terms, createdAt, status: 'draft' }),
     );
@@ -55,7 +64,9 @@ export const CREATE_PLANS: BatchWork<NewPlan, PlanView> = {
 };
 
 function explainInsert(error: Error): Error {
-  if (!isRejection(error) || error.code !== REFERENCE_HELD) return error;
+  if (!isRejection(error)) return error;
+  if (error.constraint === ONE_PLAN_PER_KEY) return new KeyTaken();
+  if (error.code !== REFERENCE_HELD) return error;
   const detail = 'Another plan already has this reference.';
   return new Refusal('duplicate_reference', detail, { planId: error.detail });
 }

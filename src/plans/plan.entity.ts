@@ -3,6 +3,8 @@ import { primaryKey } from '../platform/database/columns.js';
 import type { PlanTerms } from './dto/create-plan.dto.js';
 import type { PlanStatus } from './plan-status.js';
 
+export const ONE_PLAN_PER_KEY = 'plans_one_per_key';
+
 const KeyColumn = primaryKey('plans_pkey');
 
 @Entity('plans')
@@ -13,6 +15,7 @@ const KeyColumn = primaryKey('plans_pkey');
   unique: true,
   where: 'holds_reference',
 })
+@Index(ONE_PLAN_PER_KEY, ['keyDigest'], { unique: true, where: 'key_digest IS NOT NULL' })
 export class Plan {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('uuid') id!: string;
@@ -25,4 +28,8 @@ export class Plan {
   @Column('json') terms!: PlanTerms;
   @Column('uuid') createdBy!: string;
   @Column('timestamptz') createdAt!: Date;
+  /** Of the Idempotency-Key that made it. A later plan may take that over once it has expired. */
+  @Column('uuid', { nullable: true }) keyDigest!: string | null;
+  @Column('uuid', { nullable: true }) keyBodyDigest!: string | null;
+  @Column('timestamptz', { nullable: true }) keyExpiresAt!: Date | null;
 }

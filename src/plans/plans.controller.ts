@@ -1,6 +1,8 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { KeyHeldBy, type KeyStamp } from '../idempotency/failing-open.js';
+import { CurrentKey } from '../idempotency/keyed-request.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import { Access } from '../platform/http/access.js';
@@ -11,6 +13,7 @@ import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { CREATE_PLANS, type NewPlan, newPlan } from './create-plans.js';
 import { CreatePlanDto } from './dto/create-plan.dto.js';
 import { PLAN_EXAMPLES } from './plan-examples.js';
+import { locationOfPlan, PLAN_KEYS } from './plan-keys.js';
 import { PlanView, viewPlan } from './plan.view.js';
 import { ListPlansQuery, PlansService } from './plans.service.js';
 
@@ -25,6 +28,7 @@ export class PlansController {
   @Post()
   @Access('plans')
   @Batched()
+  @KeyHeldBy(PLAN_KEYS)
   @Operation({
     summary: 'Create a plan',
     description:
@@ -36,10 +40,11 @@ export class PlansController {
   create(
     @CurrentCaller() caller: Caller,
     @ValidBody(CreatePlanDto, { examples: PLAN_EXAMPLES }) terms: CreatePlanDto,
+    @CurrentKey() key: KeyStamp | undefined,
     @Reply() reply: FastifyReply,
   ): BatchedWrite<NewPlan, PlanView> {
-    const plan = newPlan(caller, terms);
-    reply.header('location', `/api/plans/${plan.id}`);
+    const plan = newPlan(caller, terms, key);
+    reply.header('location', locationOfPlan(plan.id));
     return { work: CREATE_PLANS, input: plan };
   }
 

@@ -33,7 +33,7 @@ export class ListPlansQuery extends PageQuery {
 }
 
 export type PlanKey = Pick<Plan, 'tenantId' | 'id'>;
-export type StoredPlan = Omit<Plan, 'creator' | 'reference' | 'holdsReference'>;
+export type StoredPlan = Omit<Plan, 'creator' | 'reference' | 'holdsReference' | `key${string}`>;
 
 const COLUMNS = `tenant_id AS "tenantId", id, status, hash, terms, created_by AS "createdBy",
   created_at AS "createdAt"`;

@@ -1,6 +1,7 @@
 import { Controller, Get, Put } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import { oldAndNew, recordHistory } from '../history/history-log.js';
+import { NeedsKeyRecord } from '../idempotency/failing-open.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
@@ -21,6 +22,7 @@ export class RatesController {
   constructor(private readonly database: Database) {}
 
   @Put()
+  @NeedsKeyRecord()
   @ApiBody({ type: SetRatesDto })
   @Operation({
     summary: 'Replace the exchange rates',

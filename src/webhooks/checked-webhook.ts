@@ -12,7 +12,7 @@ import { CreateWebhookDto } from './create-webhook.dto.js';
 
 const LOOKUP_TIMEOUT_MS = 2000;
 
-/** Tells the caller early that a receiver's address is private. The sender checks on each connection. */
+/** Refuses plain HTTP, and tells the caller early that an address is private. The sender checks that on each connection. */
 @Injectable()
 export class CheckedWebhook extends Preparation<CreateWebhookDto> {
   constructor(private readonly settings: Settings) {
@@ -22,12 +22,19 @@ export class CheckedWebhook extends Preparation<CreateWebhookDto> {
   protected async prepare(request: FastifyRequest): Promise<CreateWebhookDto> {
     const webhook = readDto(CreateWebhookDto, bodyOf(request).json());
     if (this.settings.webhookAllowPrivate) return webhook;
-    const addresses = await addressesOf(new URL(webhook.url).hostname.replace(/^\[|]$|\.$/g, ''));
-    if (addresses.every((address) => ipaddr.parse(address).range() === 'unicast')) return webhook;
-    throw invalidField(
-      'url',
-      'is a private or loopback address, which WEBHOOK_ALLOW_PRIVATE would allow',
-    );
+    const { protocol, hostname } = new URL(webhook.url);
+    const addresses = await addressesOf(hostname.replace(/^\[|]$|\.$/g, ''));
+    if (addresses.some((address) => ipaddr.parse(address).range() !== 'unicast'))
+      throw invalidField(
+        'url',
+        'is a private or loopback address, which WEBHOOK_ALLOW_PRIVATE would allow',
+      );
+    if (protocol !== 'https:')
+      throw invalidField(
+        'url',
+        'must start with https://, since events name payees and their accounts',
+      );
+    return webhook;
   }
 }
 

@@ -2,6 +2,7 @@ import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { recordHistory } from '../history/history-log.js';
+import { NeedsKeyRecord } from '../idempotency/failing-open.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Prepared } from '../platform/http/before-transaction.js';
@@ -12,7 +13,13 @@ import { Tx } from '../platform/writes/write.js';
 import { CheckedWebhook } from './checked-webhook.js';
 import { CreateWebhookDto } from './create-webhook.dto.js';
 import { WebhooksService } from './webhooks.service.js';
-import { DeletedWebhookView, DeliveryView, NewWebhookView, WebhookView } from './webhooks.views.js';
+import {
+  asSeenBy,
+  DeletedWebhookView,
+  DeliveryView,
+  NewWebhookView,
+  WebhookView,
+} from './webhooks.views.js';
 
 const WebhookId = (): ParameterDecorator => PathParameter('webhookId', 'webhook');
 
@@ -22,6 +29,7 @@ export class WebhooksController {
   constructor(private readonly webhooks: WebhooksService) {}
 
   @Post()
+  @NeedsKeyRecord()
   @ApiBody({ type: CreateWebhookDto })
   @Operation({
     summary: 'Register a webhook',
@@ -45,17 +53,18 @@ export class WebhooksController {
 
   @Get()
   @Operation({ summary: 'List webhooks', answer: [WebhookView] })
-  list(
-    @TenantId() tenantId: string,
+  async list(
+    @CurrentCaller() caller: Caller,
     @ValidQuery(PageQuery) query: PageQuery,
   ): Promise<Page<WebhookView>> {
-    return this.webhooks.list(tenantId, query);
+    const page = await this.webhooks.list(caller.tenantId, query);
+    return { ...page, data: page.data.map((webhook) => asSeenBy(caller, webhook)) };
   }
 
   @Get(':webhookId')
   @Operation({ summary: 'Read a webhook', answer: WebhookView })
-  read(@TenantId() tenantId: string, @WebhookId() id: string): Promise<WebhookView> {
-    return this.webhooks.find(tenantId, id);
+  async read(@CurrentCaller() caller: Caller, @WebhookId() id: string): Promise<WebhookView> {
+    return asSeenBy(caller, await this.webhooks.find(caller.tenantId, id));
   }
 
   @Delete(':webhookId')

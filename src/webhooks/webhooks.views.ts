@@ -1,12 +1,14 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { EVENT_TYPES, type EventType } from '../events/event.entity.js';
+import type { Caller } from '../identity/caller.js';
 import { NULLABLE_TEXT, NULLABLE_TIME, TIME } from '../platform/http/operation.js';
 import { DELIVERY_STATUSES, type Delivery } from './delivery.entity.js';
 import type { Webhook } from './webhook.entity.js';
 
 export class WebhookView {
   @ApiProperty() webhookId!: string;
-  @ApiProperty() url!: string;
+  @ApiProperty({ description: 'Only its origin, for a caller without the `admin` scope.' })
+  url!: string;
   @ApiProperty({ type: [String], nullable: true, description: 'Null for every type.' }) types!:
     EventType[] | null;
   @ApiProperty({ description: 'Its receiver answered 410, so it gets nothing more.' })
@@ -22,6 +24,11 @@ export function viewWebhook({
   createdAt,
 }: Omit<Webhook, 'busyUntil'>): WebhookView {
   return { webhookId: id, url, types, disabled, createdAt };
+}
+
+/** A receiver's path or query is often its password. */
+export function asSeenBy({ scopes }: Caller, webhook: WebhookView): WebhookView {
+  return scopes.includes('admin') ? webhook : { ...webhook, url: new URL(webhook.url).origin };
 }
 
 export class NewWebhookView extends WebhookView {

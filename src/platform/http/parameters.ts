@@ -7,7 +7,7 @@ import {
 } from '@nestjs/common';
 import { ApiBody } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { notFound } from '../errors/refusal.js';
+import { invalid, notFound } from '../errors/refusal.js';
 import type { DtoClass } from '../validation/field.js';
 import { readDto } from '../validation/read-dto.js';
 import { compacted, isUuid, lowerCased } from '../validation/rules.js';
@@ -50,8 +50,21 @@ export function EmptyBody(): ParameterDecorator {
   return UnparsedBody(bodyPipe(class {}));
 }
 
+const takingQuery = new WeakSet<object>();
+
 export function ValidQuery(dtoClass: DtoClass): ParameterDecorator {
-  return Query({ transform: (query: unknown) => readDto(dtoClass, query) });
+  return (controller, method = '', index) => {
+    Query({ transform: (query: unknown) => readDto(dtoClass, query) })(controller, method, index);
+    takingQuery.add(Reflect.get(controller, method) as object);
+  };
+}
+
+/** A parameter that was ignored might have been meant to narrow a write's effect, as `dryRun` would. */
+export function refuseUnknownQuery(handler: object, { query, url }: FastifyRequest): void {
+  if (!url.includes('?') || takingQuery.has(handler)) return;
+  const message = 'is not a query parameter of this route, which takes none';
+  const faults = Object.keys(query as object).map((path) => ({ path, message }));
+  if (faults.length > 0) throw invalid(faults);
 }
 
 /** For a read that would mislead if it ignored a parameter such as `asOf`. */

@@ -2,7 +2,7 @@ import { type CallHandler, type ExecutionContext, createParamDecorator } from '@
 import type { FastifyReply } from 'fastify';
 import { Observable, defer, lastValueFrom } from 'rxjs';
 import type { Transaction } from '../database/transaction.js';
-import { requestOf } from '../http/parameters.js';
+import { refuseUnknownQuery, requestOf } from '../http/parameters.js';
 import { isBatched } from './batch-work.js';
 
 declare module 'fastify' {
@@ -34,7 +34,8 @@ export class Write {
   }
 
   /** Runs the handler afresh. One that is batched gets no transaction. */
-  handle(tx?: Transaction): Promise<object> {
+  async handle(tx?: Transaction): Promise<object> {
+    refuseUnknownQuery(this.handler, this.reply.request);
     this.reply.request.transaction = tx;
     return lastValueFrom(this.next.handle());
   }

@@ -1,6 +1,7 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { NeedsKeyRecord } from '../../../idempotency/failing-open.js';
 import { type Caller, CurrentCaller, TenantId } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
@@ -21,6 +22,7 @@ export class RulesController {
   constructor(private readonly database: Database) {}
 
   @Post()
+  @NeedsKeyRecord()
   @Access('admin', 'reconcile')
   @Operation({
     summary: 'Add a rule that books lines',
