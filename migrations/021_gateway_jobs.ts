@@ -10,7 +10,8 @@ export class GatewayJobs implements MigrationInterface {
       DROP FUNCTION claim_idempotency_key;
 
       -- A worker with a gateway finds these files by itself, and no other would take their jobs.
-      CREATE INDEX bank_files_without_connection ON bank_files (tenant_id) WHERE ${QUEUED};
+      CREATE INDEX bank_files_without_connection ON bank_files (tenant_id)
+        WHERE connection IS NULL AND stopped_by IS NULL;
       SELECT graphile_worker.remove_job(id::text) FROM bank_files WHERE ${QUEUED};
     `);
   }

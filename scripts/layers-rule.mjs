@@ -37,6 +37,7 @@ const LAYERS = [
   'platform/operations',
   'platform/jobs',
   'platform/writes',
+  'platform/hold',
   'platform/database',
   'platform/observability',
   'platform/threads',

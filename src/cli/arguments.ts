@@ -39,9 +39,11 @@ export function approvalCount(text: string): number {
   throw new InvalidArgumentError('Write a whole number from 0 to 99.');
 }
 
-export function keyId(text: string): string {
-  if (isUuid(lowerCased(text))) return lowerCased(text);
-  throw new InvalidArgumentError('Give the id that "currencicombo keys list" shows.');
+export function idShownBy(command: string): (text: string) => string {
+  return (text) => {
+    if (isUuid(lowerCased(text))) return lowerCased(text);
+    throw new InvalidArgumentError(`Give the id that "currencicombo ${command}" shows.`);
+  };
 }
 
 export function onOrOff(text: string): boolean {

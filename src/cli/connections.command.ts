@@ -15,6 +15,7 @@ import { readSshKey } from '../banking/channels/sftp/ssh-keys.js';
 import { tryOut } from '../banking/channels/sftp/try-out.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { isOnHold } from '../platform/hold/hold.js';
 import { tenantName } from './arguments.js';
 import {
   type CreateFlags,
@@ -70,7 +71,11 @@ async function create(name: string, flags: TenantFlag & CreateFlags): Promise<vo
 
 async function test(name: string, flags: TenantFlag): Promise<void> {
   let settings!: ConnectionSettings;
-  await edit(name, flags, async (tx, it) => void ({ settings } = await findConnection(tx, it)));
+  await edit(name, flags, async (tx, it) => {
+    ({ settings } = await findConnection(tx, it));
+    if (await isOnHold(tx))
+      throw new OperatorError('The database is on hold, so no connection signs in.');
+  });
   await tryOut(settings);
   console.log(`${name} works: signed in, listed the inbox, and wrote, renamed and removed a file.`);
 }

@@ -4,7 +4,7 @@ import { createApiKey, listApiKeys, revokeApiKey } from '../identity/api-keys.js
 import { provisionTenant } from '../ledger/accounts/provision-tenant.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import { KEY_SCOPES, type Scope } from '../platform/http/access.js';
-import { keyId, scopeList, tenantName } from './arguments.js';
+import { idShownBy, scopeList, tenantName } from './arguments.js';
 import { withDatabase } from './installation.js';
 
 export function keysCommand(): Command {
@@ -23,7 +23,7 @@ export function keysCommand(): Command {
   keys
     .command('revoke')
     .description('stop a key from working')
-    .argument('<id>', 'as "keys list" shows it', keyId)
+    .argument('<id>', 'as "keys list" shows it', idShownBy('keys list'))
     .action(revoke);
   return keys;
 }

@@ -6,6 +6,7 @@ import { unwrapped } from '../platform/database/database-errors.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { auditCommand } from './audit.command.js';
 import { connectionsCommand } from './connections.command.js';
+import { holdCommand, resumeCommand } from './hold.command.js';
 import { keysCommand } from './keys.command.js';
 import { migrateCommand } from './migrate.command.js';
 import { peopleCommand } from './people.command.js';
@@ -23,6 +24,8 @@ export async function runCli(argv: string[]): Promise<void> {
     peopleCommand,
     tenantsCommand,
     connectionsCommand,
+    holdCommand,
+    resumeCommand,
     auditCommand,
   ]) {
     program.addCommand(command());

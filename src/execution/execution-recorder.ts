@@ -20,6 +20,7 @@ export interface FinishedPlan extends PlanResult {
   plan: StoredPlan;
   /** Those that it is executed on. */
   approvals: GivenApproval[];
+  allowDuplicateSteps: number[] | undefined;
 }
 
 /** Writes what plans did. The statements are the same for any number, and travel with the commit. */
@@ -31,8 +32,8 @@ export class ExecutionRecorder {
     private readonly settings: Settings,
   ) {}
 
-  /** Gives each plan's answer, in order. */
-  record(tx: Transaction, book: LockedBook, finished: FinishedPlan[]): ExecutionView[] {
+  /** Gives each plan's answer, in order. Files go by `now`, since the book's time stays ahead after a clock is set back. */
+  record(tx: Transaction, book: LockedBook, finished: FinishedPlan[], now: Date): ExecutionView[] {
     const [first] = finished;
     if (!first) return [];
     const { tenantId, time } = book;
@@ -47,6 +48,7 @@ export class ExecutionRecorder {
       planId: plan.id,
       terms: plan.terms,
       createdAt: time,
+      now,
       payouts,
     }));
     const paymentsByPlan = queuePayments(tx, first.caller, orders, this.settings.bank);
@@ -65,6 +67,7 @@ export class ExecutionRecorder {
         steps: run.steps,
         history: [{ status, at: startedAt }],
         executedBy: run.caller.actor.id,
+        allowedDuplicates: run.allowDuplicateSteps?.length ? run.allowDuplicateSteps : null,
       })),
     );
     this.plans.setStatuses(tx, tenantId, executions);

@@ -34,7 +34,7 @@ const RUN_REFUSALS: ErrorCode[] = [
   'scheme_unavailable',
 ];
 
-const OptionalHash = (): ParameterDecorator =>
+const OptionalBody = (): ParameterDecorator =>
   ValidBody(ExecuteDto, { required: false, examples: { 'No body': { value: {} } } });
 const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
 
@@ -55,15 +55,23 @@ export class ExecutionController {
     summary: 'Execute a plan',
     description: 'Books every step or none. A refusal writes nothing and leaves the plan a draft.',
     answer: ExecutionView,
-    errors: [...RUN_REFUSALS, 'four_eyes_required', 'approval_required'],
+    errors: [
+      ...RUN_REFUSALS,
+      'on_hold',
+      'four_eyes_required',
+      'approval_required',
+      'duplicate_payment',
+    ],
   })
   execute(
     @CurrentCaller() caller: Caller,
     @PlanId() planId: string,
-    @OptionalHash()
-    { planHash }: ExecuteDto,
+    @OptionalBody() { planHash, allowDuplicateSteps }: ExecuteDto,
   ): BatchedWrite<ExecuteRequest, ExecutionView> {
-    return { work: this.executor, input: { caller, planId, approvedHash: planHash } };
+    return {
+      work: this.executor,
+      input: { caller, planId, approvedHash: planHash, allowDuplicateSteps },
+    };
   }
 
   @Post('simulate')
@@ -77,7 +85,7 @@ export class ExecutionController {
   simulate(
     @TenantId() tenantId: string,
     @PlanId() id: string,
-    @OptionalHash() { planHash }: ExecuteDto,
+    @OptionalBody() { planHash }: ExecuteDto,
   ): Promise<SimulationView> {
     return this.database
       .for(tenantId)

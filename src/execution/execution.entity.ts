@@ -18,5 +18,7 @@ export class Execution {
   /** Rises whenever one of its payments changes. */
   @Column('integer', { default: 0 }) revision!: number;
   @Column('uuid') executedBy!: string;
+  /** The steps that were let through, should they repeat a payment. */
+  @Column('json', { nullable: true }) allowedDuplicates!: number[] | null;
   @Column('timestamptz') startedAt!: Date;
 }

@@ -25,10 +25,11 @@ const NEW_EXECUTIONS = rowSet<NewExecution>(3, {
   steps: ['json', ({ steps }) => JSON.stringify(steps)],
   history: ['jsonb', ({ history }) => JSON.stringify(history)],
   executed_by: ['uuid', ({ executedBy }) => executedBy],
+  allowed_duplicates: ['json', ({ allowedDuplicates: steps }) => steps && JSON.stringify(steps)],
 });
 
 const INSERT = prepared(`
-  INSERT INTO executions (tenant_id, started_at, plan_id, id, steps, history, executed_by)
+  INSERT INTO executions (tenant_id, started_at, plan_id, id, steps, history, executed_by, allowed_duplicates)
   SELECT $1, $2, e.* FROM ${NEW_EXECUTIONS.sql} AS e`);
 
 const EXECUTION_IDS = statement<{ planId: string; id: string | null }>(`

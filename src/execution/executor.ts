@@ -3,6 +3,11 @@ import { lockApprovals } from '../approvals/approvals.js';
 import type { Caller } from '../identity/caller.js';
 import { readControls } from '../identity/tenants.js';
 import { lockBook } from '../ledger/book/open-book.js';
+import {
+  livePaymentsFor,
+  lockPayees,
+  mayRepeatEachOther,
+} from '../payments/duplicates/live-payments.js';
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
 import { PlansService } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
@@ -13,13 +18,21 @@ import type { BatchWork } from '../platform/writes/batch-work.js';
 import { ExecutionRecorder, type FinishedPlan } from './execution-recorder.js';
 import type { ExecutionView } from './execution.views.js';
 import { executionIdsOf } from './executions.js';
-import { noLongerDraft, requireApprovals, requireFourEyes, requireHash } from './plan-checks.js';
-import { bookScopeOf, readSurroundings, runPlan } from './run-plan.js';
+import {
+  noLongerDraft,
+  onHold,
+  requireApprovals,
+  requireFourEyes,
+  requireHash,
+} from './plan-checks.js';
+import { checkedPlan, duplicatesIn, refuseDuplicates } from './plan-duplicates.js';
+import { bookScopeOf, isPaying, readSurroundings, runPlan } from './run-plan.js';
 
 export interface ExecuteRequest {
   caller: Caller;
   planId: string;
   approvedHash: string | undefined;
+  allowDuplicateSteps: number[] | undefined;
 }
 
 /**
@@ -49,10 +62,16 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
     // Accounts stay locked for no longer than one plan of the largest size would take.
     if (plans.reduce((steps, { terms }) => steps + terms.steps.length, 0) > MAX_STEPS)
       throw new Error('These plans are too long to share a transaction');
+    const checked = plans.map(checkedPlan);
+    if (mayRepeatEachOther(checked))
+      throw new Error('These plans must be checked one after another');
 
-    // Rates and bank accounts are read after any wait for the locks.
-    const [book, surroundings, executionIds] = await Promise.all([
-      lockBook(tx, bookScopeOf(tenantId, plans)),
+    // All else is read after any wait for the locks.
+    const locking = lockBook(tx, bookScopeOf(tenantId, plans));
+    lockPayees(tx, tenantId, checked);
+    const [book, live, surroundings, executionIds] = await Promise.all([
+      locking,
+      livePaymentsFor(tx, tenantId, checked),
       readSurroundings(tx, tenantId, plans, this.settings),
       executionIdsOf(
         tx,
@@ -61,23 +80,28 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
       ),
     ]);
 
-    const outcomes = requests.map(({ caller, planId, approvedHash }) =>
+    const outcomes = requests.map(({ caller, planId, approvedHash, allowDuplicateSteps }) =>
       resultOrRefusal((): FinishedPlan => {
         if (executionIds.has(planId)) throw noLongerDraft(executionIds.get(planId));
         const plan = drafts.get(planId);
         if (!plan) throw notFound('plan');
+        if (surroundings.hold?.isOn && isPaying(plan)) throw onHold();
         requireFourEyes(plan, caller.actor, controls);
         requireHash(plan, approvedHash);
         const counting = requireApprovals(plan, approvals, surroundings.bankAccounts, controls);
+        refuseDuplicates(
+          duplicatesIn(plan, checked, live, surroundings.market),
+          allowDuplicateSteps,
+        );
         const result = runPlan(plan, book, surroundings, controls);
         const executionId = newId();
         executionIds.set(planId, executionId);
-        return { executionId, plan, caller, approvals: counting, ...result };
+        return { executionId, plan, caller, approvals: counting, allowDuplicateSteps, ...result };
       }),
     );
 
     const finished = outcomes.flatMap((outcome) => (outcome instanceof Refusal ? [] : outcome));
-    const views = this.recorder.record(tx, book, finished);
+    const views = this.recorder.record(tx, book, finished, surroundings.hold?.readAt ?? book.time);
     return outcomes.map((outcome) =>
       outcome instanceof Refusal ? outcome : (views.shift() as ExecutionView),
     );

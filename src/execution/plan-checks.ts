@@ -20,6 +20,12 @@ export function noLongerDraft(executionId: string | undefined): Refusal {
   return new Refusal('plan_already_executed', detail, { executionId });
 }
 
+export function onHold(): Refusal {
+  const detail =
+    'Payments are on hold, as they are after a restore from a backup. An operator must end the hold first.';
+  return new Refusal('on_hold', detail);
+}
+
 export function requireHash(plan: StoredPlan, approvedHash: string | undefined): void {
   if (approvedHash === undefined || approvedHash === plan.hash) return;
   throw new Refusal('plan_hash_mismatch', 'The planHash sent is not the hash of this plan.');

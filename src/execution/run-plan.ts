@@ -9,6 +9,7 @@ import type { StepType } from '../plans/dto/steps.dto.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { type Hold, readHold } from '../platform/hold/hold.js';
 import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
 import type { StepView } from './execution.views.js';
@@ -19,6 +20,8 @@ import type { Run } from './steps/run.js';
 export interface Surroundings {
   market: Market;
   bankAccounts: ListedBankAccount[];
+  /** Read only if a plan pays. */
+  hold: Hold | undefined;
 }
 
 export interface PlanResult {
@@ -31,6 +34,10 @@ const having = (plans: StoredPlan[], ...types: StepType[]): StoredPlan[] =>
 
 const ownersOf = (plans: StoredPlan[]): Set<string> =>
   new Set(plans.map(({ terms }) => terms.account));
+
+export function isPaying({ terms }: StoredPlan): boolean {
+  return terms.steps.some(({ type }) => type === 'pay');
+}
 
 function accountsOf({ terms: { account, steps } }: StoredPlan): string[] {
   return [account, ...steps.flatMap((step) => counterpartyOf(step)?.account ?? [])];
@@ -47,12 +54,13 @@ export async function readSurroundings(
   plans: StoredPlan[],
   { rateMaxAgeSeconds }: Settings,
 ): Promise<Surroundings> {
-  const payers = [...ownersOf(having(plans, 'pay'))];
-  const [bankAccounts, rates] = await Promise.all([
+  const payers = [...ownersOf(plans.filter(isPaying))];
+  const [hold, bankAccounts, rates] = await Promise.all([
+    payers.length > 0 ? readHold(tx) : undefined,
     payers.length > 0 ? bankAccountsFor(tx, tenantId, payers) : [],
     having(plans, 'swap', 'borrow', 'repay').length > 0 ? currentRates(tx, tenantId) : undefined,
   ]);
-  return { bankAccounts, market: new Market(rates, rateMaxAgeSeconds) };
+  return { hold, bankAccounts, market: new Market(rates, rateMaxAgeSeconds) };
 }
 
 /**

@@ -1,6 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Actor } from '../history/actor.js';
 import type { Queryable } from '../platform/database/statement.js';
+import { isOnHold } from '../platform/hold/hold.js';
 import { SCOPES, type Scope } from '../platform/http/access.js';
 import type { Caller } from './caller.js';
 import { PERSON_ROLES, type PersonRole } from './people/roles.js';
@@ -27,9 +28,15 @@ export class MeView {
   roles!: PersonRole[];
 
   @ApiProperty({ type: ControlsView }) controls!: ControlsView;
+
+  @ApiProperty({
+    description: 'Whether nothing is paid or sent, as after a restore from a backup.',
+  })
+  onHold!: boolean;
 }
 
 export async function viewMe(db: Queryable, caller: Caller): Promise<MeView> {
   const { tenantId, tenantName: tenant, actor, scopes, roles = [] } = caller;
-  return { tenant, actor, scopes, roles, controls: await readControls(db, tenantId) };
+  const [controls, onHold] = await Promise.all([readControls(db, tenantId), isOnHold(db)]);
+  return { tenant, actor, scopes, roles, controls, onHold };
 }

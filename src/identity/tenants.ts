@@ -3,6 +3,7 @@ import { oldAndNew, recordHistory } from '../history/history-log.js';
 import { newId } from '../platform/database/ids.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { holdCopies } from '../platform/hold/hold.js';
 import { Tenant } from './tenant.entity.js';
 
 /** Controls that only the operator can set, so that no API key can loosen them. */
@@ -31,7 +32,10 @@ export async function ensureTenant(
   const tenantId = await findTenantId(tx, name);
   if (!tenantId) throw new Error('A tenant has vanished');
   const isNew = inserted.length > 0;
-  if (isNew) recordHistory(tx, { tenantId, actor }, { action: 'tenant.created', subject: name });
+  if (isNew) {
+    holdCopies(tx);
+    recordHistory(tx, { tenantId, actor }, { action: 'tenant.created', subject: name });
+  }
   return { tenantId, isNew };
 }
 

@@ -13,6 +13,8 @@ export interface Instruction {
   beneficiary: Party;
   remittance?: string;
   creditorReference?: string;
+  /** The tenant's own id of what is paid. The bank does not get it. */
+  reference?: string;
   purpose?: string;
   priority?: Priority;
   chargeBearer?: ChargeBearer;

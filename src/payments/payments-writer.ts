@@ -3,6 +3,7 @@ import { EventLog, type NewEvent } from '../events/event-log.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { bookChanges } from './book-changes.js';
+import { storeDuplicateKeys } from './duplicates/duplicate-keys.js';
 import { lookupOf } from './lookups/lookup-keys.js';
 import type { Payment } from './payment.entity.js';
 import { viewPayment } from './payments.views.js';
@@ -36,6 +37,7 @@ const UPDATE_PAYMENTS = prepared(`
 
 export function insertPayments(tx: Transaction, tenantId: string, payments: Payment[]): void {
   tx.send(INSERT_PAYMENTS, [tenantId, JSON.stringify(payments.map(newRow))]);
+  storeDuplicateKeys(tx, payments);
 }
 
 /** Only what differs between new payments, since writing and parsing the rest slows a payroll down. */
@@ -72,6 +74,13 @@ export class PaymentsWriter {
   async save(tx: Transaction, tenantId: string, changes: PaymentChange[]): Promise<void> {
     const rows = changes.map(({ after }) => ({ ...after, instruction: undefined }));
     tx.send(UPDATE_PAYMENTS, [JSON.stringify(rows)]);
+    const moved = changes.filter(
+      ({ before, after }) => before.executionDate !== after.executionDate,
+    );
+    storeDuplicateKeys(
+      tx,
+      moved.map(({ after }) => after),
+    );
     await bookChanges(tx, tenantId, changes);
     this.events.record(
       tx,

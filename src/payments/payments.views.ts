@@ -43,6 +43,8 @@ export class PaymentView {
   @ApiProperty() beneficiary!: BeneficiaryView;
   @ApiProperty(NULLABLE_TEXT) remittance!: string | null;
   @ApiProperty(NULLABLE_TEXT) creditorReference!: string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: "Its step's `reference`." }) reference!:
+    string | null;
   @ApiProperty({ description: 'The ledger account whose money it is.' }) account!: string;
   @ApiProperty({ description: 'The bank account that pays it.' }) bankAccountId!: string;
   @ApiProperty({ type: String, enum: SCHEME_NAMES }) scheme!: SchemeName;
@@ -66,7 +68,12 @@ export class PaymentView {
 
 export function viewPayment(payment: Payment): PaymentView {
   const { id, planId, step, fileId, uetr, asset, status, reason, attention, note } = payment;
-  const { beneficiary, remittance = null, creditorReference = null } = payment.instruction;
+  const {
+    beneficiary,
+    remittance = null,
+    creditorReference = null,
+    reference = null,
+  } = payment.instruction;
   return {
     paymentId: id,
     planId,
@@ -80,6 +87,7 @@ export function viewPayment(payment: Payment): PaymentView {
     beneficiary,
     remittance,
     creditorReference,
+    reference,
     account: payment.account,
     bankAccountId: payment.bankAccountId,
     scheme: payment.scheme,

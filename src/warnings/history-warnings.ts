@@ -1,6 +1,7 @@
 import type { Payout } from '../banking/files/drafting/group-payouts.js';
 import { describeMoney } from '../money/amounts.js';
 import { numberOf } from '../parties/party.js';
+import type { Duplicate } from '../payments/duplicates/find-duplicates.js';
 import { type EarlierPayments, earlierPayments } from '../payments/lookups/earlier-payments.js';
 import { payeeKeys } from '../payments/lookups/lookup-keys.js';
 import type { Queryable } from '../platform/database/statement.js';
@@ -18,6 +19,7 @@ export async function historyWarnings(
   db: Queryable,
   tenantId: string,
   payouts: Payout[],
+  duplicates: Duplicate[],
   now: Date,
 ): Promise<WarningView[]> {
   if (payouts.length === 0) return [];
@@ -27,6 +29,7 @@ export async function historyWarnings(
     amount: String(units),
   }));
   const histories = await earlierPayments(db, tenantId, planned);
+  const duplicateAt = new Map(duplicates.map((duplicate) => [duplicate.step, duplicate]));
   const firstSteps = new Map<string, number>();
 
   return payouts.flatMap((payout, index) => {
@@ -37,7 +40,9 @@ export async function historyWarnings(
     firstSteps.set(identity, firstStep);
     const warnings = [
       unknownAccount(earlier),
-      repeatedStep(payout, firstStep) ?? repeatedPayment(payout, earlier, now),
+      repeatedStep(payout, firstStep) ??
+        repeatedInvoice(duplicateAt.get(payout.step)) ??
+        repeatedPayment(payout, earlier, now),
       unusualAmount(payout, earlier),
     ];
     return warnings.flatMap((warning) => (warning ? [{ step: payout.step, ...warning }] : []));
@@ -61,6 +66,16 @@ function repeatedStep({ step }: Payout, firstStep: number): Finding {
     message: `Step ${firstStep} has the same account, amount and text.`,
     repeatsStep: firstStep,
   };
+}
+
+function repeatedInvoice(duplicate: Duplicate | undefined): Finding {
+  if (!duplicate) return undefined;
+  const [earlier, named] =
+    'paymentId' in duplicate
+      ? ['An earlier payment', { repeatsPaymentId: duplicate.paymentId }]
+      : ['An earlier step', { repeatsStep: duplicate.repeatsStep }];
+  const message = `${earlier} to this account seems to be for the same invoice. This one is paid only if that is confirmed.`;
+  return { code: 'possible_duplicate', message, ...named };
 }
 
 function repeatedPayment({ instruction }: Payout, { twin }: EarlierPayments, now: Date): Finding {

@@ -1,4 +1,5 @@
 import type { Payout } from '../banking/files/drafting/group-payouts.js';
+import type { Duplicate } from '../payments/duplicates/find-duplicates.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { dateWarnings, fileWarnings } from './file-warnings.js';
@@ -9,11 +10,11 @@ import type { WarningView } from './warning.view.js';
 export async function warningsFor(
   db: Queryable,
   { tenantId, terms }: StoredPlan,
-  payouts: Payout[],
+  { payouts, duplicates }: { payouts: Payout[]; duplicates: Duplicate[] },
   now: Date,
 ): Promise<WarningView[]> {
   const warnings = [
-    ...(await historyWarnings(db, tenantId, payouts, now)),
+    ...(await historyWarnings(db, tenantId, payouts, duplicates, now)),
     ...payouts.flatMap(fileWarnings),
     ...dateWarnings(payouts, terms.executionDate, now),
   ];

@@ -5,6 +5,7 @@ import { Settings } from '../platform/config/settings.js';
 import { lockByName } from '../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { IS_ON_HOLD } from '../platform/hold/hold.js';
 import { enqueue } from '../platform/jobs/enqueue.js';
 import type { Delivery } from './delivery.entity.js';
 import type { Outcome } from './retry-policy.js';
@@ -29,7 +30,7 @@ const WAITING = `
   FROM webhooks w, LATERAL (
     SELECT next_attempt_at FROM webhook_deliveries WHERE webhook_id = w.id AND status = 'pending'
     ORDER BY next_attempt_at LIMIT 1) AS first
-  WHERE NOT disabled`;
+  WHERE NOT disabled AND NOT ${IS_ON_HOLD}`;
 
 // If there is not room for all, every tenant gets one turn before any gets two.
 const LEASE = statement<Turn>(`
@@ -98,6 +99,10 @@ export async function leaseTurns(
   return turns;
 }
 
+export function wakeWebhooks(tx: Transaction): void {
+  enqueue(tx, START_TURNS, {});
+}
+
 export function dueDeliveries(db: Queryable, turn: Turn): Promise<DueDelivery[]> {
   return db.query(DUE, [turn.id]);
 }
@@ -112,7 +117,7 @@ export async function endTurn(tx: Transaction, turn: Turn, outcomes: Outcome[]):
     const change = { action: 'webhook.disabled', subject: id } as const;
     recordHistory(tx, { tenantId, actor: SYSTEM_ACTOR }, change);
   }
-  enqueue(tx, START_TURNS, {});
+  wakeWebhooks(tx);
 }
 
 export async function backlogAgeSeconds(db: Queryable): Promise<number> {

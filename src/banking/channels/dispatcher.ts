@@ -90,7 +90,7 @@ export class Dispatcher {
   ): Promise<{ file: BankFile; xml: string } | undefined> {
     const { tenantId, fileId, transport } = dispatch;
     const working = await lockFile(tx, tenantId, fileId);
-    if (!working.mayStillBeSent) return undefined;
+    if (!working.mayStillBeSent || working.isHeld) return undefined;
     if (working.isBeingSent) {
       dispatch.retryLater(tx, working);
       return undefined;
@@ -110,7 +110,8 @@ export class Dispatcher {
     const startedAt = performance.now();
     const staged = await this.database.for(tenantId).transaction(async (tx) => {
       const working = await lockFile(tx, tenantId, id);
-      if (!working.mayStillBeSent || working.file.uploads !== uploads) return undefined;
+      if (!working.mayStillBeSent || working.isHeld || working.file.uploads !== uploads)
+        return undefined;
       working.update({ uploadState: 'staged' });
       working.lease(this.leaseMs);
       await this.writer.save(tx, tenantId, [working]);

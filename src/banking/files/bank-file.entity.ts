@@ -12,7 +12,7 @@ const KeyColumn = primaryKey('bank_files_pkey');
   where: 'connection IS NOT NULL AND (stopped_by IS NULL OR upload_state IS NOT NULL)',
 })
 @Index('bank_files_without_connection', ['tenantId'], {
-  where: "connection IS NULL AND status = 'queued'",
+  where: 'connection IS NULL AND stopped_by IS NULL',
 })
 export class BankFile {
   @KeyColumn('uuid') tenantId!: string;
@@ -46,6 +46,8 @@ export class BankFile {
   /** Why the file will never be sent again. */
   @Column('text', { nullable: true })
   stoppedBy!: 'delivery' | 'release' | 'report' | 'resolve' | 'abort' | null;
+  /** The bank may have got it in a time that this database does not remember. Read it as `IS_HELD`, which knows of a hold that is on. */
+  @Column('boolean', { default: false }) isHeld!: boolean;
   @Column('text', { nullable: true }) lastError!: string | null;
   @Column('timestamptz') createdAt!: Date;
   @Column('timestamptz', { nullable: true }) submittedAt!: Date | null;

@@ -1,10 +1,12 @@
 import { Controller, Get, Post, StreamableFile } from '@nestjs/common';
+import { IsNull } from 'typeorm';
 import { ApiTags } from '@nestjs/swagger';
 import { recordHistory } from '../../history/history-log.js';
 import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
 import { toBankId } from '../../payments/bank-ids.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { isOnHold } from '../../platform/hold/hold.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, pageOptions, toPage, PageQuery } from '../../platform/http/paging.js';
@@ -20,6 +22,7 @@ import { FileView, ReleasedFileView, viewFile } from './files.views.js';
 class ListFilesQuery extends PageQuery {
   @Field(oneOf(FILE_STATUSES), { optional: true }) status?: BankFile['status'];
   @Field(uuid, { optional: true }) planId?: string;
+  @Field(oneOf(['true']), { optional: true, description: 'Only held files.' }) held?: 'true';
 }
 
 const FileId = (): ParameterDecorator => PathParameter('fileId', 'bank file');
@@ -34,12 +37,21 @@ export class BankFilesController {
 
   @Get()
   @Operation({ summary: 'List bank files', answer: [FileView] })
-  async list(
+  list(
     @TenantId() tenantId: string,
     @ValidQuery(ListFilesQuery) query: ListFilesQuery,
   ): Promise<Page<FileView>> {
-    const options = pageOptions(query, { tenantId, status: query.status, planId: query.planId });
-    return toPage(await this.database.for(tenantId).find(BankFile, options), query, viewFile);
+    return this.database.for(tenantId).snapshot(async (tx) => {
+      const onHold = await isOnHold(tx);
+      const held = query.held && { stoppedBy: IsNull(), ...(!onHold && { isHeld: true }) };
+      const options = pageOptions(query, {
+        tenantId,
+        status: query.status,
+        planId: query.planId,
+        ...held,
+      });
+      return toPage(await tx.find(BankFile, options), query, (file) => viewFile(file, onHold));
+    });
   }
 
   // Whoever holds the file can hand it to the bank, so reading it takes more than `read`.
@@ -66,7 +78,7 @@ export class BankFilesController {
     summary: 'Take a file for upload to a bank portal',
     description: 'Marks it submitted, after which its plan can no longer be aborted.',
     answer: ReleasedFileView,
-    errors: ['file_not_queued'],
+    errors: ['file_not_queued', 'send_in_progress'],
   })
   async release(
     @Tx() tx: Transaction,

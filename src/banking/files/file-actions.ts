@@ -14,12 +14,14 @@ export class FileActions {
 
   async release(tx: Transaction, tenantId: string, fileId: string): Promise<ReleasedFileView> {
     const working = await lockFile(tx, tenantId, fileId);
-    if (working.file.status !== 'queued') {
+    if (working.file.status !== 'queued' && !working.isHeld) {
       throw new Refusal(
         'file_not_queued',
         `The file is ${working.file.status}, so it cannot be released.`,
       );
     }
+    if (working.isBeingSent) throw new Refusal('send_in_progress', 'The file is being sent.');
+    if (working.isHeld) working.letGo();
     working.submit();
     working.stopSending('release');
     await this.writer.save(tx, tenantId, [working]);

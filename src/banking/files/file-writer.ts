@@ -4,6 +4,7 @@ import { Hook } from '../../platform/database/hook.js';
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { dequeue } from '../../platform/jobs/enqueue.js';
+import { BankFile } from './bank-file.entity.js';
 import { writeFileXml } from './file-xml.js';
 import { wakeConnection } from './sending/send-job.js';
 import type { WorkingFile } from './working-file.js';
@@ -13,13 +14,18 @@ const UPDATE_FILES = prepared(`
   UPDATE bank_files SET status = f.status, attempts = f.attempts, sending_until = f."sendingUntil",
     stopped_by = f."stoppedBy", last_error = f."lastError", submitted_at = f."submittedAt",
     uploads = f.uploads, upload_state = f."uploadState", retry_at = f."retryAt",
-    execution_date = f."executionDate", count = f.count, totals = f.totals,
+    execution_date = f."executionDate", count = f.count, totals = f.totals, is_held = f."isHeld",
     xml = CASE WHEN f.count = bank_files.count THEN xml END
   FROM json_to_recordset($1) AS f ("tenantId" uuid, id uuid, status text, attempts int,
     "sendingUntil" timestamptz, "stoppedBy" text, "lastError" text, "submittedAt" timestamptz,
     uploads int, "uploadState" text, "retryAt" timestamptz,
-    "executionDate" date, count int, totals jsonb)
+    "executionDate" date, count int, totals jsonb, "isHeld" boolean)
   WHERE (bank_files.tenant_id, bank_files.id) = (f."tenantId", f.id)`);
+
+/** By itself, only for a change that touches no payment. */
+export function saveFiles(tx: Transaction, files: BankFile[]): void {
+  tx.send(UPDATE_FILES, [JSON.stringify(files)]);
+}
 
 /** Saves locked files with their payments, and tells their plans. */
 @Injectable()
@@ -32,7 +38,10 @@ export class FileWriter {
   async save(tx: Transaction, tenantId: string, files: WorkingFile[]): Promise<void> {
     const changedFiles = files.filter(({ file, original }) => file !== original);
     if (changedFiles.length > 0) {
-      tx.send(UPDATE_FILES, [JSON.stringify(changedFiles.map(({ file }) => file))]);
+      saveFiles(
+        tx,
+        changedFiles.map(({ file }) => file),
+      );
       const stopped = changedFiles.filter(
         ({ file, original }) => file.stoppedBy !== original.stoppedBy,
       );

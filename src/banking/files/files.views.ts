@@ -23,13 +23,18 @@ export class FileView {
     string
   >;
   @ApiProperty({ type: String, enum: FILE_STATUSES }) status!: BankFile['status'];
+  @ApiProperty({
+    description:
+      'It was unsent or unconfirmed when a hold began, so the bank may have it. It never leaves by itself.',
+  })
+  held!: boolean;
   @ApiProperty({ description: 'How often it may have reached the bank.' }) attempts!: number;
   @ApiProperty(NULLABLE_TEXT) lastError!: string | null;
   @ApiProperty(TIME) createdAt!: Date;
   @ApiProperty(NULLABLE_TIME) submittedAt!: Date | null;
 }
 
-export function viewFile(file: BankFile): FileView {
+export function viewFile(file: BankFile, isOnHold: boolean): FileView {
   const { id, planId, status, attempts, lastError, createdAt, submittedAt } = file;
   const totals = Object.entries(file.totals).map(
     ([asset, units]) => [asset, formatUnits(units, asset)] as const,
@@ -44,6 +49,7 @@ export function viewFile(file: BankFile): FileView {
     count: file.count,
     totals: Object.fromEntries(totals),
     status,
+    held: file.stoppedBy === null && (file.isHeld || isOnHold),
     attempts,
     lastError,
     createdAt,

@@ -5,6 +5,7 @@ import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import type { BankFile } from './bank-file.entity.js';
+import { IS_HELD } from './sending/outgoing-files.js';
 import { WorkingFile } from './working-file.js';
 
 // Locks in the order given. That is always by id, so that two messages about the same files cannot deadlock.
@@ -15,6 +16,7 @@ const LOCK = prepared<BankFile & { now: Date }>(`
          category_purpose AS "categoryPurpose", batch_booking AS "batchBooking",
          uploads, upload_state AS "uploadState", retry_at AS "retryAt",
          sending_until AS "sendingUntil", stopped_by AS "stoppedBy", last_error AS "lastError",
+         ${IS_HELD} AS "isHeld",
          created_at AS "createdAt", submitted_at AS "submittedAt", clock_timestamp() AS now
   FROM unnest($2::uuid[]) AS wanted, LATERAL (
     SELECT * FROM bank_files WHERE tenant_id = $1 AND id = wanted FOR NO KEY UPDATE) AS f`);

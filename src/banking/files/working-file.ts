@@ -38,6 +38,11 @@ export class WorkingFile {
     return mayStillBeSent(this.file);
   }
 
+  /** It waits for a person, or for the bank's word. */
+  get isHeld(): boolean {
+    return this.file.isHeld && this.file.stoppedBy === null;
+  }
+
   get isBeingSent(): boolean {
     return this.file.sendingUntil !== null && this.file.sendingUntil > this.lockedAt;
   }
@@ -84,6 +89,28 @@ export class WorkingFile {
     for (const id of this.current.keys()) this.apply(id, { signal: 'submit' });
   }
 
+  /** A person wants a held file to leave. If the bank has it already, this is a second copy. */
+  letGo(): void {
+    this.update({ isHeld: false, attempts: Math.max(this.file.attempts, 1) });
+  }
+
+  /** The bank has a held file, though perhaps without a payment that was cancelled after the backup. */
+  takeAsArrived(cause: 'report' | 'resolve'): void {
+    if (this.file.status === 'queued') {
+      this.update({ status: 'submitted', attempts: 1, submittedAt: this.lockedAt });
+      for (const id of this.current.keys()) this.apply(id, { signal: 'submit' });
+    }
+    this.flagOpenPayments('delivery_unconfirmed');
+    this.stopSending(cause);
+  }
+
+  /** The bank has named the payment, so it has that one at least. */
+  confirmDelivery(paymentId: string): void {
+    const payment = this.payment(paymentId);
+    if (payment.attention === 'delivery_unconfirmed')
+      this.current.set(paymentId, { ...payment, attention: null });
+  }
+
   /** Only while the file is queued. A file with no payment left is cancelled too. */
   cancel(paymentIds: string[]): void {
     for (const id of paymentIds) this.apply(id, { signal: 'cancel' });
@@ -96,8 +123,8 @@ export class WorkingFile {
   /** For good: the first cause stands. */
   stopSending(cause: NonNullable<BankFile['stoppedBy']>): void {
     if (this.file.stoppedBy === null) this.update({ stoppedBy: cause, retryAt: null });
-    const hasArrived = cause === 'delivery' || cause === 'report';
-    if (hasArrived) this.replaceAttention('delivery_unconfirmed', null);
+    const hasArrivedWhole = cause === 'delivery' || (cause === 'report' && !this.file.isHeld);
+    if (hasArrivedWhole) this.replaceAttention('delivery_unconfirmed', null);
   }
 
   /** Marks the open payments that are not marked already. */

@@ -17,11 +17,13 @@ export function pay(run: Run, step: PayStep): StepEffect {
     const detail = `${describeMoney(money)} is too much: a payout must be under 10^${MAX_PAYOUT_DIGITS}.`;
     throw new Refusal('amount_too_large', detail);
   }
-  const { beneficiary, remittance, creditorReference, purpose, priority, chargeBearer } = step;
+  const { beneficiary, remittance, creditorReference, reference, purpose, priority, chargeBearer } =
+    step;
   const instruction = {
     beneficiary,
     remittance,
     creditorReference,
+    reference,
     purpose,
     priority,
     chargeBearer,

@@ -30,7 +30,10 @@ export interface Run {
   payouts: Payout[];
 }
 
-export function moneyOf(run: Run, { asset, amount }: { asset: string; amount: StepAmount }): Money {
+export function moneyOf(
+  run: Pick<Run, 'effects'>,
+  { asset, amount }: { asset: string; amount: StepAmount },
+): Money {
   if (typeof amount === 'string') return { asset, units: toUnits(amount, asset) };
   const output = run.effects[amount.step]?.output;
   if (output?.asset !== asset) throw new Error('A stored plan refers to an output that it lacks');

@@ -33,7 +33,11 @@ export function swap(run: Run, step: SwapStep): StepEffect {
 }
 
 /** The step fixes one side, and the quote gives the other. */
-function sidesOf(run: Run, step: SwapStep, quote: Quote): [input: Money, output: Money] {
+export function sidesOf(
+  run: Pick<Run, 'effects'>,
+  step: SwapStep,
+  quote: Quote,
+): [input: Money, output: Money] {
   if (step.amount !== undefined) {
     const input = moneyOf(run, { asset: step.from, amount: step.amount });
     return [input, { asset: step.to, units: quote.unitsBoughtFor(input.units) }];

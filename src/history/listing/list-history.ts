@@ -36,7 +36,8 @@ const RECORDED = statement<Entry>(
 // The condition on executed_by always holds. It is that of the index.
 const EXECUTED = statement<PlanEntry>(`
   SELECT started_at AS at, id, executed_by AS "actorId", 'plan.executed' AS action,
-         plan_id AS subject, json_build_object('executionId', id) AS detail
+         plan_id AS subject,
+         json_strip_nulls(json_build_object('executionId', id, 'allowedDuplicates', allowed_duplicates)) AS detail
   FROM executions
   WHERE tenant_id = $1 AND ($2::uuid IS NULL OR plan_id = $2) AND executed_by IS NOT NULL
     AND started_at >= $3 AND (started_at, id) < ($4, $5)

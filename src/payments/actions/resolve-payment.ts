@@ -38,7 +38,8 @@ export class ResolvePayment {
     // A debit can flag a cancelled payment, and an operator must be able to clear that.
     const clearsCancelled =
       before.status === 'cancelled' && before.attention && status === 'rejected';
-    if (!clearsCancelled) requireWithBank(before);
+    if (working.isHeld && before.status !== 'cancelled') working.takeAsArrived('resolve');
+    if (!clearsCancelled) requireWithBank(working.payment(paymentId));
     if (working.isBeingSent) {
       throw new Refusal(
         'send_in_progress',

@@ -35,15 +35,19 @@ export function payeeKeys(tenantId: string, instruction: Instruction): PayeeKeys
   // So that "Mueller" is "Müller" too.
   const name = unspaced(beneficiary.name).replace(/([aou])e/g, '$1');
   return {
-    accountKey: keyOf(tenantId, accountOf(beneficiary)),
+    accountKey: accountKeyOf(tenantId, beneficiary),
     nameKey: keyOf(tenantId, name),
     textKey: keyOf(tenantId, unspaced(creditorReference ?? remittance)),
   };
 }
 
+export function accountKeyOf(tenantId: string, beneficiary: Party): string {
+  return keyOf(tenantId, accountOf(beneficiary));
+}
+
 export function lookupOf(payment: Described): PaymentLookup {
   const { tenantId, id, asset, amount, planReference, instruction } = payment;
-  const { beneficiary, remittance, creditorReference } = instruction;
+  const { beneficiary, remittance, creditorReference, reference } = instruction;
   const texts = [
     beneficiary.name,
     numberOf(beneficiary),
@@ -51,6 +55,7 @@ export function lookupOf(payment: Described): PaymentLookup {
     creditorReference,
     toBankId(id),
     planReference,
+    reference,
   ];
   // A search has no line break, so it never matches across two of these.
   const searchText = texts.flatMap((text) => (text ? [folded(text)] : [])).join('\n');
@@ -77,6 +82,6 @@ function unspaced(text: string): string {
 }
 
 /** Sixteen bytes, which keeps the indexes small whatever the text. */
-function keyOf(tenantId: string, text: string): string {
-  return hash('sha256', tenantId + text).slice(0, 32);
+export function keyOf(scope: string, text: string): string {
+  return hash('sha256', scope + text).slice(0, 32);
 }

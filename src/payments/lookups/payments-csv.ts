@@ -38,6 +38,7 @@ export function paymentsAsCsv(
       'fileId',
       'endToEndId',
       'uetr',
+      'reference',
     ],
     amounts: ['amount', 'returnedAmount'],
     async readPage(paging) {

@@ -13,7 +13,7 @@ import {
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
-import { compacted, oneOf, stringRule } from '../../platform/validation/rules.js';
+import { compacted, oneOf, stringRule, text } from '../../platform/validation/rules.js';
 import { type StepAmount, stepAmountOf } from './step-amount.js';
 
 const QR_BILL_CURRENCIES = ['CHF', 'EUR'];
@@ -45,6 +45,13 @@ export class PayStep implements Dto {
     description: 'An RF reference or a Swiss QR reference, in place of `remittance`.',
   })
   creditorReference?: string;
+
+  @Field(text(255), {
+    optional: true,
+    description:
+      'Your own id of what this pays. An account is paid once under it. The bank does not get it.',
+  })
+  reference?: string;
 
   @Field(purposeCode, { optional: true }) purpose?: string;
 

@@ -15,6 +15,6 @@ export function UnitsColumn(options: ColumnOptions = {}): PropertyDecorator {
 /** A decorator for each column of one primary key. TypeORM changes the options that it is given. */
 export function primaryKey(
   name: string,
-): (type: 'uuid' | 'text' | 'timestamptz') => PropertyDecorator {
+): (type: 'uuid' | 'text' | 'date' | 'timestamptz') => PropertyDecorator {
   return (type) => PrimaryColumn(type, { primaryKeyConstraintName: name });
 }

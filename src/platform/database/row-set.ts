@@ -1,6 +1,6 @@
 import type { ArrayValue } from './statement.js';
 
-type ColumnType = 'uuid' | 'text' | 'numeric' | 'timestamptz' | 'json' | 'jsonb';
+type ColumnType = 'uuid' | 'text' | 'numeric' | 'date' | 'timestamptz' | 'json' | 'jsonb';
 type Column<Row> = [type: ColumnType, read: (row: Row) => ArrayValue[number]];
 
 export interface RowSet<Row> {

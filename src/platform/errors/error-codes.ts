@@ -18,6 +18,8 @@ const CODES = {
   account_exists: { status: 409, title: 'The account already exists' },
   duplicate_reference: { status: 409, title: 'The reference is already used' },
   plan_already_executed: { status: 409, title: 'The plan has already been executed' },
+  duplicate_payment: { status: 409, title: 'The plan repeats a payment' },
+  on_hold: { status: 409, title: 'Payments are on hold' },
   plan_aborted: { status: 409, title: 'The plan was aborted' },
   too_late_to_abort: { status: 409, title: 'It is too late to abort the plan' },
   file_not_queued: { status: 409, title: 'The bank file is no longer queued' },

@@ -18,6 +18,12 @@ class FieldFault implements Fault {
   option?: string;
 }
 
+class RepeatedStep {
+  @ApiProperty() step!: number;
+  @ApiPropertyOptional({ description: 'The payment that it repeats.' }) paymentId?: string;
+  @ApiPropertyOptional({ description: 'Or else the earlier step.' }) repeatsStep?: number;
+}
+
 /** The body of every error (RFC 9457). */
 export class Problem {
   @ApiProperty({ format: 'uri', example: `${TYPE_PREFIX}not_found` }) type!: string;
@@ -30,6 +36,7 @@ export class Problem {
   @ApiPropertyOptional({ description: 'The index of the refused step.' }) step?: number;
   @ApiPropertyOptional({ description: 'The plan that holds the reference.' }) planId?: string;
   @ApiPropertyOptional({ description: 'The execution already made.' }) executionId?: string;
+  @ApiPropertyOptional({ type: [RepeatedStep] }) duplicates?: RepeatedStep[];
   @ApiPropertyOptional({ type: [String], description: "A spreadsheet's headers." })
   headers?: string[];
   @ApiPropertyOptional({ type: [String], description: 'The sheets to choose from.' })

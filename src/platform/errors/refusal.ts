@@ -11,6 +11,7 @@ export interface RefusalFields {
   step?: number;
   planId?: string;
   executionId?: string;
+  duplicates?: { step: number; paymentId?: string; repeatsStep?: number }[];
 }
 
 /** A request that the service declines, for a cause that the caller can be told. */

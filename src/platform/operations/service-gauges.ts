@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { collectDefaultMetrics } from 'prom-client';
 import { Database } from '../database/database.js';
 import { statement } from '../database/statement.js';
+import { isOnHold } from '../hold/hold.js';
 import { TaskRegistry } from '../jobs/task-registry.js';
 import { Metrics } from '../observability/metrics.js';
 
@@ -27,6 +28,9 @@ export class ServiceGauges {
       'database_pool_waiting',
       'Work that waits for a connection.',
       () => database.waitingCount,
+    );
+    metrics.gauge('on_hold', '1 while nothing is paid or sent.', async () =>
+      Number(await isOnHold(database)),
     );
     metrics.gauge('job_backlog', 'Jobs that are due and not started.', () => this.backlog('jobs'));
     metrics.gauge('job_backlog_age_seconds', 'How long the oldest has been due.', () =>

@@ -1,6 +1,7 @@
 import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
+import { IS_ON_HOLD, isOnHold } from '../../../platform/hold/hold.js';
 import {
   type Outgoing,
   noteFailureOnDueFiles,
@@ -10,6 +11,7 @@ import { type ConnectionKey, scheduleSync } from '../../files/sending/send-job.j
 import type { Connection, ConnectionSettings } from './connection.entity.js';
 
 export const MAX_DAYS_AHEAD = 365;
+const LOOK_AGAIN_ON_HOLD_SECONDS = 2;
 
 /** The right to be the one worker at a connection's server. No file's safety rests on it. */
 export interface Lease extends Outgoing, ConnectionSettings {
@@ -25,7 +27,7 @@ interface Locked extends Pick<Connection, 'settings' | 'leaseId' | 'failures'> {
 }
 
 const IS_IT = 'tenant_id = $1 AND name = $2';
-const IS_HELD = `${IS_IT} AND visit_id = $3`;
+const IS_LEASED = `${IS_IT} AND visit_id = $3`;
 const inSeconds = (parameter: string): string => `now() + make_interval(secs => ${parameter})`;
 
 const LOCK = statement<Locked>(`
@@ -38,7 +40,8 @@ const TAKE = statement(`
   UPDATE bank_connections SET visit_id = $3, busy_until = ${inSeconds('$4')} WHERE ${IS_IT}`);
 
 const RENEW = statement(`
-  UPDATE bank_connections SET busy_until = ${inSeconds('$4')} WHERE ${IS_HELD} RETURNING name`);
+  UPDATE bank_connections SET busy_until = ${inSeconds('$4')}
+  WHERE ${IS_LEASED} AND NOT ${IS_ON_HOLD} RETURNING name`);
 
 const RELEASE = statement(`
   UPDATE bank_connections SET visit_id = NULL, busy_until = now(), failures = 0 WHERE ${IS_IT}`);
@@ -52,7 +55,7 @@ const RELEASE_FAILED = statement(`
 const NOTE_POLL = statement(`
   UPDATE bank_connections SET next_poll_at = ${inSeconds('$4')}, last_error = $5,
     last_polled_at = CASE WHEN $5::text IS NULL THEN now() ELSE last_polled_at END
-  WHERE ${IS_HELD}`);
+  WHERE ${IS_LEASED}`);
 
 /**
  * Takes the connection if it is free and has work. Either way it leaves the connection's own job
@@ -71,6 +74,10 @@ export async function takeLease(
     noteFailureOnDueFiles(tx, { ...key, daysAhead: MAX_DAYS_AHEAD }, failure);
     return undefined;
   }
+  if (await isOnHold(tx)) {
+    scheduleSync(tx, key, LOOK_AGAIN_ON_HOLD_SECONDS);
+    return undefined;
+  }
   const { settings, secondsBusy, secondsUntilPoll } = locked;
   const lease = { ...settings, tenantId, name, leaseId: newId(), leaseSeconds, secondsUntilPoll };
   const waitSeconds = secondsBusy > 0 ? secondsBusy : await secondsUntilWork(tx, lease, locked);
@@ -80,7 +87,7 @@ export async function takeLease(
   return lease;
 }
 
-/** False once another worker has the connection, or it has been removed. */
+/** False once another worker has the connection, it has been removed, or a hold has begun. */
 export async function renewLease(db: Queryable, lease: Lease): Promise<boolean> {
   return (await db.query(RENEW, [...heldBy(lease), lease.leaseSeconds])).length > 0;
 }

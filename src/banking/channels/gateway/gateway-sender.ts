@@ -6,6 +6,7 @@ import { statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
+import { IS_HELD } from '../../files/sending/outgoing-files.js';
 import { type SendJob, scheduleSend, sendTaskOf } from '../../files/sending/send-job.js';
 import type { WorkingFile } from '../../files/working-file.js';
 import { Dispatcher } from '../dispatcher.js';
@@ -16,11 +17,11 @@ const LONGEST_RETRY_SECONDS = 60;
 const ATTEMPTS_BEFORE_ATTENTION = 4;
 const LOOK_INTERVAL_MS = 1000;
 
-// Files from before BANK_URL was set, or from a process that does not have it.
+// Files from before BANK_URL was set, from a process that does not have it, or let go after a hold.
 const WITHOUT_JOB = statement<SendJob>(`
   SELECT tenant_id AS "tenantId", id AS "fileId" FROM bank_files f
-  WHERE tenant_id = (SELECT id FROM tenants WHERE name = $1) AND connection IS NULL AND status = 'queued'
-    AND NOT EXISTS (SELECT FROM graphile_worker.jobs WHERE key = f.id::text)
+  WHERE tenant_id = (SELECT id FROM tenants WHERE name = $1) AND connection IS NULL AND stopped_by IS NULL
+    AND NOT ${IS_HELD}    AND NOT EXISTS (SELECT FROM graphile_worker.jobs WHERE key = f.id::text)
   ORDER BY id LIMIT 500`);
 
 /** With BANK_URL, sends each of its tenant's files that has no connection, in a job of its own. */

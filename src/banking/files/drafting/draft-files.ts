@@ -16,6 +16,8 @@ export interface PlanPayouts {
     batchBooking?: boolean;
   };
   createdAt: Date;
+  /** By the database's clock. */
+  now: Date;
   payouts: Payout[];
 }
 
@@ -45,9 +47,9 @@ export function draftFiles(tenantId: string, plan: PlanPayouts): DraftFile[] {
 }
 
 function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts): DraftFile {
-  const { planId, terms, createdAt } = plan;
+  const { planId, terms, createdAt, now } = plan;
   const fileId = newId();
-  const executionDate = dateToAsk(terms.executionDate, createdAt);
+  const executionDate = dateToAsk(terms.executionDate, now);
   const payments = payouts.map((payout): Payment => ({
     tenantId,
     id: newId(),
@@ -85,7 +87,7 @@ function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts)
     categoryPurpose: terms.categoryPurpose ?? null,
     batchBooking: terms.batchBooking ?? false,
     ...tally(payments),
-    createdAt,
+    createdAt: now,
   };
   return { file, payments };
 }

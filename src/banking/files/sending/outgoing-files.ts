@@ -1,5 +1,6 @@
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
+import { IS_ON_HOLD } from '../../../platform/hold/hold.js';
 import type { BankFile } from '../bank-file.entity.js';
 import type { ConnectionKey } from './send-job.js';
 
@@ -14,12 +15,18 @@ const FILES_AT_A_TIME = 20;
 
 export const IS_UNSENT = 'connection IS NOT NULL AND stopped_by IS NULL';
 
+/** Nothing new is paid on hold, so every file that is unsent then was unsent when the hold began. */
+export const IS_HELD = `(is_held OR (stopped_by IS NULL AND ${IS_ON_HOLD}))`;
+
+// A clock that is set back does not make a due file wait.
+const TODAY = "(greatest(now(), created_at) AT TIME ZONE 'UTC')::date";
+
 // Files to send, and stopped ones whose upload is still to be removed.
 const NEEDS_THE_SERVER = `
   tenant_id = $1 AND connection = $2
-  AND (status <> 'queued' OR execution_date <= (now() AT TIME ZONE 'UTC')::date + $3::int)
+  AND (status <> 'queued' OR execution_date <= ${TODAY} + $3::int)
   AND (stopped_by IS NULL OR upload_state IS NOT NULL)
-  AND (stopped_by IS NOT NULL OR upload_state IS DISTINCT FROM 'gone')`;
+  AND (stopped_by IS NOT NULL OR (upload_state IS DISTINCT FROM 'gone' AND NOT ${IS_HELD}))`;
 const READY_AT = 'coalesce(greatest(retry_at, sending_until), now())';
 
 // Those that have failed go last, so that they hold up no others.

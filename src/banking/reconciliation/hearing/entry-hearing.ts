@@ -24,9 +24,7 @@ export class EntryHearing {
   ) {}
 
   targetsOf(item: ReportItem): Target[] {
-    return this.hearing.finder
-      .targetsOf(item)
-      .filter(({ payment }) => this.maySpeakOf(payment, item));
+    return this.hearing.targetsOf(item, (payment) => this.maySpeakOf(payment, item));
   }
 
   hear(item: ReportItem, target: Target): Outcome {

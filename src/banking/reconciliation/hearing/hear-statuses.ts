@@ -20,7 +20,7 @@ export async function hearStatuses(
   const covered = new Set<string>();
   for await (const piece of unpack(items)) {
     for (const item of piece) {
-      const targets = hearing.finder.targetsOf(item);
+      const targets = hearing.targetsOf(item);
       if (targets.length === 0 && !item.isSummary) {
         minutes.unmatched.push(item);
         minutes.outcomes.push(viewItem(item, 'unmatched'));

@@ -52,6 +52,15 @@ export class Hearing {
     return hearing;
   }
 
+  /** The payments that the bank speaks of. If their file is held, the bank proves to have it. */
+  targetsOf(item: ReportItem, mayBeMeant: (payment: Payment) => boolean = () => true): Target[] {
+    const targets = this.finder.targetsOf(item).filter(({ payment }) => mayBeMeant(payment));
+    const file = targets[0]?.file;
+    if (!file?.isHeld || this.scope.isPast) return targets;
+    file.takeAsArrived('report');
+    return targets.map(({ payment }) => ({ file, payment: file.payment(payment.id) }));
+  }
+
   /** The bank has spoken of the payment, so it has the file. */
   apply({ file, payment }: Target, occurrence: Occurrence | undefined): 'applied' | 'ignored' {
     if (this.scope.isPast) {
@@ -62,6 +71,7 @@ export class Hearing {
       this.heardOf.add(file);
       file.stopSending('report');
     }
+    file.confirmDelivery(payment.id);
     return file.apply(payment.id, occurrence);
   }
 

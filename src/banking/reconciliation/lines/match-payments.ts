@@ -67,6 +67,9 @@ export async function hearOf(
     tenantId,
     fileIds: await filesOfPayments(tx, tenantId, paymentIds, []),
   });
+  // A person says that the bank speaks of these, so it has their files.
+  for (const target of paymentIds.map((id) => hearing.finder.byId(id)))
+    if (target?.file.isHeld) target.file.takeAsArrived('report');
   const targets = paymentIds.flatMap((id) => hearing.finder.byId(id) ?? []);
   if (targets.length < paymentIds.length) throw notFound('payment');
   return { hearing, targets };

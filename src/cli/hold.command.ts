@@ -1,0 +1,105 @@
+import { Command } from 'commander';
+import { keepFilesHeld, letFileGo, listHeldFiles } from '../banking/files/held-files.js';
+import { commandLineActor } from '../history/actor.js';
+import { recordHistory } from '../history/history-log.js';
+import { Tenant } from '../identity/tenant.entity.js';
+import { describeMoney } from '../money/amounts.js';
+import { payingDrafts } from '../plans/paying-drafts.js';
+import { OperatorError } from '../platform/config/operator-error.js';
+import { Database } from '../platform/database/database.js';
+import type { Transaction } from '../platform/database/transaction.js';
+import { beginHold, endHold, isOnHold, lockHold } from '../platform/hold/hold.js';
+import { wakeWebhooks } from '../webhooks/delivery-queue.js';
+import { idShownBy } from './arguments.js';
+import { withDatabase } from './installation.js';
+
+const UNKNOWN = `Later plans, cancellations and revocations are unknown: this database has nothing from after its backup.
+The bank may have had any file or draft above since then. Post its statements and reports before you go on.
+Remove again any API key or person that was removed since.`;
+
+export function holdCommand(): Command {
+  return new Command('hold')
+    .description('stop all paying and sending, for every tenant, until "resume --confirm"')
+    .action(() => withDatabase(hold));
+}
+
+export function resumeCommand(): Command {
+  return new Command('resume')
+    .description('list what the bank may have had since the backup, and end a hold')
+    .option('--confirm', 'end the hold; its files stay held')
+    .option('--send <file-id>', 'let one held file leave', idShownBy('resume'))
+    .action(({ confirm, send }: { confirm?: true; send?: string }) =>
+      withDatabase(async (database) => {
+        if (confirm || !send) await list(database);
+        if (confirm) await resume(database);
+        if (send) await letGo(database, send);
+      }),
+    );
+}
+
+async function hold(database: Database): Promise<void> {
+  await database.transaction(async (tx) => {
+    if (await lockHold(tx)) return;
+    beginHold(tx);
+    await recordForAll(tx, 'hold.started');
+  });
+  console.log('The database is on hold. A send that is under way may still finish.');
+}
+
+async function list(database: Database): Promise<void> {
+  const [onHold, files, drafts] = await database.snapshot((tx) =>
+    Promise.all([isOnHold(tx), listHeldFiles(tx), payingDrafts(tx)]),
+  );
+  console.log(onHold ? 'The database is on hold.' : 'The database is not on hold.');
+  console.log(`\nHeld files: ${files.length}`);
+  for (const { id, tenant, status, executionDate, totals, connection } of files) {
+    const sums = Object.entries(totals).map(([asset, units]) =>
+      describeMoney({ asset, units: BigInt(units) }),
+    );
+    const state = status === 'queued' ? 'unsent' : 'unconfirmed';
+    console.log([id, tenant, state, executionDate, sums.join(', '), connection ?? '-'].join('\t'));
+  }
+  if (!onHold) return;
+  console.log(`\nDrafts that pay: ${drafts.length}`);
+  for (const { id, tenant, createdAt, payments, reference } of drafts)
+    console.log(
+      [id, tenant, createdAt.toISOString(), `${payments} payment(s)`, reference ?? '-'].join('\t'),
+    );
+  console.log(`\n${UNKNOWN}\n\n"currencicombo resume --confirm" ends the hold.`);
+}
+
+async function resume(database: Database): Promise<void> {
+  const wasOnHold = await database.transaction(async (tx) => {
+    if (!(await lockHold(tx))) return false;
+    keepFilesHeld(tx);
+    endHold(tx);
+    wakeWebhooks(tx);
+    await recordForAll(tx, 'hold.ended');
+    return true;
+  });
+  if (wasOnHold)
+    console.log(
+      'The hold has ended. Each held file waits to be released, cancelled or resolved, or for "resume --send FILE_ID".',
+    );
+}
+
+async function letGo(database: Database, fileId: string): Promise<void> {
+  const { connection } = await database.transaction(async (tx) => {
+    if (await lockHold(tx))
+      throw new OperatorError(
+        'Nothing leaves on hold. End it first: currencicombo resume --confirm',
+      );
+    return letFileGo(tx, commandLineActor(), fileId);
+  });
+  console.log(
+    connection === null
+      ? `${fileId} is no longer held. It leaves by the tenant's gateway or, with none, waits to be released.`
+      : `${fileId} is no longer held. It leaves by ${connection}.`,
+  );
+}
+
+async function recordForAll(tx: Transaction, action: `hold.${string}`): Promise<void> {
+  const actor = commandLineActor();
+  for (const { id, name } of await tx.find(Tenant, {}))
+    recordHistory(tx, { tenantId: id, actor }, { action, subject: name });
+}

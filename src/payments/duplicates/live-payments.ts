@@ -1,0 +1,81 @@
+import { prepared } from '../../platform/database/statement.js';
+import type { Transaction } from '../../platform/database/transaction.js';
+import { groupBy } from '../../platform/group-by.js';
+import { type CheckedStep, keysSought, type LivePayment } from './find-duplicates.js';
+
+const WITHIN_DAYS = 20;
+// Few enough for one plan to take them all, and enough that small plans seldom wait for each other.
+const LOCKS_PER_TENANT = 32;
+
+export interface CheckedPlan {
+  planId: string;
+  executionDate: string | undefined;
+  steps: CheckedStep[];
+}
+
+const LOCK = prepared(
+  'SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest($1::text[]) AS name',
+);
+
+// A reference counts at any date. A date in the past becomes today, as it does for the payment itself.
+const LIVE = prepared<LivePayment & { planId: string }>(`
+  SELECT s."planId", s.key, p.id AS "paymentId", p.asset, p.amount,
+         coalesce(p.instruction ->> 'creditorReference', p.instruction ->> 'remittance', '') AS text
+  FROM json_to_recordset($2) AS s ("planId" uuid, key text, "isReference" boolean, "executionDate" date),
+  LATERAL (SELECT greatest(s."executionDate", (now() AT TIME ZONE 'UTC')::date) AS day) AS due,
+  LATERAL (SELECT CASE WHEN "isReference" THEN '-infinity' ELSE due.day - ${WITHIN_DAYS} END AS first,
+                  CASE WHEN "isReference" THEN 'infinity' ELSE due.day + ${WITHIN_DAYS} END AS last) AS days,
+  LATERAL (SELECT payment_id FROM duplicate_keys WHERE key = s.key::uuid AND day BETWEEN first AND last OFFSET 0) AS k,
+  LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = k.payment_id OFFSET 0) AS p
+  WHERE p.execution_date BETWEEN first AND last
+    AND (p.attention IS NOT NULL OR (p.status NOT IN ('cancelled', 'rejected') AND p.returned_amount < p.amount))
+  ORDER BY p.id DESC`);
+
+/** Until the transaction ends, no other plan is checked against these payees. Lock ledger accounts first. */
+export function lockPayees(tx: Transaction, tenantId: string, plans: CheckedPlan[]): void {
+  const steps = plans.flatMap((plan) => plan.steps).filter((step) => keysSought(step).length > 0);
+  const locks = new Set(
+    steps.map(({ accountKey }) => parseInt(accountKey.slice(0, 2), 16) % LOCKS_PER_TENANT),
+  );
+  if (locks.size > 0)
+    tx.send(LOCK, [[...locks].map((lock) => `payees ${lock} of ${tenantId}`).sort()]);
+}
+
+/** By plan, the payments that its steps may repeat. It takes one query, and none if no step has a reference or a digit. */
+export async function livePaymentsFor(
+  tx: Transaction,
+  tenantId: string,
+  plans: CheckedPlan[],
+): Promise<Map<string, LivePayment[]>> {
+  const searches = new Map<string, object>();
+  for (const { planId, executionDate, steps } of plans)
+    for (const step of steps)
+      for (const key of keysSought(step))
+        searches.set(planId + key, {
+          planId,
+          key,
+          isReference: key === step.byReference,
+          executionDate,
+        });
+  const found =
+    searches.size > 0
+      ? await tx.query(LIVE, [tenantId, JSON.stringify([...searches.values()])])
+      : [];
+  return groupBy(found, ({ planId }) => planId);
+}
+
+/** Such plans cannot be checked together, since the payments of one are not there yet for the next to find. */
+export function mayRepeatEachOther(plans: CheckedPlan[]): boolean {
+  const stored = new Set<string | undefined>();
+  const sought = new Set<string | undefined>();
+  return plans.some(({ steps }) => {
+    const meets = steps.some(
+      (step) => keysSought(step).some((key) => stored.has(key)) || sought.has(step.byText),
+    );
+    for (const step of steps) {
+      stored.add(step.byReference).add(step.byText);
+      for (const key of keysSought(step)) sought.add(key);
+    }
+    return meets;
+  });
+}
