@@ -23,6 +23,10 @@ type IfNoSandbox = 'create' | 'refuse';
 export async function openInstallation(ifNoSandbox: IfNoSandbox): Promise<Installation> {
   const { databaseUrl, ...given } = readSettings(process.env);
   if (databaseUrl) return { settings: { ...given, databaseUrl } };
+  if (process.env.NODE_ENV?.trim().toLowerCase() === 'production')
+    throw new OperatorError(
+      'DATABASE_URL is not set. With NODE_ENV=production there is no sandbox.',
+    );
   const sandbox = new LocalCluster(given.dataDir);
   if (ifNoSandbox === 'refuse' && !sandbox.exists) {
     throw new OperatorError(

@@ -1,11 +1,17 @@
 import { Logger, runMigrations } from 'graphile-worker';
 import type { DataSource } from 'typeorm';
 import { OperatorError } from '../platform/config/operator-error.js';
-import { migrationStates, withMigrationLock } from '../platform/database/migrations.js';
+import {
+  type MigrationState,
+  migrationStates,
+  schemaFault,
+  withMigrationLock,
+} from '../platform/database/migrations.js';
 
 /** Returns the names of the migrations that it applied. */
 export function migrateUp(dataSource: DataSource, databaseUrl: string): Promise<string[]> {
   return withMigrationLock(dataSource, async () => {
+    await knownStates(dataSource);
     const applied = await dataSource.runMigrations();
     // A newer graphile-worker may bring changes of its own, with no migration of ours.
     await migrateJobEngine(databaseUrl);
@@ -16,18 +22,34 @@ export function migrateUp(dataSource: DataSource, databaseUrl: string): Promise<
 /** Returns the name of the migration that it reverted, if any was applied. */
 export function migrateDown(dataSource: DataSource): Promise<string | undefined> {
   return withMigrationLock(dataSource, async () => {
-    const last = (await migrationStates(dataSource)).findLast(({ applied }) => applied);
+    const last = (await knownStates(dataSource)).findLast(({ state }) => state === 'applied');
     if (last) await dataSource.undoLastMigration();
     return last?.name;
   });
 }
 
 export async function requireMigrated(dataSource: DataSource): Promise<void> {
-  const pending = (await migrationStates(dataSource)).filter(({ applied }) => !applied);
-  if (pending.length === 0) return;
+  const fault = schemaFault(await migrationStates(dataSource));
+  if (fault) throw new OperatorError(fault);
+}
+
+/** Reverting drops what a migration holds, such as approvals, and migrating again does not bring it back. */
+export async function requireNoTenant(dataSource: DataSource): Promise<void> {
+  const [first] = await migrationStates(dataSource);
+  if (
+    first?.state !== 'applied' ||
+    (await dataSource.query<unknown[]>('SELECT FROM tenants LIMIT 1')).length === 0
+  )
+    return;
   throw new OperatorError(
-    `The database has ${pending.length} pending migration(s). Run: currencicombo migrate`,
+    'The database has a tenant, and reverting a migration drops data for good. To do it anyway, back up and run: currencicombo migrate down --drop-data',
   );
+}
+
+async function knownStates(dataSource: DataSource): Promise<MigrationState[]> {
+  const states = await migrationStates(dataSource);
+  if (states.some(({ state }) => state === 'unknown')) throw new OperatorError(schemaFault(states));
+  return states;
 }
 
 /** Creates or upgrades graphile-worker's own tables. Safe to repeat, and to run at once. */

@@ -27,7 +27,7 @@ export class KeyPurge {
     tasks.register({
       name: PURGE_TASK,
       lane: 'main',
-      schedule: '* * * * *',
+      everySeconds: 60,
       run: () => this.purge(),
     });
   }

@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { Settings } from './config/settings.js';
 import { Database } from './database/database.js';
+import { SchemaWatch } from './database/schema-watch.js';
 import { LOGGER, type Logger } from './observability/logger.js';
 import { Metrics } from './observability/metrics.js';
 
@@ -23,9 +24,10 @@ export class CoreModule {
         { provide: LOGGER, useValue: logger },
         { provide: DataSource, useValue: dataSource },
         Database,
+        SchemaWatch,
         Metrics,
       ],
-      exports: [Settings, LOGGER, Database, Metrics],
+      exports: [Settings, LOGGER, Database, SchemaWatch, Metrics],
     };
   }
 }

@@ -6,9 +6,10 @@ import { lockByName } from '../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { IS_ON_HOLD } from '../platform/hold/hold.js';
+import { AFTER_NOW, LONGEST_SLEEP_SECONDS } from '../platform/jobs/clock-watch.js';
 import { enqueue } from '../platform/jobs/enqueue.js';
 import type { Delivery } from './delivery.entity.js';
-import type { Outcome } from './retry-policy.js';
+import { LONGEST_RETRY_SECONDS, type Outcome, RETRY_FOR_SECONDS } from './retry-policy.js';
 import type { Webhook } from './webhook.entity.js';
 
 export const START_TURNS = 'start_webhook_turns';
@@ -73,6 +74,27 @@ const RELEASE = prepared<{ id: string }>(`
   UPDATE webhooks SET busy_until = now() + make_interval(secs => $4), disabled = $5
   WHERE tenant_id = $1 AND id = $2 AND busy_until = $3 RETURNING id`);
 
+const SHORTEN_RESTS = statement(`
+  UPDATE webhooks SET busy_until = now() + make_interval(secs => $2)
+  WHERE busy_until > ${AFTER_NOW} + make_interval(secs => CASE WHEN $1 THEN $2 ELSE ${RETRY_FOR_SECONDS} END)`);
+
+const SHORTEN_RETRIES = statement(`
+  UPDATE webhook_deliveries SET next_attempt_at = now() WHERE (webhook_id, id) IN (
+    SELECT w.id, d.id FROM webhooks w, LATERAL (
+      SELECT id FROM webhook_deliveries WHERE webhook_id = w.id AND status = 'pending'
+        AND next_attempt_at > ${AFTER_NOW} + make_interval(secs => CASE WHEN $1 THEN 0 ELSE ${LONGEST_RETRY_SECONDS} END)
+      OFFSET 0) AS d)`);
+
+/** For the `ClockWatch`. A turn that is under way keeps its lease. */
+export function shortenDeliveryWaits(
+  tx: Transaction,
+  wasSetBack: boolean,
+  { leaseMs }: Settings,
+): void {
+  tx.send(SHORTEN_RESTS, [wasSetBack, (TURN_LEASES * leaseMs) / 1000]);
+  tx.send(SHORTEN_RETRIES, [wasSetBack]);
+}
+
 export function queueDeliveries(
   tx: Transaction,
   tenantId: string,
@@ -93,7 +115,10 @@ export async function leaseTurns(
     tx.query(NEXT_DUE),
   ]);
   if (next) {
-    const delaySeconds = Math.max(next.seconds, SHORTEST_WAIT_SECONDS);
+    const delaySeconds = Math.min(
+      Math.max(next.seconds, SHORTEST_WAIT_SECONDS),
+      LONGEST_SLEEP_SECONDS,
+    );
     enqueue(tx, START_TURNS, {}, { key: `next ${START_TURNS}`, delaySeconds });
   }
   return turns;

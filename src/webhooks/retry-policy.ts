@@ -2,9 +2,9 @@ import type { Delivery } from './delivery.entity.js';
 import type { Attempt } from './post-event.js';
 
 const HOUR_SECONDS = 3600;
-const RETRY_FOR_SECONDS = 72 * HOUR_SECONDS;
+export const RETRY_FOR_SECONDS = 72 * HOUR_SECONDS;
 const FIRST_RETRY_SECONDS = 2;
-const LONGEST_RETRY_SECONDS = 6 * HOUR_SECONDS;
+export const LONGEST_RETRY_SECONDS = 6 * HOUR_SECONDS;
 const GONE = 410;
 
 /** What one attempt means for its delivery and for its webhook. */

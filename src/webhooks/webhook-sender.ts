@@ -10,17 +10,19 @@ import { viewEvent } from '../events/event.view.js';
 import { Settings } from '../platform/config/settings.js';
 import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
+import { ClockWatch } from '../platform/jobs/clock-watch.js';
 import { TaskRegistry } from '../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../platform/observability/logger.js';
 import { Metrics } from '../platform/observability/metrics.js';
 import {
-  START_TURNS,
-  type Turn,
   backlogAgeSeconds,
-  leaseTurns,
   dueDeliveries,
   endTurn,
+  leaseTurns,
   queueDeliveries,
+  shortenDeliveryWaits,
+  START_TURNS,
+  type Turn,
 } from './delivery-queue.js';
 import { postEvent } from './post-event.js';
 import { type Outcome, outcomeOf } from './retry-policy.js';
@@ -50,13 +52,15 @@ export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
     @Inject(LOGGER) private readonly logger: Logger,
     events: EventLog,
     tasks: TaskRegistry,
+    clock: ClockWatch,
     metrics: Metrics,
   ) {
     events.recorded.on(queueDeliveries);
+    clock.checked.on((tx, wasSetBack) => shortenDeliveryWaits(tx, wasSetBack, settings));
     tasks.register({
       name: START_TURNS,
       lane: 'webhooks',
-      schedule: '* * * * *',
+      everySeconds: 60,
       run: () => this.startTurns(),
     });
     metrics.gauge('webhook_backlog_age_seconds', 'How long the oldest delivery has been due.', () =>

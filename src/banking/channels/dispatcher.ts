@@ -7,11 +7,13 @@ import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
+import { ClockWatch } from '../../platform/jobs/clock-watch.js';
 import { LOGGER, type Logger } from '../../platform/observability/logger.js';
 import type { BankFile } from '../files/bank-file.entity.js';
 import { FileWriter } from '../files/file-writer.js';
 import { readFileXml } from '../files/file-xml.js';
 import { lockFile } from '../files/lock-files.js';
+import { shortenFileWaits } from '../files/sending/outgoing-files.js';
 import type { SendJob } from '../files/sending/send-job.js';
 import type { WorkingFile } from '../files/working-file.js';
 import { type Message, parseMessage } from '../messages/message-reader.js';
@@ -42,9 +44,11 @@ export class Dispatcher {
     private readonly intake: BankIntake,
     @Inject(LOGGER) private readonly logger: Logger,
     settings: Settings,
+    clock: ClockWatch,
   ) {
     this.timeoutMs = SEND_TIMEOUT_LEASES * settings.leaseMs;
     this.leaseMs = SEND_LEASES * settings.leaseMs;
+    clock.checked.on((tx, wasSetBack) => shortenFileWaits(tx, wasSetBack, this.leaseMs / 1000));
   }
 
   /** One attempt. True if the bank confirmed it. */

@@ -75,6 +75,15 @@ export class Database extends DatabaseShare {
     return new DatabaseShare(this.transactions, { ...this.options, tenantId, mayBorrow: true });
   }
 
+  /** While this is set, all work is refused but that of `whateverTheSchema`. */
+  refuseForSchema(isRefusing: boolean): void {
+    this.transactions.isSchemaWrong = isRefusing;
+  }
+
+  whateverTheSchema(): DatabaseShare {
+    return new DatabaseShare(this.transactions, { ...this.options, takesAnySchema: true });
+  }
+
   /** Lets open transactions end, such as those of clients that hung up, and refuses new ones. */
   drain(): Promise<void> {
     return this.transactions.drain();

@@ -5,7 +5,8 @@ const MIGRATION_LOCK = '1, 0';
 
 export interface MigrationState {
   name: string;
-  applied: boolean;
+  /** `unknown` if a newer release applied it. */
+  state: 'applied' | 'pending' | 'unknown';
 }
 
 /** TypeORM's runner takes no lock, so this makes machines that migrate at once take turns. */
@@ -23,11 +24,36 @@ export async function withMigrationLock<Result>(
   }
 }
 
-/** Every migration of this release, oldest first. It writes nothing. */
+/** Every migration of this release, oldest first, and then any that it does not know. It writes nothing. */
 export async function migrationStates(dataSource: DataSource): Promise<MigrationState[]> {
-  const executed = await new MigrationExecutor(dataSource).getExecutedMigrations();
-  const applied = new Set(executed.map(({ name }) => name));
-  return dataSource.migrations
-    .map((migration) => migration.name ?? migration.constructor.name)
-    .map((name) => ({ name, applied: applied.has(name) }));
+  return statesOf(dataSource, await new MigrationExecutor(dataSource).getExecutedMigrations());
+}
+
+export function statesOf(
+  { migrations }: DataSource,
+  executed: { name: string }[],
+): MigrationState[] {
+  const known = migrations.map((migration) => migration.name ?? migration.constructor.name);
+  const applied = executed.map(({ name }) => name);
+  return [
+    ...known.map((name): MigrationState => ({
+      name,
+      state: applied.includes(name) ? 'applied' : 'pending',
+    })),
+    ...applied
+      .filter((name) => !known.includes(name))
+      .sort()
+      .map((name): MigrationState => ({ name, state: 'unknown' })),
+  ];
+}
+
+/** Why this release cannot work on the database, if it cannot. */
+export function schemaFault(states: MigrationState[]): string | undefined {
+  const unknown = states.find(({ state }) => state === 'unknown');
+  if (unknown)
+    return `A newer release has migrated the database, with ${unknown.name}. Install that release.`;
+  const pending = states.filter(({ state }) => state === 'pending').length;
+  if (pending > 0)
+    return `The database has ${pending} pending migration(s). Run: currencicombo migrate`;
+  return undefined;
 }

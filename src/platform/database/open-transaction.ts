@@ -32,6 +32,7 @@ const SEND_AT_ONCE_LENGTH = 100_000;
 
 export interface TransactionOptions extends Demand {
   isSnapshot: boolean;
+  takesAnySchema?: true;
   /** It gives up after a short wait for a lock or a statement. */
   isBrief: boolean;
   /** Behind a pooler no session is ours, so nothing stays prepared or set. */

@@ -13,6 +13,7 @@ export type Work<Result> = (tx: Transaction) => Result | Promise<Result>;
 
 /** Opens and ends every transaction, and decides which failures are worth another attempt. */
 export class Transactions {
+  isSchemaWrong = false;
   private underWay = 0;
   private isDraining = false;
 
@@ -20,6 +21,11 @@ export class Transactions {
 
   /** Work is run again only when it certainly did not commit. */
   async run<Result>(given: TransactionOptions, work: Work<Result>): Promise<Result> {
+    if (this.isSchemaWrong && !given.takesAnySchema) {
+      const detail =
+        'The database has been migrated to another release than this instance runs. Retry shortly.';
+      throw new Refusal('unavailable', detail);
+    }
     const options = { ...given };
     let hasMetReadOnly = false;
     for (let attempt = 1; ; attempt += 1) {

@@ -5,7 +5,6 @@ import {
   type Runner,
   type TaskList,
   type WorkerEvents,
-  parseCronItems,
   run,
 } from 'graphile-worker';
 import { Settings } from '../config/settings.js';
@@ -90,11 +89,7 @@ export class Engine {
       preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
       logger: this.engineLogger(),
       taskList: this.taskListOf(tasks),
-      parsedCronItems: parseCronItems(
-        tasks.flatMap(({ name, schedule }) =>
-          schedule ? [{ task: name, match: schedule, options: { jobKey: name } }] : [],
-        ),
-      ),
+      parsedCronItems: [],
     });
   }
 

@@ -2,13 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
+import { SchemaWatch } from '../database/schema-watch.js';
 import { statement } from '../database/statement.js';
 import { LOGGER, type Logger } from '../observability/logger.js';
+import { ClockWatch } from './clock-watch.js';
 import { Engine } from './engine.js';
+import { enqueue } from './enqueue.js';
 import { TaskRegistry, JOB_LEASES } from './task-registry.js';
 
 const RESTART_PAUSE_MS = 1000;
 const TAKEOVER_INTERVAL_MS = 3000;
+const CLOCK_CHECK_INTERVAL_MS = 5000;
 
 // The engine would leave a dead worker's jobs locked for four hours. This frees all the jobs of
 // that process's lane, so each task must be safe to run twice.
@@ -29,6 +33,8 @@ export class JobRunner {
   constructor(
     private readonly registry: TaskRegistry,
     private readonly database: Database,
+    private readonly schema: SchemaWatch,
+    private readonly clock: ClockWatch,
     private readonly settings: Settings,
     @Inject(LOGGER) private readonly logger: Logger,
   ) {}
@@ -36,7 +42,14 @@ export class JobRunner {
   start(): void {
     this.track(this.repeat(RESTART_PAUSE_MS, () => this.runEngine()));
     this.track(this.repeat(TAKEOVER_INTERVAL_MS, () => this.unlockAbandonedJobs()));
+    this.track(this.repeat(CLOCK_CHECK_INTERVAL_MS, () => this.clock.check()));
     for (const { pauseMs, run } of this.registry.checks) this.track(this.repeat(pauseMs, run));
+    // Timers count elapsed time. A crontab would wait for a clock that was set back to catch up.
+    for (const { name, everySeconds } of this.registry.tasks) {
+      const queue = (): Promise<void> =>
+        this.database.transaction((tx) => enqueue(tx, name, {}, { key: name }));
+      if (everySeconds) this.track(this.repeat(1000 * everySeconds, queue));
+    }
   }
 
   /** Takes no new job, and waits for those in progress. */
@@ -53,7 +66,10 @@ export class JobRunner {
   private async repeat(pauseMs: number, work: () => Promise<void>): Promise<void> {
     const { signal } = this.stopping;
     while (!signal.aborted) {
-      await work().catch((err: unknown) => this.logger.warn({ err }, 'The job engine will retry'));
+      if (!this.schema.signal.aborted)
+        await work().catch((err: unknown) =>
+          this.logger.warn({ err }, 'The job engine will retry'),
+        );
       await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
     }
   }
@@ -61,7 +77,7 @@ export class JobRunner {
   private async runEngine(): Promise<void> {
     const engine = new Engine(this.registry.tasks, this.settings, this.logger);
     try {
-      await engine.runUntil(this.stopping.signal);
+      await engine.runUntil(AbortSignal.any([this.stopping.signal, this.schema.signal]));
     } finally {
       // The next engine does not wait for this one's slow jobs.
       this.track(engine.stop().then(() => this.staleLockNames.push(...engine.lockNames)));

@@ -10,8 +10,8 @@ export type Lane = keyof typeof WORKERS_BY_LANE;
 export interface Task<Payload = never> {
   name: string;
   lane: Lane;
-  /** A crontab pattern, for a task that also runs on a schedule. */
-  schedule?: string;
+  /** For a task that every worker also queues when it starts, and then this often. */
+  everySeconds?: number;
   /** The signal fires at the time limit. A task that throws is retried later. */
   run(payload: Payload, timeLimit: AbortSignal): Promise<void>;
 }

@@ -2,6 +2,7 @@ import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { IS_ON_HOLD, isOnHold } from '../../../platform/hold/hold.js';
+import { AFTER_NOW } from '../../../platform/jobs/clock-watch.js';
 import {
   type Outgoing,
   noteFailureOnDueFiles,
@@ -56,6 +57,21 @@ const NOTE_POLL = statement(`
   UPDATE bank_connections SET next_poll_at = ${inSeconds('$4')}, last_error = $5,
     last_polled_at = CASE WHEN $5::text IS NULL THEN now() ELSE last_polled_at END
   WHERE ${IS_LEASED}`);
+
+const LONGEST_WAIT = `CASE WHEN $1 THEN 0 ELSE greatest($2, (settings ->> 'pollSeconds')::int) END`;
+const SHORTEN_WAITS = statement(`
+  UPDATE bank_connections SET next_poll_at = now(),
+    busy_until = least(busy_until, ${inSeconds('CASE WHEN visit_id IS NULL THEN 0 ELSE $2::float8 END')})
+  WHERE greatest(busy_until, next_poll_at) > ${AFTER_NOW} + make_interval(secs => ${LONGEST_WAIT})`);
+
+/** For the `ClockWatch`. A sync that is under way keeps its lease. */
+export function shortenConnectionWaits(
+  tx: Transaction,
+  wasSetBack: boolean,
+  leaseSeconds: number,
+): void {
+  tx.send(SHORTEN_WAITS, [wasSetBack, leaseSeconds]);
+}
 
 /**
  * Takes the connection if it is free and has work. Either way it leaves the connection's own job

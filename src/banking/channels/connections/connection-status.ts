@@ -52,9 +52,10 @@ export interface ConnectionTotals {
   unreadable: number;
 }
 
+// A poll in the future means that the clock was set back, and that there has been none since.
 const TOTALS = statement<ConnectionTotals>(`
   SELECT count(${LAST_ERROR})::int AS failing,
-    greatest(0, max(extract(epoch FROM now() - coalesce(last_polled_at, created_at))
+    greatest(0, max(abs(extract(epoch FROM now() - coalesce(last_polled_at, created_at)))
       - (settings ->> 'pollSeconds')::int))::float8 AS "pollOverdueSeconds",
     coalesce(sum((SELECT count(*) FROM ${UNREADABLE})), 0)::int AS unreadable
   FROM bank_connections c`);

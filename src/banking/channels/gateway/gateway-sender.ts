@@ -4,6 +4,7 @@ import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
+import { LONGEST_SLEEP_SECONDS } from '../../../platform/jobs/clock-watch.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { IS_HELD } from '../../files/sending/outgoing-files.js';
@@ -68,7 +69,8 @@ function retryLater(tx: Transaction, tenantName: string, working: WorkingFile): 
   const { tenantId, id: fileId, attempts, sendingUntil } = working.file;
   const job = { tenantId, fileId };
   const leasedMs = (sendingUntil?.getTime() ?? 0) - working.lockedAt.getTime();
-  if (leasedMs > 0) return scheduleSend(tx, tenantName, job, leasedMs / 1000);
+  if (leasedMs > 0)
+    return scheduleSend(tx, tenantName, job, Math.min(leasedMs / 1000, LONGEST_SLEEP_SECONDS));
   if (attempts >= ATTEMPTS_BEFORE_ATTENTION) working.flagOpenPayments('delivery_unconfirmed');
   const delaySeconds = Math.min(FIRST_RETRY_SECONDS * 2 ** (attempts - 1), LONGEST_RETRY_SECONDS);
   scheduleSend(tx, tenantName, job, delaySeconds);

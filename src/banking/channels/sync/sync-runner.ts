@@ -2,11 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
+import { ClockWatch } from '../../../platform/jobs/clock-watch.js';
 import { TaskRegistry } from '../../../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { OverdueWatch } from '../../files/sending/overdue-watch.js';
 import { type ConnectionKey, SYNC_TASK } from '../../files/sending/send-job.js';
-import { type Lease, endLease, renewLease, takeLease } from '../connections/connection-lease.js';
+import {
+  endLease,
+  type Lease,
+  renewLease,
+  shortenConnectionWaits,
+  takeLease,
+} from '../connections/connection-lease.js';
 import { Pgp } from '../sftp/pgp.js';
 import { signIn } from '../sftp/sign-in.js';
 import { InboxPoller } from './inbox-poller.js';
@@ -37,7 +44,11 @@ export class SyncRunner implements BeforeApplicationShutdown {
     private readonly settings: Settings,
     @Inject(LOGGER) private readonly logger: Logger,
     tasks: TaskRegistry,
+    clock: ClockWatch,
   ) {
+    clock.checked.on((tx, wasSetBack) =>
+      shortenConnectionWaits(tx, wasSetBack, settings.leaseMs / 1000),
+    );
     tasks.register({
       name: SYNC_TASK,
       lane: 'main',

@@ -1,6 +1,7 @@
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { IS_ON_HOLD } from '../../../platform/hold/hold.js';
+import { AFTER_NOW } from '../../../platform/jobs/clock-watch.js';
 import type { BankFile } from '../bank-file.entity.js';
 import type { ConnectionKey } from './send-job.js';
 
@@ -48,6 +49,21 @@ const NOTE_FAILURE = statement(`
 
 const COUNT_UNSENT = statement<{ count: number }>(`
   SELECT count(*)::int FROM bank_files WHERE tenant_id = $1 AND connection = $2 AND ${IS_UNSENT}`);
+
+// Each branch is the condition of an index. A file's pause is never longer than its connection's between polls.
+const SHORTEN_WAITS = statement(`
+  UPDATE bank_files f SET retry_at = NULL,
+    sending_until = CASE WHEN sending_until IS NOT NULL THEN least(sending_until, now() + make_interval(secs => $2)) END
+  WHERE ((connection IS NULL AND stopped_by IS NULL)
+      OR (connection IS NOT NULL AND (stopped_by IS NULL OR upload_state IS NOT NULL)))
+    AND (sending_until > ${AFTER_NOW} + make_interval(secs => $2)
+      OR retry_at > ${AFTER_NOW} + make_interval(secs => CASE WHEN $1 THEN 0 ELSE (
+        SELECT (settings ->> 'pollSeconds')::int FROM bank_connections WHERE (tenant_id, name) = (f.tenant_id, f.connection)) END))`);
+
+/** For the `ClockWatch`. A send that is under way keeps its lease. */
+export function shortenFileWaits(tx: Transaction, wasSetBack: boolean, leaseSeconds: number): void {
+  tx.send(SHORTEN_WAITS, [wasSetBack, leaseSeconds]);
+}
 
 export function mayStillBeSent({ stoppedBy, uploadState }: BankFile): boolean {
   return stoppedBy === null && uploadState !== 'gone';

@@ -44,14 +44,14 @@ export class OverdueWatch {
     tasks.register({
       name: 'flag_overdue_payments',
       lane: 'main',
-      schedule: '*/10 * * * *',
+      everySeconds: 600,
       run: async (_payload, timeLimit) =>
         this.flag(await database.query(OVERDUE_FILES), 'no_outcome', timeLimit),
     });
     tasks.register({
       name: 'flag_unconfirmed_files',
       lane: 'main',
-      schedule: '* * * * *',
+      everySeconds: 60,
       run: (_payload, timeLimit) => this.flagUnconfirmed(timeLimit),
     });
     metrics.gauge(

@@ -1,4 +1,5 @@
 import type { Transaction } from '../../../platform/database/transaction.js';
+import { LONGEST_SLEEP_SECONDS } from '../../../platform/jobs/clock-watch.js';
 import { enqueue } from '../../../platform/jobs/enqueue.js';
 import type { BankFile } from '../bank-file.entity.js';
 
@@ -37,8 +38,9 @@ export function syncKeyOf({ tenantId, name }: ConnectionKey): string {
 export function scheduleSync(
   tx: Transaction,
   { tenantId, name }: ConnectionKey,
-  delaySeconds = 0,
+  dueInSeconds = 0,
 ): void {
+  const delaySeconds = Math.min(dueInSeconds, LONGEST_SLEEP_SECONDS);
   enqueue(tx, SYNC_TASK, { tenantId, name }, { key: syncKeyOf({ tenantId, name }), delaySeconds });
 }
 
