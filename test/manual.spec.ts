@@ -72,13 +72,16 @@ test("the connections page pays through the sandbox's SFTP server", async () => 
   ]);
 });
 
-test('example: a supplier invoice within a spending limit, and outside one', async () => {
+test('example: a supplier invoice is paid within its spending limit, and only once', async () => {
+  expect(await runExample('supplier-invoice', '8823.52')).toEqual([
+    expect.stringMatching(/^Nothing was booked.*maxSpend is 8823.52/),
+  ]);
   expect(await runExample('supplier-invoice')).toEqual([
     'Bought JPY 1500000 for EUR 8823.53',
     'The plan is completed',
   ]);
-  expect(await runExample('supplier-invoice', '8823.52')).toEqual([
-    expect.stringMatching(/^Nothing was booked.*maxSpend is 8823.52/),
+  expect(await runExample('supplier-invoice')).toEqual([
+    'Nothing was booked. Another plan already has this reference.',
   ]);
 });
 

@@ -1,5 +1,6 @@
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { withParts } from '../support/cluster.ts';
+import { openCompany } from '../support/bank-accounts.ts';
 import { useService } from '../support/fixture.ts';
 import {
   availableIn,
@@ -94,11 +95,57 @@ describe.each(Object.keys(FAILURES))('with the key table %s', (failure) => {
       200,
       'plan_already_executed',
     ]);
-    expect(outcomes(await twice('/api/plans', uniquePlan({ reference: key })))).toEqual([
-      201,
-      'duplicate_reference',
-    ]);
     expect(await availableIn(it.api, account)).toBe('90.00');
+  });
+
+  test('one key makes one plan, whichever of its requests meets the broken table', async () => {
+    const requests = [{}, { reference: newKey() }].flatMap((more) =>
+      ['before', 'during'].map((firstSent) => {
+        const [body, key] = [uniquePlan(more.reference && { reference: newKey() }), newKey()];
+        return {
+          firstSent,
+          body,
+          key,
+          send: (sent = body) => open.api.post('/api/plans', sent, { key }),
+        };
+      }),
+    );
+    const answers = requests.map(() => []);
+    const sendAll = (isSent, copies) =>
+      Promise.all(
+        requests.map(
+          async (request, index) =>
+            isSent(request) && answers[index].push(...(await times(copies, () => request.send()))),
+        ),
+      );
+    const expectOthersRefused = () =>
+      Promise.all(
+        requests.flatMap(({ send, body }) =>
+          [{ ...body, maxLTV: 0.1 }, { steps: [] }].map(async (other) =>
+            refused(await send(other), 422, 'idempotency_key_reused'),
+          ),
+        ),
+      );
+
+    await sendAll(({ firstSent }) => firstSent === 'before', 1);
+    mend = await FAILURES[failure]();
+    await sendAll(() => true, 3);
+    await expectOthersRefused();
+    mend = void (await mend());
+    await sendAll(() => true, 2);
+    await expectOthersRefused();
+
+    for (const [index, { body, key }] of requests.entries()) {
+      const { planId } = ok(answers[index][0], 201);
+      const location = `/api/plans/${planId}`;
+      for (const answer of answers[index])
+        expect([ok(answer, 201).planId, answer.headers.location]).toEqual([planId, location]);
+      expect(answers[index].filter(({ replayed }) => !replayed)).toHaveLength(1);
+      expect(await copiesOf(it.api, body)).toBe(1);
+      expect(ok(await it.api.get(`/api/idempotency-keys/${key}`)).data).toMatchObject([
+        { method: 'POST', path: '/api/plans', statusCode: 201, location },
+      ]);
+    }
   });
 
   test('closed, a keyed write is 503 and does nothing, and the key works afterwards', async () => {
@@ -117,6 +164,58 @@ describe.each(Object.keys(FAILURES))('with the key table %s', (failure) => {
       replayed: false,
     });
   });
+});
+
+test('a plan that was never recorded is replayed as it is now, until its key expires', async () => {
+  const [body, key] = [uniquePlan(), newKey()];
+  const send = () => open.api.post('/api/plans', body, { key });
+  mend = await FAILURES.missing();
+  const { planId } = ok(await send(), 201);
+  ok(await it.api.post(`/api/plans/${planId}/abort`));
+  const again = await send();
+  expect(again).toMatchObject({ status: 201, replayed: true, json: { planId, status: 'aborted' } });
+  expect(again.headers).not.toHaveProperty('idempotency-bypassed');
+
+  await it.world.sql('UPDATE plans SET key_expires_at = now() WHERE id = $1', [planId]);
+  const later = ok(await send(), 201).planId;
+  expect(later).not.toBe(planId);
+  expect(ok(await send(), 201).planId).toBe(later);
+});
+
+test('an expired record does not free the key of a later plan that has no record', async () => {
+  const [body, key] = [uniquePlan(), newKey()];
+  const { planId } = ok(await open.api.post('/api/plans', uniquePlan(), { key }), 201);
+  await it.world.sql('UPDATE idempotency_keys SET expires_at = now() WHERE key = $1', [key]);
+  await it.world.sql('UPDATE plans SET key_expires_at = now() WHERE id = $1', [planId]);
+  mend = await FAILURES.missing();
+  ok(await open.api.post('/api/plans', body, { key }), 201);
+  mend = void (await mend());
+  expect((await open.api.post('/api/plans', body, { key })).replayed).toBe(true);
+  expect(await copiesOf(it.api, body)).toBe(1);
+});
+
+test('a write whose repeat would make a second thing does not fail open', async () => {
+  const { bankAccountId, account } = await openCompany(it.api);
+  const writes = [
+    ['post', '/api/webhooks', { url: 'https://hooks.invalid/a' }, 'webhooks'],
+    [
+      'post',
+      '/api/bank/rules',
+      { bankAccountId, account, direction: 'debit', text: 'fee' },
+      'bank_rules',
+    ],
+    ['put', '/api/rates', { base: 'EUR', rates: { USD: '1.25' } }, 'rate_tables'],
+  ];
+  mend = await FAILURES.missing();
+  for (const [method, path, body, table] of writes) {
+    refused(
+      await open.api[method](path, body, { key: newKey() }),
+      503,
+      'idempotency_store_unavailable',
+    );
+    expect(await it.world.count(table)).toBe(0);
+    expect((await open.api[method](path, body)).status).toBeLessThan(300);
+  }
 });
 
 test('a table that can still be read still replays', async () => {
