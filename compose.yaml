@@ -6,6 +6,19 @@ x-currencicombo: &currencicombo
     DATABASE_URL: postgres://currencicombo@postgres/currencicombo
     # Apart from the URL, where some of a password's characters would need encoding.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
+    # With no value here, each is passed on from the shell or from .env, if it is set there.
+    OIDC_ISSUER:
+    OIDC_CLIENT_ID:
+    OIDC_CLIENT_SECRET:
+    OIDC_TRUST_EMAIL:
+    BANK_URL:
+    BANK_TOKEN:
+    BANK_TENANT:
+    WEBHOOK_ALLOW_PRIVATE:
+    LOG_LEVEL:
+  volumes:
+    # The SSH and PGP keys of connections to banks.
+    - ./keys:/keys:ro
 
 services:
   postgres:
@@ -33,6 +46,16 @@ services:
       - 127.0.0.1:8080:8080
     depends_on:
       migrate: { condition: service_completed_successfully }
+    healthcheck:
+      test:
+        [
+          CMD,
+          node,
+          -e,
+          "fetch('http://127.0.0.1:8080/ready').then(({ ok }) => process.exit(ok ? 0 : 1))",
+        ]
+      interval: 10s
+      start_period: 30s
     stop_grace_period: 30s
     restart: unless-stopped
 

@@ -13,7 +13,8 @@ async function unreliableFetch(url, request) {
 }
 
 const steps = [{ type: 'transfer', asset: 'EUR', amount: '25.00', to: 'treasury' }];
-const { planId } = await post('/api/plans', { creator: 'ops@example.com', steps }, unreliableFetch);
+const plan = { creator: 'ops@example.com', reference: `sweep-${new Date().toISOString()}`, steps };
+const { planId } = await post('/api/plans', plan, unreliableFetch);
 await post(`/api/plans/${planId}/execute`, {}, unreliableFetch);
 
 const { data } = await get('/api/accounts/main/entries');

@@ -1,5 +1,8 @@
 // Pays salaries in euros and pounds from one plan. The simulated bank rejects one of them.
+// Usage: node examples/payroll.mjs [month]. Each month is paid once, because its reference is then taken.
 import { finalStatus, post } from './api.mjs';
+
+const [month = '2027-01'] = process.argv.slice(2);
 
 const salaries = [
   { name: 'Employee 1', IBAN: 'DE89370400440532013000', asset: 'EUR', amount: '3200.00' },
@@ -9,6 +12,7 @@ const salaries = [
 
 const { planId } = await post('/api/plans', {
   creator: 'payroll@example.com',
+  reference: `payroll-${month}`,
   steps: salaries.map(({ name, IBAN, asset, amount }) => ({
     type: 'pay',
     asset,
