@@ -14,9 +14,17 @@ const employee = (n) => ({
   name: `${GIVEN[n % 10]} ${STEMS[Math.floor(n / 10) % 10]}${ENDINGS[Math.floor(n / 100)]}`,
   IBAN: ibanOf('DE', `37040044${String((n * 7_919_993_117) % 1e10).padStart(10, '0')}`),
 });
-const salaries = Array.from({ length: EMPLOYEES }, (_, n) =>
-  payTo(`${2000 + n}.50`, employee(n), { remittance: `Salary, staff number ${n}` }),
-);
+let month = 0;
+/** Not marked as salaries, so that every step is checked for a repeat. Each call is another month's. */
+function salaries({ withReferences = false } = {}) {
+  month += 1;
+  return Array.from({ length: EMPLOYEES }, (_, n) =>
+    payTo(`${2000 + n}.50`, employee(n), {
+      remittance: `Salary ${month}, staff number ${n}`,
+      ...(withReferences && { reference: `salary-${month}-${n}` }),
+    }),
+  );
+}
 
 async function funded(service) {
   await openBankAccounts(service.api, 'EUR');
@@ -47,17 +55,19 @@ async function addEarlierPayrolls(world) {
     SELECT tenant_id, copy, plan, reference, step, file_id, copy, account, asset, amount, 'settled', returns, 0,
       created_at - (${EARLIER_PAYROLLS} - run) * interval '1 day', bank_account_id, scheme, batch, instruction, execution_date
     FROM copies JOIN payments ON id = original ORDER BY copy;
+    INSERT INTO duplicate_keys
+    SELECT md5(copy::text)::uuid, current_date - ${EARLIER_PAYROLLS} + run, copy FROM copies ORDER BY 1;
     DROP TABLE copies;
     RESET session_replication_role`);
   for (const { indexdef } of indexes) await world.sql(indexdef);
-  await world.sql('VACUUM ANALYZE payments, payment_lookups');
+  await world.sql('VACUUM ANALYZE payments, payment_lookups, duplicate_keys');
 }
 
 /** A payroll of 1,000 and the search for a payment, after a million earlier payments. */
 export async function payroll(rig) {
   const { api, world } = await funded(await rig.startOurs());
   const fresh = await funded(await rig.startOurs());
-  await execute(api, await createPlan(api, salaries));
+  await execute(api, await createPlan(api, salaries()));
   await addEarlierPayrolls(world);
   await rig.admin.sql('CHECKPOINT');
   console.log('The earlier payments are in.');
@@ -74,9 +84,9 @@ export async function payroll(rig) {
     'an old day': { to: new Date(Date.now() - 900 * 864e5).toISOString() },
     'a currency never paid': { asset: 'JPY' },
   };
-  const draft = await createPlan(api, salaries);
-  const timeExecute = async (client) => {
-    const planId = await createPlan(client, salaries);
+  const draft = await createPlan(api, salaries());
+  const timeExecute = async (client, options?) => {
+    const planId = await createPlan(client, salaries(options));
     return timeMs(() => execute(client, planId));
   };
   const ms = await interleave({
@@ -88,9 +98,10 @@ export async function payroll(rig) {
       ]),
     ),
     Execute: () => timeExecute(api),
+    'Execute, with a reference on each step': () => timeExecute(api, { withReferences: true }),
     'Execute, on a new database': () => timeExecute(fresh.api),
     async 'Release the file'() {
-      const { payments } = await execute(api, await createPlan(api, salaries));
+      const { payments } = await execute(api, await createPlan(api, salaries()));
       return timeMs(() => releaseFileOf(api, payments[0]));
     },
   });

@@ -43,7 +43,9 @@ export async function sizes(rig) {
     );
   const payroll = () =>
     execute(
-      Array.from({ length: 1000 }, (_, i) => pay('2500.00', 'EUR', { remittance: `Salary ${i}` })),
+      Array.from({ length: 1000 }, (_, i) =>
+        pay('2500.00', 'EUR', { remittance: `Salary ${i}`, purpose: 'SALA' }),
+      ),
     );
   const ms = await interleave({
     hundred: async () => (await execute(mixed(100))).ms,

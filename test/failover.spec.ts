@@ -96,5 +96,6 @@ test('a standby is promoted under load, and no acknowledged write is lost or dou
   const told = () => new Set(hook.requests.map(({ headers }) => headers['webhook-id'])).size;
   await until('the worker has delivered every event', () => told() === acknowledged.length, 60);
   expect(server.child.exitCode).toBeNull();
+  expect(ok(await api.get('/api/me')).onHold).toBe(false);
   await expectCleanAudit(world);
 });

@@ -159,7 +159,10 @@ describe('a backup that is restored', () => {
     );
 
     for (const run of [debited, unconfirmed]) {
-      await tell(wired, notification(entry({ ...run.payments[1], reference: run.messageId })));
+      await tell(
+        wired,
+        notification(entry({ ...run.payments[1], status: 'BOOK', reference: run.messageId })),
+      );
       expect(await statesOf(wired, run)).toEqual([DOUBTED, 'settled', DOUBTED]);
     }
   });

@@ -40,7 +40,7 @@ test('every write refuses a query parameter that it does not know, and does noth
   const person = await staffOf(it.world, it.server.url, 'acme').hire('approver');
   for (const [method, path] of writes) {
     const via = /approve$|^\/auth/.test(path) ? person : it.api;
-    const answer = await via[method](`${path.replace(/{\w+}/g, 'x')}?dryRun=true`, '{}');
+    const answer = await via[method](`${path.replace(/{\w+}/g, 'x')}?dryRun=true`);
     expect(faults(answer), path).toHaveProperty('dryRun');
   }
 
@@ -60,7 +60,8 @@ test("a second approver who uses the first one's key is counted", async () => {
     newKey(),
     await createPlan(api, [transfer('1')], { account: await openAccount(api, { EUR: '1' }) }),
   ];
-  const approve = (person) => person.post(`/api/plans/${planId}/approve`, {}, { key });
+  const { planHash } = ok(await api.get(`/api/plans/${planId}`));
+  const approve = (person) => person.post(`/api/plans/${planId}/approve`, { planHash }, { key });
   const listed = async (via) => ok(await via.get(`/api/idempotency-keys/${key}`)).data.length;
 
   expect((await approve(approvers[0])).replayed).toBe(false);

@@ -27,7 +27,12 @@ async function round(api) {
     amount: '1',
     collateral: { asset: 'EUR', amount: '5' },
   };
-  const steps = [transfer('2'), swap('EUR', 'USD', { amount: '1' }), loan, pay('1')];
+  const steps = [
+    transfer('2'),
+    swap('EUR', 'USD', { amount: '1' }),
+    loan,
+    pay('1', 'EUR', { remittance: `Invoice 1 of ${account}`, reference: account }),
+  ];
   const { planId } = ok(
     await api.post('/api/plans', plan(steps, { account, reference: account }), { key: newKey() }),
     201,

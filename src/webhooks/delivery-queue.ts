@@ -76,7 +76,7 @@ const RELEASE = prepared<{ id: string }>(`
 
 const SHORTEN_RESTS = statement(`
   UPDATE webhooks SET busy_until = now() + make_interval(secs => $2)
-  WHERE busy_until > ${AFTER_NOW} + make_interval(secs => CASE WHEN $1 THEN $2 ELSE ${RETRY_FOR_SECONDS} END)`);
+  WHERE busy_until > ${AFTER_NOW} + make_interval(secs => CASE WHEN $1 THEN $2::float8 ELSE ${RETRY_FOR_SECONDS} END)`);
 
 const SHORTEN_RETRIES = statement(`
   UPDATE webhook_deliveries SET next_attempt_at = now() WHERE (webhook_id, id) IN (

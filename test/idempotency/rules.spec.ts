@@ -18,7 +18,6 @@ import {
   uniquePlan,
 } from '../support/requests.ts';
 import { sleep, until } from '../support/wait.ts';
-import { scheduledTasks } from '../support/job-engine.ts';
 
 const it = useService();
 const create = (body, key, api = it.api) => api.post('/api/plans', body, { key });
@@ -249,14 +248,13 @@ describe('expiry', () => {
     await it.world.sql(`
       INSERT INTO idempotency_keys (tenant_id, method, path, key, request_hash, status_code, response_body, expires_at)
       SELECT gen_random_uuid(), 'POST', '/old', n, '', 200, '{}', now() FROM generate_series(1, 2500) n`);
-    // Stands in for the top of the minute, when the schedule adds this same job.
-    await it.world.sql("SELECT graphile_worker.add_job('purge_idempotency_keys')");
+    // A worker queues the purge when it starts, and every minute after that.
+    await it.instance({}, ['--role', 'worker']);
     await until(
       'the purge',
       async () => (await it.world.count("idempotency_keys WHERE path = '/old'")) === 0,
     );
     expect(await recordsOf(key)).toHaveLength(1);
-    expect(await scheduledTasks(it.world)).toContainEqual({ identifier: 'purge_idempotency_keys' });
   });
 });
 

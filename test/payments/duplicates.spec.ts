@@ -116,7 +116,7 @@ test.each([
     'rejected and then debited',
     released((payment) => [
       statusReport([[payment, 'RJCT', 'AC04']]),
-      notification(entry({ ...payment, reference: newKey() })),
+      notification(entry({ ...payment, status: 'BOOK', reference: newKey() })),
     ]),
     true,
   ],

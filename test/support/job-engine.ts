@@ -13,9 +13,6 @@ export const cyclingSequences = async (world) =>
       WHERE seqcycle AND refobjid::regclass::text ~ '^graphile_worker\\._private_' ORDER BY 1`)
   ).map(({ owner }) => owner.split('_private_')[1]);
 
-export const scheduledTasks = (world) =>
-  world.sql('SELECT identifier FROM graphile_worker._private_known_crontabs');
-
 /** The engine cannot look its tasks up until the result is called. */
 export async function hideTasks(world) {
   await world.sql(`ALTER TABLE ${TASKS} RENAME TO away`);

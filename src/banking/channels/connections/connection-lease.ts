@@ -58,7 +58,7 @@ const NOTE_POLL = statement(`
     last_polled_at = CASE WHEN $5::text IS NULL THEN now() ELSE last_polled_at END
   WHERE ${IS_LEASED}`);
 
-const LONGEST_WAIT = `CASE WHEN $1 THEN 0 ELSE greatest($2, (settings ->> 'pollSeconds')::int) END`;
+const LONGEST_WAIT = `CASE WHEN $1 THEN 0 ELSE greatest($2::float8, (settings ->> 'pollSeconds')::int) END`;
 const SHORTEN_WAITS = statement(`
   UPDATE bank_connections SET next_poll_at = now(),
     busy_until = least(busy_until, ${inSeconds('CASE WHEN visit_id IS NULL THEN 0 ELSE $2::float8 END')})
