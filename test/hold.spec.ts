@@ -140,7 +140,7 @@ describe('a backup that is restored', () => {
     const { stdout } = await restored.cli('resume');
     for (const id of [draft, ...Object.values(runs).map(({ payment }) => payment.fileId)])
       expect(stdout).toContain(id);
-    expect(stdout).toMatch(/unconfirmed.*Later plans, cancellations and revocations are unknown/s);
+    expect(stdout).toMatch(/unconfirmed.*later plans, cancellations and revocations are unknown/s);
     expect([gateway.requests, hook.requests, customer.bank.counts]).toEqual([[], [], {}]);
   });
 

@@ -13,8 +13,8 @@ import { wakeWebhooks } from '../webhooks/delivery-queue.js';
 import { idShownBy } from './arguments.js';
 import { withDatabase } from './installation.js';
 
-const UNKNOWN = `Later plans, cancellations and revocations are unknown: this database has nothing from after its backup.
-The bank may have had any file or draft above since then. Post its statements and reports before you go on.
+const UNKNOWN = `After a restore, later plans, cancellations and revocations are unknown.
+The bank may have had any file or draft above since the backup, so post its statements and reports first.
 Remove again any API key or person that was removed since.`;
 
 export function holdCommand(): Command {
@@ -30,8 +30,9 @@ export function resumeCommand(): Command {
     .option('--send <file-id>', 'let one held file leave', idShownBy('resume'))
     .action(({ confirm, send }: { confirm?: true; send?: string }) =>
       withDatabase(async (database) => {
-        if (confirm || !send) await list(database);
+        const onHold = (confirm || !send) && (await list(database));
         if (confirm) await resume(database);
+        else if (onHold) console.log('"currencicombo resume --confirm" ends the hold.');
         if (send) await letGo(database, send);
       }),
     );
@@ -46,7 +47,8 @@ async function hold(database: Database): Promise<void> {
   console.log('The database is on hold. A send that is under way may still finish.');
 }
 
-async function list(database: Database): Promise<void> {
+/** True if the database is on hold. */
+async function list(database: Database): Promise<boolean> {
   const [onHold, files, drafts] = await database.snapshot((tx) =>
     Promise.all([isOnHold(tx), listHeldFiles(tx), payingDrafts(tx)]),
   );
@@ -59,13 +61,14 @@ async function list(database: Database): Promise<void> {
     const state = status === 'queued' ? 'unsent' : 'unconfirmed';
     console.log([id, tenant, state, executionDate, sums.join(', '), connection ?? '-'].join('\t'));
   }
-  if (!onHold) return;
+  if (!onHold) return false;
   console.log(`\nDrafts that pay: ${drafts.length}`);
   for (const { id, tenant, createdAt, payments, reference } of drafts)
     console.log(
       [id, tenant, createdAt.toISOString(), `${payments} payment(s)`, reference ?? '-'].join('\t'),
     );
-  console.log(`\n${UNKNOWN}\n\n"currencicombo resume --confirm" ends the hold.`);
+  console.log(`\n${UNKNOWN}\n`);
+  return true;
 }
 
 async function resume(database: Database): Promise<void> {
