@@ -69,7 +69,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
         // A record is replayed to the same body, and is 422 to any other.
         if (record?.hasSameBody) return this.present(write, record.answer, 'replayed');
         if (record) throw keyReused();
-        if (tries > 1) await this.waitForHolder(request, tries - 1);
+        if (tries > 1) await this.waitForOtherRequest(request, tries - 1);
         try {
           return await this.run(write, request, { alone: tries > 0 });
         } catch (error) {
@@ -110,7 +110,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
   }
 
   /** Outside any transaction, so that waiting duplicates cannot drain the pool. */
-  private async waitForHolder({ arrivedAt }: KeyedRequest, tries: number): Promise<void> {
+  private async waitForOtherRequest({ arrivedAt }: KeyedRequest, tries: number): Promise<void> {
     const remainingMs = arrivedAt + this.settings.idempotencyWaitMs - performance.now();
     if (remainingMs <= 0) {
       const detail = 'Another request with this Idempotency-Key is in progress. Retry shortly.';
