@@ -6,6 +6,7 @@ export class DuplicateKeys implements MigrationInterface {
   async up(queryRunner: QueryRunner): Promise<void> {
     await queryRunner.query(`
       ALTER TABLE executions ADD allowed_duplicates json;
+      CREATE INDEX bank_files_queued ON bank_files (tenant_id, execution_date) WHERE status = 'queued';
 
       -- No payment has a reference yet. The third line of its search text is its own text, folded, if it has one.
       CREATE TABLE duplicate_keys AS
@@ -23,6 +24,7 @@ export class DuplicateKeys implements MigrationInterface {
   async down(queryRunner: QueryRunner): Promise<void> {
     await queryRunner.query(`
       DROP TABLE duplicate_keys;
+      DROP INDEX bank_files_queued;
       ALTER TABLE executions DROP allowed_duplicates;
     `);
   }

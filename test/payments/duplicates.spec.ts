@@ -128,7 +128,7 @@ test.each([
   }
 });
 
-test('a payment counts at the date that it left on, if its file waited', async () => {
+test('a payment whose file has waited counts at the date that it will leave on, or left on', async () => {
   const { bill, paid, attempt } = await ledger();
   const payment = await paid(bill());
   for (const [table, column, where] of [
@@ -141,10 +141,14 @@ test('a payment counts at the date that it left on, if its file waited', async (
   await it.world.sql('UPDATE bank_files SET execution_date = execution_date - 60 WHERE id = $1', [
     payment.fileId,
   ]);
+  const expected = [{ step: 0, paymentId: payment.paymentId }];
+  expect(duplicatesIn(await attempt([bill()]))).toEqual(expected);
   await releaseFileOf(it.api, payment);
-  expect(duplicatesIn(await attempt([bill()]))).toEqual([
-    { step: 0, paymentId: payment.paymentId },
+  expect(duplicatesIn(await attempt([bill()]))).toEqual(expected);
+  await it.world.sql('UPDATE payments SET execution_date = execution_date - 21 WHERE id = $1', [
+    payment.paymentId,
   ]);
+  ok(await attempt([bill()]));
 });
 
 test('each step is let through by itself, and the history says which', async () => {

@@ -14,6 +14,7 @@ const KeyColumn = primaryKey('bank_files_pkey');
 @Index('bank_files_without_connection', ['tenantId'], {
   where: 'connection IS NULL AND stopped_by IS NULL',
 })
+@Index('bank_files_queued', ['tenantId', 'executionDate'], { where: "status = 'queued'" })
 export class BankFile {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('uuid') id!: string;

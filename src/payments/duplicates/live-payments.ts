@@ -17,17 +17,22 @@ const LOCK = prepared(
   'SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest($1::text[]) AS name',
 );
 
-// A reference counts at any date. A date in the past becomes today, as it does for the payment itself.
+const TODAY = "(now() AT TIME ZONE 'UTC')::date";
+const OLDEST_QUEUED =
+  "(SELECT min(execution_date) FROM bank_files WHERE tenant_id = $1 AND status = 'queued')";
+
+// A reference counts at any date. A date in the past becomes today, for the step and for a payment that is still queued.
 const LIVE = prepared<LivePayment & { planId: string }>(`
   SELECT s."planId", s.key, p.id AS "paymentId", p.asset, p.amount,
          coalesce(p.instruction ->> 'creditorReference', p.instruction ->> 'remittance', '') AS text
   FROM json_to_recordset($2) AS s ("planId" uuid, key text, "isReference" boolean, "executionDate" date),
-  LATERAL (SELECT greatest(s."executionDate", (now() AT TIME ZONE 'UTC')::date) AS day) AS due,
+  LATERAL (SELECT greatest(s."executionDate", ${TODAY}) AS day) AS due,
   LATERAL (SELECT CASE WHEN "isReference" THEN '-infinity' ELSE due.day - ${WITHIN_DAYS} END AS first,
                   CASE WHEN "isReference" THEN 'infinity' ELSE due.day + ${WITHIN_DAYS} END AS last) AS days,
-  LATERAL (SELECT payment_id FROM duplicate_keys WHERE key = s.key::uuid AND day BETWEEN first AND last OFFSET 0) AS k,
+  LATERAL (SELECT payment_id FROM duplicate_keys
+           WHERE key = s.key::uuid AND day BETWEEN least(first, ${OLDEST_QUEUED}) AND last OFFSET 0) AS k,
   LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = k.payment_id OFFSET 0) AS p
-  WHERE p.execution_date BETWEEN first AND last
+  WHERE greatest(p.execution_date, CASE WHEN p.status = 'queued' THEN ${TODAY} END) BETWEEN first AND last
     AND (p.attention IS NOT NULL OR (p.status NOT IN ('cancelled', 'rejected') AND p.returned_amount < p.amount))
   ORDER BY p.id DESC`);
 
