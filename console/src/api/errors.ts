@@ -16,6 +16,13 @@ export class NoAnswer extends Error {
   }
 }
 
+/** A write that was held back, since it would have been made in another person's name. */
+export class OtherPerson extends Error {
+  constructor() {
+    super('Someone else has signed in to this browser, so this was not sent.');
+  }
+}
+
 /** Something typed that cannot be sent as it is. */
 export class FieldFault extends Error {
   constructor(

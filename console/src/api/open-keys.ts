@@ -14,11 +14,17 @@ export interface OpenKey {
 // while this one still offers to send the action again.
 const STORES = [sessionStorage, localStorage];
 
+let owner: string | undefined;
 let prefix = '';
 
 /** Keys are kept by person, since two may share a browser. */
 export function keepKeysFor(actorId: string): void {
+  owner = actorId;
   prefix = `open-key ${actorId} `;
+}
+
+export function keyOwner(): string | undefined {
+  return owner;
 }
 
 function read(store: Storage, name: string): OpenKey | undefined {
@@ -40,9 +46,12 @@ export function saveOpenKey(open: OpenKey): void {
   for (const store of STORES) store.setItem(prefix + open.action, JSON.stringify(open));
 }
 
+/** Whoever's it is, since another person may have signed in while its answer was on the way. */
 export function closeKey({ action, key }: OpenKey): void {
   for (const store of STORES) {
-    if (read(store, prefix + action)?.key === key) store.removeItem(prefix + action);
+    Object.keys(store)
+      .filter((name) => name.endsWith(` ${action}`) && read(store, name)?.key === key)
+      .forEach((name) => store.removeItem(name));
   }
 }
 

@@ -1,12 +1,14 @@
-import { NoAnswer, readProblem } from './errors';
+import { NoAnswer, OtherPerson, readProblem } from './errors';
 import {
   type OpenKey,
   closeKey,
   findOpenKey,
+  keyOwner,
   listOpenKeys,
   newKey,
   saveOpenKey,
 } from './open-keys';
+import { isSomeoneElseSignedIn } from './same-person';
 
 const WAITS_BEFORE_ATTEMPTS_MS = [0, 300, 1000];
 // Long enough to upload a large statement; the service answers or gives up well before.
@@ -19,6 +21,7 @@ const keysUnderWay = new Set<string>();
 /** Sends a write under one Idempotency-Key, which it keeps until the API has answered. */
 export async function sendOnce(request: Request): Promise<Response> {
   const action = `${request.method} ${new URL(request.url).pathname}`;
+  const owner = keyOwner();
   const earlier = findOpenKey(action);
   const key = earlier?.key ?? newKey();
   const open = { key, action, page: location.pathname, sentAt: new Date().toISOString() };
@@ -30,7 +33,11 @@ export async function sendOnce(request: Request): Promise<Response> {
   try {
     for (const waitMs of WAITS_BEFORE_ATTEMPTS_MS) {
       await new Promise((resolve) => setTimeout(resolve, waitMs));
-      const answer = await attempt(request).catch(() => undefined);
+      const answer = await attempt(request, owner).catch(() => undefined);
+      if (answer instanceof OtherPerson) {
+        if (!isInDoubt) closeKey(open);
+        throw answer;
+      }
       if (answer) {
         if (!isInDoubt || !SILENT_ON_EARLIER_ATTEMPTS.includes(answer.status)) closeKey(open);
         return answer;
@@ -49,8 +56,12 @@ export function listUnanswered(): OpenKey[] {
 }
 
 /** The API's whole and final answer, if there is one. */
-async function attempt(request: Request): Promise<Response | undefined> {
+async function attempt(
+  request: Request,
+  owner: string | undefined,
+): Promise<Response | OtherPerson | undefined> {
   const signal = AbortSignal.timeout(ATTEMPT_TIMEOUT_MS);
+  if (await isSomeoneElseSignedIn(owner, signal)) return new OtherPerson();
   const response = await fetch(request.clone(), { signal });
   // An answer that breaks off half way is lost too.
   await response.clone().arrayBuffer();

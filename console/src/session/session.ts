@@ -1,21 +1,27 @@
+import { notifications } from '@mantine/notifications';
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
-import { SESSION_QUERY, api, bodyOf } from '../api/client';
+import { SESSION_QUERY, api, bodyOf, queryClient } from '../api/client';
 import { problemIn } from '../api/errors';
-import { keepKeysFor } from '../api/open-keys';
+import { keepKeysFor, keyOwner } from '../api/open-keys';
 import type { Me, Scope } from '../api/types';
 import { dropDrafts } from '../forms/drafts';
 
 export const MeContext = createContext<Me | null>(null);
 
-/** Null when nobody is signed in. It is read again when the tab is returned to. */
+// So that an open tab learns of a hold, and of its end.
+const POLL_INTERVAL_MS = 15_000;
+
+/** Null when nobody is signed in. It is also read again when the tab is returned to. */
 export function useSession(): UseQueryResult<Me | null> {
   return useQuery({
     queryKey: SESSION_QUERY,
     staleTime: 0,
+    refetchInterval: POLL_INTERVAL_MS,
     async queryFn() {
       try {
         const me = await bodyOf(api.GET('/api/me'));
+        if (![undefined, me.actor.id].includes(keyOwner())) changePerson(me);
         keepKeysFor(me.actor.id);
         return me;
       } catch (error) {
@@ -23,6 +29,17 @@ export function useSession(): UseQueryResult<Me | null> {
         throw error;
       }
     },
+  });
+}
+
+/** Someone else has signed in, in another tab. They see nothing that was read for the last person. */
+function changePerson({ actor }: Me): void {
+  const kept: unknown[] = [...SESSION_QUERY, 'sign-in'];
+  queryClient.removeQueries({ predicate: ({ queryKey }) => !kept.includes(queryKey[0]) });
+  notifications.show({
+    message: `${actor.name} has signed in to this browser. This tab is now theirs, and sends nothing that was begun before.`,
+    autoClose: false,
+    closeButtonProps: { 'aria-label': 'Close' },
   });
 }
 

@@ -1,12 +1,14 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api, bodyOf } from '../api/client';
+import { SESSION_QUERY, api, bodyOf, queryClient } from '../api/client';
 import { type OpenKey, closeKey, saveOpenKey } from '../api/open-keys';
+import { isSomeoneElseSignedIn } from '../api/same-person';
 import { listUnanswered } from '../api/send-once';
 import type { Schemas } from '../api/types';
 import { formatTime } from '../format/dates';
 import { dropDrafts } from '../forms/drafts';
+import { useMe } from '../session/session';
 import { Notice } from '../ui/notice';
 
 /** By the last part of the write's path. */
@@ -30,14 +32,18 @@ interface Unanswered {
   record?: Schemas['IdempotencyRecord'];
 }
 
-function readUnanswered(): Promise<Unanswered[]> {
-  return Promise.all(
+async function readUnanswered(actorId: string): Promise<Unanswered[]> {
+  const actions = await Promise.all(
     listUnanswered().map(async (open) => {
       const params = { path: { key: open.key } };
       const { data } = await bodyOf(api.GET('/api/idempotency-keys/{key}', { params }));
       return { open, record: data[0] };
     }),
   );
+  // Asked by anyone but its owner, the service has no record of a key that did go through.
+  if (actions.length === 0 || !(await isSomeoneElseSignedIn(actorId))) return actions;
+  void queryClient.invalidateQueries({ queryKey: SESSION_QUERY });
+  return [];
 }
 
 /**
@@ -45,9 +51,10 @@ function readUnanswered(): Promise<Unanswered[]> {
  * It looks again after every action, since one that went through often takes its own dialog away.
  */
 export function UnansweredActions(): ReactNode {
+  const { actor } = useMe();
   const { data = [], refetch } = useQuery({
-    queryKey: ['unanswered'],
-    queryFn: readUnanswered,
+    queryKey: ['unanswered', actor.id],
+    queryFn: () => readUnanswered(actor.id),
     gcTime: 0,
     staleTime: 0,
   });
