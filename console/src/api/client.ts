@@ -3,7 +3,7 @@ import createClient from 'openapi-fetch';
 import createQueryHooks from 'openapi-react-query';
 import { Refused, readProblem } from './errors';
 import { sendOnce } from './send-once';
-import type { Routes } from './types';
+import type { Me, Routes } from './types';
 
 export const SESSION_QUERY = ['session'];
 const NEEDS_NO_KEY = /^\/auth\/|^\/api\/plans\/(import|[^/]+\/simulate)$/;
@@ -33,6 +33,9 @@ api.use({
       queryClient.setQueryData(SESSION_QUERY, null);
     }
     const problem = await readProblem(response);
+    if (problem?.error === 'on_hold') {
+      queryClient.setQueryData<Me | null>(SESSION_QUERY, (me) => me && { ...me, onHold: true });
+    }
     throw problem ? new Refused(problem) : new Error(`The service answered ${response.status}.`);
   },
 });

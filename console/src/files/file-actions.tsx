@@ -13,7 +13,11 @@ import { Notice } from '../ui/notice';
 
 export function FileActions({ file }: { file: BankFile }): ReactNode {
   if (!useMay('release') || file.status === 'cancelled') return null;
-  return file.status === 'queued' ? <Release file={file} /> : <DownloadAgain file={file} />;
+  return file.status === 'queued' || file.held ? (
+    <Release file={file} />
+  ) : (
+    <DownloadAgain file={file} />
+  );
 }
 
 /** The one way in which a page can have a bank pay twice, so it is not a single click. */
@@ -48,7 +52,7 @@ function DownloadAgain({ file }: { file: BankFile }): ReactNode {
 }
 
 function Release({ file }: { file: BankFile }): ReactNode {
-  const { fileId, messageId, connection } = file;
+  const { fileId, messageId, connection, held } = file;
   const payer = useBankAccount(file.bankAccountId);
   async function send(): Promise<string> {
     const { xml } = await bodyOf(
@@ -61,7 +65,7 @@ function Release({ file }: { file: BankFile }): ReactNode {
     <ActionDialog
       name={`release-${fileId}`}
       label="Release"
-      title="Release this file to the bank"
+      title={held ? 'Release this held file' : 'Release this file to the bank'}
       confirm="Release and download"
       initial={{}}
       send={send}
@@ -75,7 +79,14 @@ function Release({ file }: { file: BankFile }): ReactNode {
             {payer ? bankAccountTitle(payer) : 'the default bank accounts'}. From now on they cannot
             be cancelled here, and the bank pays them when you upload the file to its portal.
           </Text>
-          {connection && (
+          {held && (
+            <Notice tone="bad" title="The bank may have this file already">
+              It is held because nobody here can tell. Uploading it a second time could pay{' '}
+              {formatTotals(moneyIn(file.totals))} twice, so look for {messageId} in the bank's
+              portal first.
+            </Notice>
+          )}
+          {connection && !held && (
             <Notice tone="warning">
               The connection {connection} would send this file by itself. If you release it, it
               never will, and the upload is up to you.

@@ -16,9 +16,13 @@ export const FILE_STATUSES: Record<BankFile['status'], StatusWords> = {
   cancelled: { label: 'Cancelled' },
 };
 
+function statusOf({ held, status }: BankFile): StatusWords {
+  return held ? { label: 'Held', tone: 'warning' } : FILE_STATUSES[status];
+}
+
 function FileName({ file }: { file: BankFile }): ReactNode {
   const payer = useBankAccount(file.bankAccountId);
-  const route = file.connection && ` · by connection ${file.connection}`;
+  const route = !file.held && file.connection && ` · by connection ${file.connection}`;
   return (
     <>
       <Link to="/payments" search={{ fileId: file.fileId }} style={{ fontWeight: 500 }}>
@@ -28,6 +32,12 @@ function FileName({ file }: { file: BankFile }): ReactNode {
         {payer ? bankAccountTitle(payer) : 'Default bank accounts'}
         {route}
       </Detail>
+      {file.held && (
+        <Detail>
+          {file.status === 'queued' ? 'Not sent from here' : 'Sent, but not confirmed'}. The bank
+          may have it.
+        </Detail>
+      )}
       {file.lastError && (
         <Detail>
           <Status tone="bad" label="Sending failed" /> {file.lastError}
@@ -35,7 +45,7 @@ function FileName({ file }: { file: BankFile }): ReactNode {
       )}
       <Detail narrowOnly>
         {' '}
-        <Status {...FILE_STATUSES[file.status]} /> {formatTotals(moneyIn(file.totals))}
+        <Status {...statusOf(file)} /> {formatTotals(moneyIn(file.totals))}
       </Detail>
     </>
   );
@@ -47,7 +57,7 @@ export const FILE_COLUMNS: Column<BankFile>[] = [
     header: 'Status',
     kind: 'snug',
     wideOnly: true,
-    cell: ({ status }) => <Status {...FILE_STATUSES[status]} />,
+    cell: (file) => <Status {...statusOf(file)} />,
   },
   {
     header: 'Total',

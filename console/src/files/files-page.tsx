@@ -13,6 +13,7 @@ import { choiceIn, useSearch } from '../ui/use-search';
 import { ViewTabs } from '../ui/view-tabs';
 import { CONNECTION_COLUMNS } from './connections';
 import { FILE_COLUMNS, FILE_STATUSES } from './file-columns';
+import { HeldFilesNotice } from './held-files-notice';
 
 const COLUMNS: Column<BankFile>[] = FILE_COLUMNS.toSpliced(1, 0, {
   header: 'Id at the bank',
@@ -38,6 +39,7 @@ export function FilesPage(): ReactNode {
       <ViewTabs
         views={{
           files: { label: 'Files', content: <Files /> },
+          held: { label: 'Held', content: <HeldFiles /> },
           connections: { label: 'Connections', content: <Connections /> },
         }}
       />
@@ -64,6 +66,7 @@ function Files(): ReactNode {
           choices={statusChoices(FILE_STATUSES)}
         />
       </Filters>
+      {files.data?.data.some(({ held }) => held) && <HeldFilesNotice />}
       <PagedTable
         label="Bank files"
         query={files}
@@ -74,6 +77,23 @@ function Files(): ReactNode {
             ? 'No file has this status.'
             : 'No files yet. Executing a plan with payments makes them.'
         }
+      />
+    </Stack>
+  );
+}
+
+function HeldFiles(): ReactNode {
+  const [{ cursor }] = useSearch();
+  const files = useApi('get', '/api/bank/files', { params: { query: { held: 'true', cursor } } });
+  return (
+    <Stack gap="md">
+      {Boolean(files.data?.data.length) && <HeldFilesNotice />}
+      <PagedTable
+        label="Held files"
+        query={files}
+        columns={COLUMNS}
+        keyOf={({ fileId }) => fileId}
+        empty="No file is held."
       />
     </Stack>
   );

@@ -8,6 +8,9 @@ export function actorInWords({ type, name }: Actor): string {
 }
 
 const ACTIONS: Record<string, string> = {
+  'file.resumed': 'Held file allowed to leave',
+  'hold.ended': 'Hold on payments ended',
+  'hold.started': 'Payments put on hold',
   'unmatched_item.dismissed': 'Bank report put aside',
   'unmatched_item.reopened': 'Bank report brought back',
 };
@@ -28,9 +31,27 @@ function valueInWords(value: unknown): string {
     .join(', ');
 }
 
+const MOST_STEPS_NAMED = 20;
+
+/** People count steps from 1. */
+function repeatsInWords(steps: number[]): string {
+  const numbers = steps.map((step) => step + 1).sort((one, other) => one - other);
+  const unnamed = numbers.length - MOST_STEPS_NAMED;
+  const named = numbers.slice(0, MOST_STEPS_NAMED).join(', ');
+  const noun = numbers.length === 1 ? 'step' : 'steps';
+  return `Paid again on purpose: ${noun} ${named}${unnamed > 0 ? ` and ${unnamed} more` : ''}`;
+}
+
 /** Reasons, notes, amounts, and old and new values, one to a line. */
 export function detailInWords({ detail }: HistoryEntry): string[] {
-  const { old, new: changed, asset, amount, ...others } = detail as Record<string, unknown>;
+  const {
+    old,
+    new: changed,
+    asset,
+    amount,
+    allowedDuplicates,
+    ...others
+  } = detail as Record<string, unknown>;
   const [before = {}, after = {}] = [old ?? undefined, changed ?? undefined] as Record<
     string,
     unknown
@@ -47,5 +68,8 @@ export function detailInWords({ detail }: HistoryEntry): string[] {
     const from = name in before ? `${valueInWords(before[name])} → ` : '';
     return `${inWords(name)}: ${from}${valueInWords(after[name])}`;
   });
-  return [...(money ? [valueInWords(money)] : []), ...facts, ...changes];
+  const repeats = Array.isArray(allowedDuplicates)
+    ? [repeatsInWords(allowedDuplicates as number[])]
+    : [];
+  return [...(money ? [valueInWords(money)] : []), ...repeats, ...facts, ...changes];
 }

@@ -3,7 +3,7 @@ import { api, bodyOf, queryClient } from '../api/client';
 import { BANK_ACCOUNTS } from '../api/lookups';
 import type { Me, Page } from '../api/types';
 import { isInTrouble } from '../files/connections';
-import { type Money, moneyIn } from '../format/amounts';
+import { type Money, moneyIn, totalsByAsset } from '../format/amounts';
 import { formatDay } from '../format/dates';
 import { bankAccountTitle, counted } from '../format/text';
 import { actorInWords } from '../history/history-words';
@@ -92,7 +92,9 @@ async function files(me: Me): Promise<Task[]> {
   const link = linkOptions({ to: '/files', search: { status: 'queued' } });
   const named = await bankAccountNamer();
   const tasks = page.data
-    .filter(({ connection, lastError }) => connection === null || lastError !== null)
+    .filter(
+      ({ held, connection, lastError }) => !held && (connection === null || lastError !== null),
+    )
     .map((file): Task => ({
       kind: { label: 'Release', tone: 'busy' },
       title: `A file of ${counted(file.count, 'payment')}`,
@@ -104,6 +106,21 @@ async function files(me: Me): Promise<Task[]> {
       link,
     }));
   return firstFew(tasks, page, { kind: { label: 'More' }, title: 'All queued files', link });
+}
+
+async function heldFiles(): Promise<Task[]> {
+  const query = { held: 'true' } as const;
+  const { data, nextCursor } = await bodyOf(api.GET('/api/bank/files', { params: { query } }));
+  if (data.length === 0) return [];
+  return [
+    {
+      kind: { label: 'Ask the bank', tone: 'warning' },
+      title: `${nextCursor ? 'Over ' : ''}${counted(data.length, 'file is', 'files are')} held`,
+      detail: 'A held file never leaves by itself, and the bank may have it already',
+      totals: nextCursor ? [] : totalsByAsset(data.flatMap(({ totals }) => moneyIn(totals))),
+      link: linkOptions({ to: '/files', search: { view: 'held' } }),
+    },
+  ];
 }
 
 async function doubts(me: Me): Promise<Task[]> {
@@ -180,6 +197,6 @@ async function connections(): Promise<Task[]> {
 }
 
 export async function readTasks(me: Me): Promise<Task[]> {
-  const kinds = [connections, drafts, files, doubts, unmatchedReports, openLines];
+  const kinds = [heldFiles, connections, drafts, files, doubts, unmatchedReports, openLines];
   return (await Promise.all(kinds.map((read) => read(me)))).flat();
 }

@@ -7,16 +7,31 @@ import { formatMoney } from '../format/amounts';
 import { ActionDialog } from '../forms/action-dialog';
 import { TextField } from '../forms/fields';
 import { useMay } from '../session/session';
+import { Notice } from '../ui/notice';
 
-export function PaymentActions({ payment }: { payment: Payment }): ReactNode {
-  const [mayCancel, mayResolve] = [useMay('stop'), useMay('reconcile')];
-  if (payment.status === 'queued') return mayCancel && <Cancel payment={payment} />;
-  const isResolvable =
-    payment.status === 'returned' ? payment.needsAttention : payment.status !== 'cancelled';
-  return mayResolve && isResolvable && <Resolve payment={payment} />;
+interface ActionProps {
+  payment: Payment;
+  /** Its file is held, so the bank may have it even while it is queued. */
+  isHeld: boolean;
 }
 
-function Cancel({ payment }: { payment: Payment }): ReactNode {
+export function PaymentActions(props: ActionProps): ReactNode {
+  const { payment, isHeld } = props;
+  const [mayCancel, mayResolve] = [useMay('stop'), useMay('reconcile')];
+  if (payment.status === 'queued') {
+    return (
+      <>
+        {mayCancel && <Cancel {...props} />}
+        {mayResolve && isHeld && <Resolve {...props} />}
+      </>
+    );
+  }
+  const isResolvable =
+    payment.status === 'returned' ? payment.needsAttention : payment.status !== 'cancelled';
+  return mayResolve && isResolvable && <Resolve {...props} />;
+}
+
+function Cancel({ payment, isHeld }: ActionProps): ReactNode {
   const { paymentId, account, beneficiary } = payment;
   async function send(body: { reason: string }): Promise<string> {
     await api.POST('/api/payments/{paymentId}/cancel', { params: { path: { paymentId } }, body });
@@ -36,8 +51,13 @@ function Cancel({ payment }: { payment: Payment }): ReactNode {
         <>
           <Text size="sm">
             It is taken out of its bank file, and {formatMoney(payment)} goes back to {account}. The
-            plan's other payments go ahead.
+            plan's other payments {isHeld ? 'stay as they are' : 'go ahead'}.
           </Text>
+          {isHeld && (
+            <Notice tone="warning" title="The bank may have this payment already">
+              Its file is held. Cancelling tells the bank nothing, so ask it first.
+            </Notice>
+          )}
           <TextField form={form} path="reason" label="Reason (optional)" data-autofocus />
         </>
       )}
@@ -59,7 +79,7 @@ function effectsOf(payment: Payment): { settled: string; rejected: string } {
   };
 }
 
-function Resolve({ payment }: { payment: Payment }): ReactNode {
+function Resolve({ payment, isHeld }: ActionProps): ReactNode {
   const { paymentId } = payment;
   const effects = effectsOf(payment);
   async function send(values: {
@@ -89,6 +109,14 @@ function Resolve({ payment }: { payment: Payment }): ReactNode {
           <Text size="sm">
             Ask the bank first. This changes the books, and tells the bank nothing.
           </Text>
+          {isHeld && (
+            <Notice tone="warning" title="Its file is held">
+              Either answer means that the file can never be sent or released. Its other payments
+              then count as sent, and need an answer too.
+              {payment.status === 'queued' &&
+                ' If the bank never had the file, have the payment cancelled instead.'}
+            </Notice>
+          )}
           <Radio.Group label="What did the bank say?" {...form.getInputProps('status')}>
             <Stack gap="xs" my={6}>
               <Radio value="settled" label="It was paid" description={effects.settled} />

@@ -4,10 +4,13 @@ import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import { useBankAccount } from '../api/lookups';
 import type { Payment } from '../api/types';
+import { HeldFilesNotice } from '../files/held-files-notice';
+import { useHeldFiles } from '../files/use-held-files';
 import { formatMoney } from '../format/amounts';
 import { formatDay } from '../format/dates';
 import { accountNumberOf, bankAccountTitle } from '../format/text';
 import { planTitle } from '../plans/plan-words';
+import { STEP_REFERENCE } from '../plans/step-words';
 import { useMay } from '../session/session';
 import { Facts } from '../ui/facts';
 import { Loaded } from '../ui/loaded';
@@ -30,17 +33,30 @@ export function PaymentPage(): ReactNode {
     { refetchInterval: POLL_INTERVAL_MS },
   );
   const payment = query.data;
+  const isUnderWay = payment?.status === 'queued' || payment?.status === 'submitted';
+  const held = useHeldFiles(isUnderWay ? payment.planId : undefined);
+  const isHeld = Boolean(held.data?.some(({ fileId }) => fileId === payment?.fileId));
+  // What is said of it, and offered, would be wrong for a held file.
+  const isKnown = payment !== undefined && (!isUnderWay || held.data !== undefined);
   return (
     <Page
       parent={PARENT}
       title={payment ? `${formatMoney(payment)} to ${payment.beneficiary.name}` : 'Payment'}
-      badge={payment && <Status {...PAYMENT_STATUSES[payment.status]} />}
-      about={payment && whereabouts(payment)}
-      actions={payment && <PaymentActions payment={payment} />}
+      badge={
+        payment && (
+          <>
+            <Status {...PAYMENT_STATUSES[payment.status]} />
+            {isHeld && <Status tone="warning" label="In a held file" />}
+          </>
+        )
+      }
+      about={isKnown && whereabouts(payment, isHeld)}
+      actions={isKnown && <PaymentActions payment={payment} isHeld={isHeld} />}
     >
       <Loaded query={query}>
         {(loaded) => (
           <>
+            {isUnderWay && <Loaded query={held}>{() => isHeld && <HeldFilesNotice />}</Loaded>}
             <Doubt payment={loaded} />
             <Grid gap={{ base: 24, md: 40 }}>
               <Grid.Col span={{ base: 12, md: 6 }}>
@@ -85,6 +101,7 @@ function PaymentFacts({ payment }: { payment: Payment }): ReactNode {
         Address: [street, postCode, town, country].filter(Boolean).join(', '),
         Message: payment.remittance,
         'Creditor reference': payment.creditorReference,
+        [STEP_REFERENCE]: payment.reference,
         'Pay on': formatDay(payment.executionDate),
         'From account': (
           <Link to="/accounts/$name" params={{ name: account }}>

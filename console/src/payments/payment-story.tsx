@@ -41,7 +41,7 @@ async function readStory(payment: Payment): Promise<Moment[]> {
   const dated = entries.map((entry) => ({ at: entry.at, ...momentOf(entry) }));
 
   const file = files.data.find((one) => one.fileId === fileId);
-  const isTold = entries.some(({ action }) => action.startsWith('file.'));
+  const isTold = entries.some(({ action }) => ['file.released', 'file.sent'].includes(action));
   if (file?.submittedAt && isInFile && !isTold) {
     const at = file.submittedAt;
     dated.push({ at, what: 'Its file was sent to the bank', detail: formatTime(at) });

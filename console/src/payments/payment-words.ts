@@ -77,11 +77,12 @@ export const DOUBTS: Record<
 };
 
 /** Where the money is now. */
-export function whereabouts(payment: Payment): string {
+export function whereabouts(payment: Payment, isHeld: boolean): string {
   const { account, asset, returnedAmount } = payment;
   const money = formatMoney(payment);
   switch (payment.status) {
     case 'queued':
+      if (isHeld) return `${money} is set aside in ${account}. The bank may or may not have it.`;
       return `${money} is set aside in ${account}. The bank does not have it yet, so it can be cancelled.`;
     case 'submitted':
       return `${money} is set aside in ${account} until the bank says what became of it.`;

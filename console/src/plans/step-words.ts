@@ -9,6 +9,9 @@ export const CHARGE_BEARERS = {
   CRED: 'The beneficiary pays all charges',
 };
 
+/** A step's `reference`. Plans and creditors have references too, so it goes by another name. */
+export const STEP_REFERENCE = 'Our invoice id';
+
 interface StepWords {
   title: string;
   /** Every other term of the step, so that an approver sees all that they approve. */
@@ -36,6 +39,7 @@ export function describeStep(step: Step, result?: StepResult): StepWords {
           beneficiary.BIC,
           [street, postCode, town, country].filter(Boolean).join(', '),
           step.remittance ?? step.creditorReference,
+          step.reference && `${STEP_REFERENCE}: ${step.reference}`,
           purpose && `Purpose ${purpose}`,
           priority && `Priority ${priority}`,
           chargeBearer && CHARGE_BEARERS[chargeBearer],

@@ -17,6 +17,7 @@ import { ActionError } from '../forms/action-error';
 import { useAction } from '../forms/use-action';
 import { signOut, useMe } from '../session/session';
 import { Brand } from './brand';
+import { HoldBanner } from './hold-banner';
 import { UnansweredActions } from './unanswered-actions';
 
 const SECTIONS = [
@@ -75,6 +76,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         </div>
       </header>
       <main id="content" className="content" tabIndex={-1} ref={main}>
+        <HoldBanner />
         <UnansweredActions key={pathname} />
         {children}
       </main>

@@ -11,7 +11,7 @@ import {
 } from '../../forms/fields';
 import { AddressFields, NumberFields } from '../../forms/party';
 import { STEP_TYPES } from '../plan-words';
-import { CHARGE_BEARERS } from '../step-words';
+import { CHARGE_BEARERS, STEP_REFERENCE } from '../step-words';
 import type { TypedStep } from './typed-step';
 
 interface StepProps extends Pick<FieldProps, 'form'> {
@@ -126,11 +126,20 @@ function PayFields(props: StepProps): ReactNode {
       <Fields columns={3}>
         <NumberFields form={form} at={`${at}beneficiary.`} party={step.beneficiary} />
       </Fields>
-      <TextField
-        form={form}
-        path={`${at}remittance`}
-        label="Message to the beneficiary (optional)"
-      />
+      <Fields>
+        <TextField
+          form={form}
+          path={`${at}remittance`}
+          label="Message to the beneficiary (optional)"
+          description="Goes to the bank with the payment."
+        />
+        <TextField
+          form={form}
+          path={`${at}reference`}
+          label={`${STEP_REFERENCE} (optional)`}
+          description="Never sent to the bank. It stops an invoice being paid twice."
+        />
+      </Fields>
       <details ref={(details) => void (hasHiddenFault && details?.setAttribute('open', ''))}>
         <summary>Address, creditor reference, priority and charges</summary>
         <Stack gap="sm" mt="sm">

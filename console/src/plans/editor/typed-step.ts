@@ -23,6 +23,7 @@ export interface TypedStep {
   beneficiary: TypedParty;
   remittance: string;
   creditorReference: string;
+  reference: string;
   purpose: string;
   priority: NonNullable<PayStep['priority']> | '';
   chargeBearer: NonNullable<PayStep['chargeBearer']> | '';
@@ -43,6 +44,7 @@ export function blankStep(type: Step['type'], asset = ''): TypedStep {
     beneficiary: BLANK_PARTY,
     remittance: '',
     creditorReference: '',
+    reference: '',
     purpose: '',
     priority: '',
     chargeBearer: '',
@@ -80,6 +82,7 @@ export function readStep(typed: TypedStep, index: number, steps: TypedStep[]): S
         beneficiary: readParty(typed.beneficiary),
         remittance: typed.remittance,
         creditorReference: typed.creditorReference,
+        reference: typed.reference,
         purpose: typed.purpose,
         priority: typed.priority || undefined,
         chargeBearer: typed.chargeBearer || undefined,
