@@ -1,7 +1,12 @@
 import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ActionError } from './action-error';
-import { type ActionFormOptions, type Form, useActionForm } from './use-action-form';
+import {
+  type ActionForm,
+  type ActionFormOptions,
+  type Form,
+  useActionForm,
+} from './use-action-form';
 
 export interface FormProps<Values> extends ActionFormOptions<Values> {
   /** The words on the button that acts. */
@@ -17,10 +22,24 @@ export function DialogForm<Values extends Record<string, unknown>>(
   props: FormProps<Values> & { close: () => void },
 ): ReactNode {
   const { confirm, isDestructive, isBlocked, children, close, ...options } = props;
-  const { form, submit, discard, isRunning, error } = useActionForm({
-    ...options,
-    onDone: options.onDone ?? close,
-  });
+  const action = useActionForm({ ...options, onDone: options.onDone ?? close });
+  return (
+    <DialogFormFrame {...{ action, confirm, isDestructive, isBlocked, close }}>
+      {children(action.form)}
+    </DialogFormFrame>
+  );
+}
+
+interface FrameProps extends Pick<FormProps<unknown>, 'confirm' | 'isDestructive' | 'isBlocked'> {
+  action: Omit<ActionForm<unknown>, 'form'>;
+  close: () => void;
+  children: ReactNode;
+}
+
+/** The error and the buttons, for a dialog that holds its own form. */
+export function DialogFormFrame(props: FrameProps): ReactNode {
+  const { action, confirm, isDestructive, isBlocked, close, children } = props;
+  const { submit, discard, isRunning, error } = action;
   const cancel = (): void => {
     discard();
     close();
@@ -28,7 +47,7 @@ export function DialogForm<Values extends Record<string, unknown>>(
   return (
     <form onSubmit={submit} noValidate>
       <Stack gap="sm" fz="sm">
-        {children(form)}
+        {children}
         <ActionError error={error} />
         <Group justify="flex-end" gap="xs" mt="xs">
           <Button variant="default" onClick={cancel}>

@@ -1,13 +1,14 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, bodyOf } from '../../api/client';
-import { problemIn } from '../../api/errors';
+import { api } from '../../api/client';
 import { useBankAccounts } from '../../api/lookups';
-import { counted } from '../../format/text';
+import { useHeldFiles } from '../../files/use-held-files';
 import { ActionDialog } from '../../forms/action-dialog';
 import { TextField } from '../../forms/fields';
 import { useMay } from '../../session/session';
+import { Notice } from '../../ui/notice';
 import type { Standing } from '../approval-standing';
+import { ExecuteDialog } from '../execute/execute-dialog';
 import { Checks } from './plan-checks';
 import { PlanTotals, payersOf } from './plan-totals';
 import { planTitle, stepsInWords } from '../plan-words';
@@ -28,7 +29,7 @@ export function PlanActions({
     <>
       {useMay('stop') && (isDraft || isAllUnsent) && <Abort review={review} />}
       {isDraft && standing?.mayApprove && <Approve review={review} isNext={standing.missing > 0} />}
-      {isDraft && standing?.mayExecute && <Execute review={review} />}
+      {isDraft && standing?.mayExecute && <ExecuteDialog review={review} />}
     </>
   );
 }
@@ -70,46 +71,10 @@ function Approve({ review, isNext }: { review: Review; isNext: boolean }): React
   );
 }
 
-function Execute({ review }: { review: Review }): ReactNode {
-  const { planId, planHash, steps, account } = review.plan;
-  const pays = steps.some(({ type }) => type === 'pay');
-  async function send(): Promise<string> {
-    const { payments } = await bodyOf(
-      api.POST('/api/plans/{planId}/execute', { params: { path: { planId } }, body: { planHash } }),
-    );
-    return pays
-      ? `Executed. ${counted(payments.length, 'payment')} queued for the bank.`
-      : 'Executed.';
-  }
-  return (
-    <ActionDialog
-      name="execute"
-      label="Execute"
-      title={`Execute ${planTitle(review.plan)}`}
-      confirm={pays ? 'Execute and pay' : 'Execute and book'}
-      button={{ variant: 'filled' }}
-      size="lg"
-      initial={{}}
-      isBlocked={review.isChecking || problemIn(review.failure)?.status === 422}
-      send={send}
-    >
-      {() => (
-        <>
-          <Text size="sm">
-            This books {stepsInWords(steps)} on <strong>{account}</strong> now, all or nothing.
-            {pays &&
-              ' A payment cannot be called back once its file has gone to the bank, which may be at once.'}
-          </Text>
-          <PlanTotals review={review} />
-          <Checks review={review} />
-        </>
-      )}
-    </ActionDialog>
-  );
-}
-
 function Abort({ review }: { review: Review }): ReactNode {
   const { planId, account } = review.plan;
+  const isDraft = review.status.status === 'draft';
+  const held = useHeldFiles(isDraft ? undefined : planId);
   async function send(body: { reason: string }): Promise<string> {
     await api.POST('/api/plans/{planId}/abort', { params: { path: { planId } }, body });
     return 'The plan is aborted.';
@@ -122,15 +87,21 @@ function Abort({ review }: { review: Review }): ReactNode {
       confirm="Abort plan"
       isDestructive
       initial={{ reason: '' }}
+      isBlocked={held.isLoading}
       send={send}
     >
       {(form) => (
         <>
           <Text size="sm">
-            {review.status.status === 'draft'
+            {isDraft
               ? 'No money has moved, and none will: an aborted plan can never be executed.'
               : `Its payments are cancelled and their money goes back to ${account}. Its swaps, transfers and loans stand.`}
           </Text>
+          {Boolean(held.data?.length) && (
+            <Notice tone="warning" title="The bank may have these payments already">
+              The plan has a held file. Aborting tells the bank nothing, so ask it first.
+            </Notice>
+          )}
           <TextField form={form} path="reason" label="Reason (optional)" data-autofocus />
         </>
       )}

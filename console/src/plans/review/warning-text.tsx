@@ -6,14 +6,14 @@ import type { Warning } from '../plan-words';
 export function WarningText({ warning }: { warning: Warning }): ReactNode {
   const { message, repeatsStep, repeatsPaymentId: paymentId } = warning;
   if (repeatsStep !== undefined)
-    return `Step ${repeatsStep + 1} has the same account, amount and text.`;
+    return `Step ${repeatsStep + 1} seems to pay this account for the same thing.`;
   if (paymentId === undefined) return message;
   return (
     <>
       <Link to="/payments/$paymentId" params={{ paymentId }} className="inline-link">
         An earlier payment
       </Link>{' '}
-      had the same account, amount and text.
+      to this account seems to be for the same thing.
     </>
   );
 }
