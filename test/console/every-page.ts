@@ -1,23 +1,8 @@
-import { createRequire } from 'node:module';
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { printedLink, settled } from '../support/browser.ts';
 import { listAll } from '../support/requests.ts';
+import { expectAccessible } from './accessibility.ts';
 import { draft, sees } from './fixture.ts';
-
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
-const PHONE = { width: 360, height: 740 };
-
-async function seriousFindings(page) {
-  const { violations } = await page.evaluate(() =>
-    window.axe
-      .run({ resultTypes: ['violations'], preload: false })
-      .then(({ violations }) => ({ violations })),
-  );
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
 
 /** Each address of the sample group, with words that show that it is not empty. */
 async function samplePages(api) {
@@ -55,19 +40,13 @@ export function everyPage(it) {
     const page = await it.open(
       await it.linkFor('sandbox', 'approver', 'preparer', 'accountant', 'admin'),
     );
-    const wide = page.viewportSize();
-    await page.evaluate(AXE);
     for (const [address, words] of Object.entries(await samplePages(it.sandboxApi))) {
       // Loading the console and axe again for each address would cost more than the checks do.
       expect((await page.request.get(address)).status(), address).toBe(200);
       await page.evaluate((to) => history.pushState(history.state, '', to), address);
       await sees(page, new RegExp(words));
       await settled(page);
-      expect(await seriousFindings(page), address).toEqual([]);
-      await page.setViewportSize(PHONE);
-      const width = await page.evaluate(() => document.documentElement.scrollWidth);
-      expect(width, address).toBeLessThanOrEqual(PHONE.width);
-      await page.setViewportSize(wide);
+      await expectAccessible(page, address);
     }
   }, 180_000);
 

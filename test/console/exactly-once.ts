@@ -1,18 +1,6 @@
 import { expect, test } from 'vitest';
 import { IBAN, availableIn, execute, listAll, ok, pay } from '../support/requests.ts';
-import { dialog, draft, press, sees } from './fixture.ts';
-
-/** Lets the next writes reach the service, and drops their answers. Gives the keys that were sent. */
-async function loseAnswers(page, url, count) {
-  const keys = [];
-  await page.route(url, async (route) => {
-    if (route.request().method() !== 'POST') return route.fallback();
-    keys.push(route.request().headers()['idempotency-key']);
-    const response = await route.fetch({ headers: await route.request().allHeaders() });
-    return keys.length <= count ? route.abort('connectionreset') : route.fulfill({ response });
-  });
-  return keys;
-}
+import { dialog, draft, loseAnswers, press, sees } from './fixture.ts';
 
 /** With no reference, nothing but its key keeps this plan from being made twice. */
 async function typePlan(page) {
@@ -64,6 +52,32 @@ export function exactlyOnce(it) {
     await other.close();
     await press(page, 'Save draft');
     await sees(page, 'Paying bank account');
+    expect(await listAll(api, '/api/plans')).toHaveLength(1);
+  });
+
+  test("a person's unanswered action is neither shown to the next person nor sent as theirs", async () => {
+    const { api, tenant, signIn } = await it.company();
+    const page = await signIn('preparer');
+    await typePlan(page);
+    const keys = await loseAnswers(page, '**/api/plans', 3);
+    await press(page, 'Save draft');
+    await sees(page, /Creating a plan .* went through/);
+
+    // The cookie changes under the open tab, as with a sign-in in another.
+    const token = new URL(await it.linkFor(tenant, 'admin', 'preparer')).hash.slice(1);
+    await page.request.post('/auth/link', { data: { token }, failOnStatusCode: true });
+    await press(page, 'Save draft');
+    await sees(page, `admin@${tenant}.example.com has signed in to this browser`);
+    await sees(page.getByRole('banner'), `admin@${tenant}.example.com`);
+    expect(await page.getByLabel('Amount').inputValue()).toBe('');
+    expect(await page.getByText('Creating a plan').count()).toBe(0);
+    expect(keys).toHaveLength(3);
+
+    await signIn('preparer', { at: '/plans/new' });
+    await sees(page, /Creating a plan .* went through/);
+    await press(page, 'Save draft');
+    await sees(page, 'Paying bank account');
+    expect([keys.length, new Set(keys).size]).toEqual([4, 1]);
     expect(await listAll(api, '/api/plans')).toHaveLength(1);
   });
 

@@ -26,6 +26,18 @@ export async function send(api, steps) {
   return payments;
 }
 
+/** Lets the next writes reach the service, and drops their answers. Gives the keys that were sent. */
+export async function loseAnswers(page, url, count) {
+  const keys = [];
+  await page.route(url, async (route) => {
+    if (route.request().method() !== 'POST') return route.fallback();
+    keys.push(route.request().headers()['idempotency-key']);
+    const response = await route.fetch({ headers: await route.request().allHeaders() });
+    return keys.length <= count ? route.abort('connectionreset') : route.fulfill({ response });
+  });
+  return keys;
+}
+
 async function wipe(page) {
   if (page.url().endsWith('/health')) return;
   await page.unrouteAll();
@@ -93,6 +105,7 @@ export function useConsole() {
     ]);
     Object.assign(it, { server, url: server.url, sandboxApi: api, browser });
     world = new World(await new LocalCluster(sandbox.DATA_DIR).start());
+    it.world = world;
   });
   afterEach(async () => {
     await Promise.all([...pageByLocale.values()].map(wipe));
