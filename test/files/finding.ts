@@ -84,13 +84,15 @@ export function finding(it) {
   });
 
   test('a duplicate is looked for among the steps, in 14 days, and in a year if its text has a digit', async () => {
-    const { run, codes } = await newCompany();
+    const { api, run, codes } = await newCompany();
     const known = payee('Landlord');
     const step = (remittance, amount = '10') => payTo(amount, known, { remittance });
-    const { planId } = await run([step('Rent'), step('Invoice 41')]);
+    const { planId, payments } = await run([step('Rent'), step('Invoice 41')]);
+    await releaseFileOf(api, payments[0]);
     const afterDays = async (days) => {
       await it.world.sql(
-        "UPDATE payments SET created_at = now() - $2 * interval '1 day' WHERE plan_id = $1",
+        `UPDATE payments SET created_at = paid_at, execution_date = paid_at
+         FROM (SELECT now() - $2 * interval '1 day' AS paid_at) AS earlier WHERE plan_id = $1`,
         [planId, days],
       );
       return codes([step('rent'), step('INVOICE  41'), step('Invoice 42'), step('Rent', '11')]);

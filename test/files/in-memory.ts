@@ -25,6 +25,7 @@ function draftsOf(holders, steps, more) {
     planId: randomUUID(),
     terms,
     createdAt,
+    now: createdAt,
     payouts: run.payouts,
   });
   return { drafts, bankAccounts };

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { DismissedItems } from '../../dist/migrations/022_dismissed_items.js';
+import { newId } from '../../dist/src/platform/database/ids.js';
 import { useService } from '../support/fixture.ts';
 import { tell } from '../support/payouts.ts';
 import { listAll, ok } from '../support/requests.ts';
@@ -18,8 +19,8 @@ const listed = async (api) =>
 async function keptEarlier({ bankAccountId }, type, xml, statuses, isUnread = true) {
   const [{ id, tenant_id: tenantId }] = await it.world.sql(
     `INSERT INTO bank_messages (id, tenant_id, sha256, bytes, items, is_unread)
-     SELECT gen_random_uuid(), tenant_id, $1, $2, '[]', $3 FROM bank_accounts WHERE id = $4 RETURNING *`,
-    [randomUUID(), Buffer.from(xml), isUnread, bankAccountId],
+     SELECT $5, tenant_id, $1, $2, '[]', $3 FROM bank_accounts WHERE id = $4 RETURNING *`,
+    [randomUUID(), Buffer.from(xml), isUnread, bankAccountId, newId()],
   );
   for (const [endToEndId, status] of Object.entries(statuses)) {
     const amount = { value: '5.00', currency: 'EUR' };
