@@ -116,6 +116,20 @@ export function reconciling(it) {
     expect(await availableIn(api, 'main')).toBe('9849.00');
   });
 
+  test('somebody who is overtaken in putting a report aside is told so', async () => {
+    const { api, signIn } = await it.company();
+    await tell(api, statusReport([[{ endToEndId: 'ONE' }, 'ACSC']]));
+    const page = await signIn('accountant');
+    await page.getByRole('link', { name: '1 bank report matched no payment' }).click();
+    await press(page, 'Put aside');
+    await dialog(page).getByLabel('Why does it need nothing more?').fill('Mine');
+    const [{ id }] = await listAll(api, '/api/bank/unmatched');
+    ok(await api.post(`/api/bank/unmatched/${id}/dismiss`, { note: 'Theirs' }));
+    await press(page, 'Put report aside');
+    await sees(page, 'No report is waiting.');
+    await sees(page.getByRole('alert'), /put aside/);
+  });
+
   test('a report is put aside with a note, leaves Home, and is brought back', async () => {
     const { api, signIn } = await it.company();
     await tell(api, statusReport(['ONE', 'TWO'].map((endToEndId) => [{ endToEndId }, 'ACSC'])));
