@@ -20,6 +20,10 @@ const { planId } = await post('/api/plans', {
     beneficiary: { name, IBAN },
     purpose: 'SALA',
   })),
+}).catch((error) => {
+  if (error.code !== 'duplicate_reference') throw error;
+  console.log(`The payroll of ${month} has a plan already, so nothing was booked.`);
+  process.exit();
 });
 await post(`/api/plans/${planId}/execute`);
 

@@ -11,6 +11,7 @@ import { openBankAccounts, payOut, paymentNow, resolve, tell } from './support/p
 import { ENTRY, ROOT, runToEnd } from './support/processes.ts';
 import { startReceiver } from './support/receiver.ts';
 import {
+  availableIn,
   createPlan,
   deposit,
   execute,
@@ -19,6 +20,7 @@ import {
   ok,
   pay,
   refused,
+  statusOf,
   transfer,
 } from './support/requests.ts';
 import { sleep, until } from './support/wait.ts';
@@ -68,6 +70,8 @@ const statesOf = (api, { payments }) =>
 
 describe('a backup that is restored', () => {
   let production, env, gateway, customer, hook, keys, runs, draft, restored, wired, connected;
+  const warningsOf = async (planId) =>
+    ok(await wired.post(`/api/plans/${planId}/simulate`)).warnings.map(({ code }) => code);
   const sentToGateway = () => gateway.requests.map(({ body }) => textsIn(body, 'CtrlSum')[0]);
 
   // At the backup, every file waits. Production then sends them all.
@@ -89,6 +93,8 @@ describe('a backup that is restored', () => {
     runs = {};
     for (const name of ['reported', 'debited', 'released', 'resolved', 'cancelled', 'unconfirmed'])
       runs[name] = await payOut(api, '100', '50', '25');
+    for (const name of ['regretted', 'abandoned', 'shortened', 'uncounted', 'counted'])
+      runs[name] = await payOut(api, pay('60', 'EUR', { reference: name }), '40');
     runs.resent = await payOut(api, '7');
     runs.bySftp = await payOut(customer.api, '8');
     await production.sql(
@@ -123,10 +129,10 @@ describe('a backup that is restored', () => {
       409,
       'plan_already_executed',
     );
-    ok(await wired.post(`/api/plans/${draft}/simulate`));
+    expect(await warningsOf(draft)).toContain('drafted_before_hold');
     ok(await execute(wired, [transfer('1')]));
     expect(await listAll(wired, '/api/bank/files?held=true')).toMatchObject(
-      Array(7).fill({ held: true }),
+      Array(12).fill({ held: true }),
     );
 
     for (const command of [
@@ -137,6 +143,12 @@ describe('a backup that is restored', () => {
         code: 1,
         stderr: expect.stringContaining('on hold'),
       });
+    for (const command of [
+      ['migrate', 'down', '--drop-data'],
+      ['resume', '--confirm', '--send', draft],
+    ])
+      expect((await restored.cli(...command)).code).toBe(1);
+    expect(await isOnHold(wired)).toBe(true);
     const { stdout } = await restored.cli('resume');
     for (const id of [draft, ...Object.values(runs).map(({ payment }) => payment.fileId)])
       expect(stdout).toContain(id);
@@ -167,6 +179,53 @@ describe('a backup that is restored', () => {
     }
   });
 
+  test("takes a whole file's settlement for the unlisted only if its count or sum is that of the backup", async () => {
+    const DOUBTED = Array(2).fill('submitted, delivery_unconfirmed');
+    const report = ({ messageId }, fileStatus, counts = '') =>
+      tell(
+        wired,
+        statusReport([], { fileId: messageId, fileStatus }).replace('<GrpSts>', `${counts}$&`),
+      );
+    const { shortened, uncounted, counted } = runs;
+    await report(shortened, 'ACCP', '<OrgnlNbOfTxs>1</OrgnlNbOfTxs>');
+    await report(shortened, 'ACSC', '<OrgnlCtrlSum>60</OrgnlCtrlSum>');
+    await report(uncounted, 'ACSC');
+    await report(
+      counted,
+      'ACSC',
+      '<OrgnlNbOfTxs>2</OrgnlNbOfTxs><OrgnlCtrlSum>100.0</OrgnlCtrlSum>',
+    );
+    expect(
+      await Promise.all([shortened, uncounted, counted].map((run) => statesOf(wired, run))),
+    ).toEqual([DOUBTED, DOUBTED, ['settled', 'settled']]);
+  });
+
+  test('flags what was cancelled here if the bank proves to have it', async () => {
+    const { regretted, abandoned } = runs;
+    for (const run of [regretted, abandoned])
+      ok(await wired.post(`/api/plans/${run.planId}/abort`));
+    await tell(wired, statusReport([[regretted.payment, 'ACSC']]));
+    expect(await statesOf(wired, regretted)).toEqual([
+      'cancelled, settled_after_refund',
+      'cancelled, delivery_unconfirmed',
+    ]);
+    await tell(
+      wired,
+      notification(entry({ batchId: `${abandoned.messageId}EUR`, amount: '100.00' })),
+    );
+    expect(await statesOf(wired, abandoned)).toEqual(
+      Array(2).fill('cancelled, delivery_unconfirmed'),
+    );
+
+    ok(await resolve(wired, regretted.payment, 'settled'));
+    await tell(wired, statusReport([[regretted.payments[1], 'RJCT', 'AC04']]));
+    expect([
+      await statesOf(wired, regretted),
+      (await statusOf(wired, regretted.planId)).status,
+    ]).toEqual([['settled', 'cancelled'], 'partially_completed']);
+    expect(await availableIn(wired, regretted.account)).toBe('940.00');
+  });
+
   test('lets a person release, resolve or cancel a held file', async () => {
     const { released, resolved, cancelled } = runs;
     ok(await wired.post(`/api/bank/files/${released.payment.fileId}/release`));
@@ -193,6 +252,11 @@ describe('a backup that is restored', () => {
     const variables = { DATABASE_URL: restored.databaseUrl };
     await runbook('Restore', 1, variables);
     expect([await isOnHold(wired), await metric(wired, 'on_hold')]).toEqual([false, 0]);
+    expect((await restored.cli('migrate', 'down', '--drop-data')).stderr).toContain('held files');
+    expect(await warningsOf(draft)).toContain('drafted_before_hold');
+    const again = await createPlan(wired, [pay('60', 'EUR', { reference: 'abandoned' })]);
+    expect(await warningsOf(again)).not.toContain('drafted_before_hold');
+    refused(await wired.post(`/api/plans/${again}/execute`), 409, 'duplicate_payment');
     ok(await wired.post(`/api/plans/${draft}/execute`));
     const later = await payOut(connected, '6');
     await until(
@@ -208,8 +272,14 @@ describe('a backup that is restored', () => {
     ]).toEqual([true, true]);
 
     // Confirming again must not hold a file that has been let go, or a new one.
-    for (const { payment } of [runs.resent, runs.bySftp])
-      await runbook('Restore', 2, { ...variables, FILE_ID: payment.fileId });
+    await runbook('Restore', 2, { ...variables, FILE_ID: runs.resent.payment.fileId });
+    await restored.cli(
+      'resume',
+      '--send',
+      runs.bySftp.messageId,
+      '--send',
+      runs.bySftp.payment.fileId,
+    );
     await restored.cli('resume', '--confirm');
     await until('both have left', () => gateway.requests.length === 2 && taken().length === 2);
     expect([sentToGateway()[1], taken()[1]]).toEqual(['7.00', `${runs.bySftp.messageId}.xml`]);
@@ -230,7 +300,7 @@ describe('a backup that is restored', () => {
   test('by the runbook is whole and on hold, and can then be upgraded by the runbook', async () => {
     const variables = { DATABASE_URL: (await open('template0')).databaseUrl };
     expect(await runbook('Restore', 0, variables)).toMatch(
-      /^ok .*The database is on hold.*Held files: 8/ms,
+      /^ok .*The database is on hold.*Held files: 13/ms,
     );
     expect(await runbook('Upgrade', 0, variables)).toMatch(/up to date.*^applied.*^ok /ms);
   });

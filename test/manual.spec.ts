@@ -92,6 +92,7 @@ test('example: a payroll in two currencies', async () => {
     'Employee 3: GBP 2800.00 settled',
     'The plan is partially_completed',
   ]);
+  expect(await runExample('payroll')).toEqual([expect.stringMatching(/nothing was booked/)]);
 });
 
 test('example: lost answers have one effect', async () => {

@@ -4,6 +4,7 @@ import { commandLineActor } from '../history/actor.js';
 import { recordHistory } from '../history/history-log.js';
 import { Tenant } from '../identity/tenant.entity.js';
 import { describeMoney } from '../money/amounts.js';
+import { fromBankId, toBankId } from '../payments/bank-ids.js';
 import { payingDrafts } from '../plans/paying-drafts.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import { Database } from '../platform/database/database.js';
@@ -27,15 +28,24 @@ export function resumeCommand(): Command {
   return new Command('resume')
     .description('list what the bank may have had since the backup, and end a hold')
     .option('--confirm', 'end the hold; its files stay held')
-    .option('--send <file-id>', 'let one held file leave', idShownBy('resume'))
-    .action(({ confirm, send }: { confirm?: true; send?: string }) =>
+    .option('--send <file-id>', 'let a held file leave; give it again for another', addFileId, [])
+    .action(({ confirm, send }: { confirm?: true; send: string[] }) =>
       withDatabase(async (database) => {
-        const onHold = (confirm || !send) && (await list(database));
-        if (confirm) await resume(database);
-        else if (onHold) console.log('"currencicombo resume --confirm" ends the hold.');
-        if (send) await letGo(database, send);
+        const onHold = (confirm || send.length === 0) && (await list(database));
+        // One transaction, so that a wrong id changes nothing.
+        const news = await database.transaction(async (tx) => [
+          ...(confirm ? await resume(tx) : []),
+          ...(await sendFiles(tx, send)),
+        ]);
+        if (onHold && !confirm) news.push('"currencicombo resume --confirm" ends the hold.');
+        for (const line of news) console.log(line);
       }),
     );
+}
+
+/** The bank knows a file by its MsgId, so that will do too. */
+function addFileId(text: string, earlier: string[]): string[] {
+  return [...new Set([...earlier, idShownBy('resume')(fromBankId(text.trim()) ?? text)])];
 }
 
 async function hold(database: Database): Promise<void> {
@@ -54,51 +64,50 @@ async function list(database: Database): Promise<boolean> {
   );
   console.log(onHold ? 'The database is on hold.' : 'The database is not on hold.');
   console.log(`\nHeld files: ${files.length}`);
+  if (files.length > 0) console.log('FILE\tMSGID\tTENANT\tSTATE\tDATE\tTOTAL\tCONNECTION');
   for (const { id, tenant, status, executionDate, totals, connection } of files) {
     const sums = Object.entries(totals).map(([asset, units]) =>
       describeMoney({ asset, units: BigInt(units) }),
     );
     const state = status === 'queued' ? 'unsent' : 'unconfirmed';
-    console.log([id, tenant, state, executionDate, sums.join(', '), connection ?? '-'].join('\t'));
+    console.log(
+      [id, toBankId(id), tenant, state, executionDate, sums.join(', '), connection ?? '-'].join(
+        '\t',
+      ),
+    );
   }
   if (!onHold) return false;
   console.log(`\nDrafts that pay: ${drafts.length}`);
+  if (drafts.length > 0) console.log('PLAN\tTENANT\tCREATED\tPAYMENTS\tREFERENCE');
   for (const { id, tenant, createdAt, payments, reference } of drafts)
-    console.log(
-      [id, tenant, createdAt.toISOString(), `${payments} payment(s)`, reference ?? '-'].join('\t'),
-    );
+    console.log([id, tenant, createdAt.toISOString(), payments, reference ?? '-'].join('\t'));
   console.log(`\n${UNKNOWN}\n`);
   return true;
 }
 
-async function resume(database: Database): Promise<void> {
-  const wasOnHold = await database.transaction(async (tx) => {
-    if (!(await lockHold(tx))) return false;
-    keepFilesHeld(tx);
-    endHold(tx);
-    wakeWebhooks(tx);
-    await recordForAll(tx, 'hold.ended');
-    return true;
-  });
-  if (wasOnHold)
-    console.log(
-      'The hold has ended. Each held file waits to be released, cancelled or resolved, or for "resume --send FILE_ID".',
-    );
+async function resume(tx: Transaction): Promise<string[]> {
+  if (!(await lockHold(tx))) return [];
+  keepFilesHeld(tx);
+  endHold(tx);
+  wakeWebhooks(tx);
+  await recordForAll(tx, 'hold.ended');
+  return [
+    'The hold has ended. Each held file waits to be released, cancelled or resolved, or for "resume --send FILE_ID".',
+  ];
 }
 
-async function letGo(database: Database, fileId: string): Promise<void> {
-  const { connection } = await database.transaction(async (tx) => {
-    if (await lockHold(tx))
-      throw new OperatorError(
-        'Nothing leaves on hold. End it first: currencicombo resume --confirm',
-      );
-    return letFileGo(tx, commandLineActor(), fileId);
-  });
-  console.log(
-    connection === null
-      ? `${fileId} is no longer held. It leaves by the tenant's gateway or, with none, waits to be released.`
-      : `${fileId} is no longer held. It leaves by ${connection}.`,
-  );
+async function sendFiles(tx: Transaction, fileIds: string[]): Promise<string[]> {
+  if (fileIds.length > 0 && (await lockHold(tx)))
+    throw new OperatorError(
+      'Nothing is sent on hold. End it first: currencicombo resume --confirm',
+    );
+  const news: string[] = [];
+  for (const fileId of fileIds.toSorted()) {
+    const { connection } = await letFileGo(tx, commandLineActor(), fileId);
+    const way = connection ?? "the tenant's gateway or, with none, waits to be released";
+    news.push(`${fileId} is no longer held. It leaves by ${way}.`);
+  }
+  return news;
 }
 
 async function recordForAll(tx: Transaction, action: `hold.${string}`): Promise<void> {

@@ -37,11 +37,8 @@ export class Simulator {
     const { steps, payouts } = runPlan(plan, book, surroundings, controls);
     const bankAccounts = [...new Set(payouts.map(({ payer }) => payer))].map(viewBriefly);
     const duplicates = duplicatesIn(plan, checked, live, surroundings.market);
-    const now = surroundings.hold?.readAt ?? book.time;
-    return {
-      steps,
-      bankAccounts,
-      warnings: await warningsFor(tx, plan, { payouts, duplicates }, now),
-    };
+    const { hold } = surroundings;
+    const warnings = hold ? await warningsFor(tx, plan, { payouts, duplicates }, hold) : [];
+    return { steps, bankAccounts, warnings };
   }
 }

@@ -106,7 +106,8 @@ export const TRANSITIONS: Record<PaymentStatus, Transitions> = {
     confirmSettled: 'settled',
     confirmRejected: 'rejected',
   },
-  cancelled: { ...ONCE_REFUNDED, confirmRejected: 'cancelled' },
+  // Only one that was cancelled from a held file can prove to be paid.
+  cancelled: { ...ONCE_REFUNDED, confirmSettled: 'settled', confirmRejected: 'cancelled' },
 };
 
 /** Where the amount is in each status. Balances follow from this alone, not from the way there. */

@@ -5,6 +5,7 @@ export const WARNING_CODES = [
   'beneficiary_changed',
   'possible_duplicate',
   'unusual_amount',
+  'drafted_before_hold',
   'name_shortened',
   'name_guessed',
   'date_moved',

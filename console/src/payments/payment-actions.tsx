@@ -27,7 +27,7 @@ export function PaymentActions(props: ActionProps): ReactNode {
     );
   }
   const isResolvable =
-    payment.status === 'returned' ? payment.needsAttention : payment.status !== 'cancelled';
+    payment.needsAttention || !['returned', 'cancelled'].includes(payment.status);
   return mayResolve && isResolvable && <Resolve {...props} />;
 }
 
@@ -69,7 +69,7 @@ function Cancel({ payment, isHeld }: ActionProps): ReactNode {
 function effectsOf(payment: Payment): { settled: string; rejected: string } {
   const [money, { account, status }] = [formatMoney(payment), payment];
   const unmoved = 'No money moves.';
-  if (status === 'rejected') {
+  if (status === 'rejected' || status === 'cancelled') {
     return { settled: `The refund of ${money} is taken back from ${account}.`, rejected: unmoved };
   }
   const isPaid = status === 'settled' || status === 'returned';

@@ -27,7 +27,8 @@ export const DOUBTS: Record<
 > = {
   delivery_unconfirmed: {
     label: 'Delivery not confirmed',
-    advice: 'The bank may or may not have its file. Ask before you pay again.',
+    advice:
+      'The bank may or may not have it. After a restore, it may also have been cancelled since the backup. Ask the bank before you pay again.',
   },
   no_outcome: {
     label: 'No word from the bank',
@@ -47,7 +48,8 @@ export const DOUBTS: Record<
   },
   settled_after_refund: {
     label: 'Paid after it was refunded',
-    advice: 'The bank refused it, and later said that it was paid. Ask which is true.',
+    advice:
+      'It was refused or cancelled, and then the bank said that it was paid. Ask which is true.',
   },
   returned_after_refund: {
     label: 'Returned after it was refunded',
@@ -95,7 +97,7 @@ export function whereabouts(payment: Payment, isHeld: boolean): string {
     case 'returned':
       return `It was paid and then sent back. ${formatMoney({ asset, amount: returnedAmount ?? '0' })} of ${money} is back in ${account}.`;
     case 'cancelled':
-      return `It was cancelled before the bank had it. ${money} is back in ${account}.`;
+      return `It was cancelled, and ${money} is back in ${account}.`;
   }
 }
 

@@ -33,6 +33,7 @@ export type Warning = Schemas['WarningView'];
 export const WARNINGS: Record<Warning['code'], StatusWords> = {
   beneficiary_changed: { label: 'Account number changed', tone: 'bad' },
   possible_duplicate: { label: 'Possible duplicate', tone: 'bad' },
+  drafted_before_hold: { label: 'May be paid already', tone: 'bad' },
   unusual_amount: { label: 'Unusual amount', tone: 'warning' },
   new_beneficiary: { label: 'New beneficiary', tone: 'warning' },
   address_missing: { label: 'Address missing' },

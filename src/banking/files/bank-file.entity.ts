@@ -49,6 +49,8 @@ export class BankFile {
   stoppedBy!: 'delivery' | 'release' | 'report' | 'resolve' | 'abort' | null;
   /** The bank may have got it in a time that this database does not remember. Read it as `IS_HELD`, which knows of a hold that is on. */
   @Column('boolean', { default: false }) isHeld!: boolean;
+  /** These payments may be in a copy of the file that the bank has. */
+  @Column('uuid', { array: true, default: '{}' }) cancelledWhileHeld!: string[];
   @Column('text', { nullable: true }) lastError!: string | null;
   @Column('timestamptz') createdAt!: Date;
   @Column('timestamptz', { nullable: true }) submittedAt!: Date | null;

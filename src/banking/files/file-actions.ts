@@ -5,6 +5,7 @@ import { BankFile } from './bank-file.entity.js';
 import { FileWriter } from './file-writer.js';
 import { readFileXml } from './file-xml.js';
 import type { ReleasedFileView } from './files.views.js';
+import { letGo } from './held-file-rules.js';
 import { lockFile, lockFiles } from './lock-files.js';
 
 /** What people do to whole files, as opposed to what the bank and the worker do. */
@@ -21,7 +22,7 @@ export class FileActions {
       );
     }
     if (working.isBeingSent) throw new Refusal('send_in_progress', 'The file is being sent.');
-    if (working.isHeld) working.letGo();
+    if (working.isHeld) letGo(working);
     working.submit();
     working.stopSending('release');
     await this.writer.save(tx, tenantId, [working]);

@@ -15,11 +15,12 @@ const UPDATE_FILES = prepared(`
     stopped_by = f."stoppedBy", last_error = f."lastError", submitted_at = f."submittedAt",
     uploads = f.uploads, upload_state = f."uploadState", retry_at = f."retryAt",
     execution_date = f."executionDate", count = f.count, totals = f.totals, is_held = f."isHeld",
+    cancelled_while_held = f."cancelledWhileHeld",
     xml = CASE WHEN f.count = bank_files.count THEN xml END
   FROM json_to_recordset($1) AS f ("tenantId" uuid, id uuid, status text, attempts int,
     "sendingUntil" timestamptz, "stoppedBy" text, "lastError" text, "submittedAt" timestamptz,
     uploads int, "uploadState" text, "retryAt" timestamptz,
-    "executionDate" date, count int, totals jsonb, "isHeld" boolean)
+    "executionDate" date, count int, totals jsonb, "isHeld" boolean, "cancelledWhileHeld" uuid[])
   WHERE (bank_files.tenant_id, bank_files.id) = (f."tenantId", f.id)`);
 
 /** By itself, only for a change that touches no payment. */

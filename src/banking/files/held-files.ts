@@ -5,6 +5,7 @@ import { type Queryable, statement } from '../../platform/database/statement.js'
 import type { Transaction } from '../../platform/database/transaction.js';
 import { BankFile } from './bank-file.entity.js';
 import { saveFiles } from './file-writer.js';
+import { letGo } from './held-file-rules.js';
 import { lockFile } from './lock-files.js';
 import { IS_HELD } from './sending/outgoing-files.js';
 import { wakeConnection } from './sending/send-job.js';
@@ -44,7 +45,7 @@ export async function letFileGo(tx: Transaction, actor: Actor, fileId: string): 
     throw new OperatorError(
       `The upload of ${fileId} has left the bank's server. Ask the bank, and resolve its payments.`,
     );
-  working.letGo();
+  letGo(working);
   saveFiles(tx, [working.file]);
   if (working.file.connection !== null) wakeConnection(tx, working.file);
   recordHistory(tx, { tenantId, actor }, { action: 'file.resumed', subject: fileId });

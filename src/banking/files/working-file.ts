@@ -89,31 +89,16 @@ export class WorkingFile {
     for (const id of this.current.keys()) this.apply(id, { signal: 'submit' });
   }
 
-  /** A person wants a held file to leave. If the bank has it already, this is a second copy. */
-  letGo(): void {
-    this.update({ isHeld: false, attempts: Math.max(this.file.attempts, 1) });
-  }
-
-  /** The bank has a held file, though perhaps without a payment that was cancelled after the backup. */
-  takeAsArrived(cause: 'report' | 'resolve'): void {
-    if (this.file.status === 'queued') {
-      this.update({ status: 'submitted', attempts: 1, submittedAt: this.lockedAt });
-      for (const id of this.current.keys()) this.apply(id, { signal: 'submit' });
-    }
-    this.flagOpenPayments('delivery_unconfirmed');
-    this.stopSending(cause);
-  }
-
-  /** The bank has named the payment, so it has that one at least. */
-  confirmDelivery(paymentId: string): void {
+  setAttention(paymentId: string, attention: AttentionReason | null): void {
     const payment = this.payment(paymentId);
-    if (payment.attention === 'delivery_unconfirmed')
-      this.current.set(paymentId, { ...payment, attention: null });
+    if (payment.attention !== attention) this.current.set(paymentId, { ...payment, attention });
   }
 
   /** Only while the file is queued. A file with no payment left is cancelled too. */
   cancel(paymentIds: string[]): void {
     for (const id of paymentIds) this.apply(id, { signal: 'cancel' });
+    if (this.isHeld)
+      this.update({ cancelledWhileHeld: [...this.file.cancelledWhileHeld, ...paymentIds] });
     this.update(tally(this.paymentsIn()));
     if (this.file.count > 0) return;
     this.update({ status: 'cancelled' });

@@ -42,6 +42,8 @@ export interface ReportItem {
   instructionId?: string;
   batchId?: string;
   fileMessageId?: string;
+  /** How many payments a batch or a file held when the bank got it, and their sum, as the bank wrote them. */
+  original?: { count?: string; sum?: string };
   status?: string;
   reasons: Reason[];
   /** The bank's own words for them. */

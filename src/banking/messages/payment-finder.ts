@@ -79,6 +79,11 @@ export class PaymentFinder {
     return file.paymentsIn(batch).map((payment) => ({ file, payment }));
   }
 
+  /** The file that a batch's or a file's item names, even if all its payments are cancelled. */
+  fileOf(item: ReportItem): WorkingFile | undefined {
+    return this.files.get(scopeOf(item).fileId);
+  }
+
   speakFor(payments: number): void {
     this.paymentsSpokenFor += payments;
     if (this.paymentsSpokenFor <= MAX_PAYMENTS_SPOKEN_FOR) return;

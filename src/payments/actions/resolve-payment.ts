@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { FileWriter } from '../../banking/files/file-writer.js';
+import { takeAsArrived } from '../../banking/files/held-file-rules.js';
 import { lockFileOfPayment, requireWithBank } from '../../banking/files/lock-files.js';
 import { lockReconciliation } from '../../banking/reconciliation/explaining/reconciliation-lock.js';
 import { Reconciler } from '../../banking/reconciliation/reconciler.js';
@@ -35,10 +36,12 @@ export class ResolvePayment {
     lockReconciliation(tx, tenantId);
     const working = await lockFileOfPayment(tx, tenantId, paymentId);
     const before = working.payment(paymentId);
+    const isCancelled = before.status === 'cancelled';
+    if (!isCancelled) takeAsArrived(working, 'resolve');
     // A debit can flag a cancelled payment, and an operator must be able to clear that.
-    const clearsCancelled =
-      before.status === 'cancelled' && before.attention && status === 'rejected';
-    if (working.isHeld && before.status !== 'cancelled') working.takeAsArrived('resolve');
+    const mayHaveLeft =
+      status === 'rejected' || working.file.cancelledWhileHeld.includes(paymentId);
+    const clearsCancelled = isCancelled && before.attention && mayHaveLeft;
     if (!clearsCancelled) requireWithBank(working.payment(paymentId));
     if (working.isBeingSent) {
       throw new Refusal(

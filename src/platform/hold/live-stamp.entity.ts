@@ -12,4 +12,6 @@ export class LiveStamp {
   @Column('text') stamp!: string;
   /** The database's OID, which a copy by `TEMPLATE` changes. Null until there is a tenant, so an empty one can be a template. */
   @Column('text', { nullable: true }) database!: string | null;
+  /** An id from the moment at which the last hold ended. Lower ids were made before that. */
+  @Column('uuid', { nullable: true }) resumedId!: string | null;
 }

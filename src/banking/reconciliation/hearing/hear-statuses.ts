@@ -1,5 +1,6 @@
 import { toBankId } from '../../../payments/bank-ids.js';
 import { takeTurns, unpack } from '../../../platform/threads/packed.js';
+import { coversUnlisted } from '../../files/held-file-rules.js';
 import type { BankReport, ReportItem } from '../../formats/bank-report.js';
 import { contextOf, interpretItem } from '../../messages/interpret-item.js';
 import { type ItemView, viewItem } from '../../messages/messages.views.js';
@@ -25,11 +26,15 @@ export async function hearStatuses(
         minutes.unmatched.push(item);
         minutes.outcomes.push(viewItem(item, 'unmatched'));
       }
+      let isCovering: boolean | undefined;
       for (const target of targets) {
         const { file, payment } = target;
         if (item.scope !== 'transaction' && covered.has(payment.id)) continue;
         covered.add(payment.id);
-        const outcome = hearing.apply(target, interpretItem(item, payment, contextOf(file, type)));
+        const occurrence = interpretItem(item, payment, contextOf(file, type));
+        isCovering ??=
+          item.scope === 'transaction' || coversUnlisted(file, item, occurrence?.signal);
+        const outcome = isCovering ? hearing.apply(target, occurrence) : 'ignored';
         minutes.outcomes.push(viewItem(item, outcome, toBankId(payment.id)));
       }
       if (targets.length > 1) await takeTurns();

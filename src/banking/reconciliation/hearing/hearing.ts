@@ -3,6 +3,7 @@ import type { Occurrence } from '../../../payments/transition.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { PIECE_LENGTH, inPieces } from '../../../platform/threads/packed.js';
 import type { FileWriter } from '../../files/file-writer.js';
+import { takeAsArrived, takeAsNamed } from '../../files/held-file-rules.js';
 import { lockFiles } from '../../files/lock-files.js';
 import type { WorkingFile } from '../../files/working-file.js';
 import type { ReportItem } from '../../formats/bank-report.js';
@@ -55,9 +56,9 @@ export class Hearing {
   /** The payments that the bank speaks of. If their file is held, the bank proves to have it. */
   targetsOf(item: ReportItem, mayBeMeant: (payment: Payment) => boolean = () => true): Target[] {
     const targets = this.finder.targetsOf(item).filter(({ payment }) => mayBeMeant(payment));
-    const file = targets[0]?.file;
-    if (!file?.isHeld || this.scope.isPast) return targets;
-    file.takeAsArrived('report');
+    const file = targets[0]?.file ?? this.finder.fileOf(item);
+    if (!file?.file.isHeld || this.scope.isPast || !file.payments.some(mayBeMeant)) return targets;
+    takeAsArrived(file, 'report');
     return targets.map(({ payment }) => ({ file, payment: file.payment(payment.id) }));
   }
 
@@ -71,7 +72,7 @@ export class Hearing {
       this.heardOf.add(file);
       file.stopSending('report');
     }
-    file.confirmDelivery(payment.id);
+    takeAsNamed(file, payment.id, occurrence?.signal);
     return file.apply(payment.id, occurrence);
   }
 

@@ -5,6 +5,7 @@ import type { Transaction } from '../../../platform/database/transaction.js';
 import { notFound } from '../../../platform/errors/refusal.js';
 import { isUuid } from '../../../platform/validation/rules.js';
 import type { FileWriter } from '../../files/file-writer.js';
+import { takeAsArrived } from '../../files/held-file-rules.js';
 import { filesOfPayments, requireWithBank } from '../../files/lock-files.js';
 import type { Line } from '../../messages/lines/line-store.js';
 import type { Target } from '../../messages/payment-finder.js';
@@ -69,7 +70,7 @@ export async function hearOf(
   });
   // A person says that the bank speaks of these, so it has their files.
   for (const target of paymentIds.map((id) => hearing.finder.byId(id)))
-    if (target?.file.isHeld) target.file.takeAsArrived('report');
+    if (target) takeAsArrived(target.file, 'report');
   const targets = paymentIds.flatMap((id) => hearing.finder.byId(id) ?? []);
   if (targets.length < paymentIds.length) throw notFound('payment');
   return { hearing, targets };

@@ -22,6 +22,7 @@ export function statusItems(report: XmlNode): ReportItem[] {
       scope: 'file',
       kind: 'status',
       fileMessageId,
+      original: originalOf(group),
       ...verdictOf(group, 'GrpSts', NO_VERDICT),
     };
   });
@@ -44,6 +45,7 @@ export function statusItems(report: XmlNode): ReportItem[] {
       kind: 'status',
       isSummary: listed.length > 0,
       batchId,
+      original: originalOf(batch) ?? files[0]?.original,
       ...verdict,
     });
   }
@@ -60,6 +62,11 @@ export function statusItems(report: XmlNode): ReportItem[] {
     nearbyReasons: [...(item.nearbyReasons ?? []), ...stray],
   }));
   return [...transactions, ...wider];
+}
+
+function originalOf(node: XmlNode): ReportItem['original'] {
+  const [count, sum] = [node.text('OrgnlNbOfTxs'), node.text('OrgnlCtrlSum')];
+  return (count ?? sum) ? { count, sum } : undefined;
 }
 
 function transaction(node: XmlNode, inherited: Verdict): ReportItem {

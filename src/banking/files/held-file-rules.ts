@@ -1,0 +1,71 @@
+import type { Signal } from '../../payments/payment-states.js';
+import { exactMoney, type ReportItem } from '../formats/bank-report.js';
+import { WorkingFile } from './working-file.js';
+
+// The bank may have a copy of a held file. That copy may lack a payment that was cancelled after the
+// backup, and may hold one that was cancelled after the restore.
+
+/** A person wants the file to leave. If the bank has it already, this is a second copy. */
+export function letGo(working: WorkingFile): void {
+  working.update({ isHeld: false, attempts: Math.max(working.file.attempts, 1) });
+}
+
+/** Does nothing unless the file is held, or was until it was cancelled. Then all its payments are in doubt. */
+export function takeAsArrived(working: WorkingFile, cause: 'report' | 'resolve'): void {
+  const { isHeld, stoppedBy, status, cancelledWhileHeld } = working.file;
+  if (!isHeld || (stoppedBy !== null && stoppedBy !== 'abort')) return;
+  if (status === 'queued') {
+    working.update({ status: 'submitted', attempts: 1, submittedAt: working.lockedAt });
+    for (const { id } of working.payments) working.apply(id, { signal: 'submit' });
+  }
+  working.flagOpenPayments('delivery_unconfirmed');
+  for (const id of cancelledWhileHeld) doubtCancelling(working, id);
+  working.update({ stoppedBy: cause, retryAt: null });
+}
+
+/** The bank has named the payment, so it has that one at least. */
+export function takeAsNamed(
+  working: WorkingFile,
+  paymentId: string,
+  signal: Signal | undefined,
+): void {
+  const { status, attention } = working.payment(paymentId);
+  if (status !== 'cancelled' || signal === 'reject') {
+    if (attention === 'delivery_unconfirmed') working.setAttention(paymentId, null);
+  } else if (signal && working.file.cancelledWhileHeld.includes(paymentId)) {
+    if (signal === 'settle') working.apply(paymentId, { signal: 'debit' });
+    else doubtCancelling(working, paymentId);
+  }
+}
+
+/**
+ * Whether the status of a whole file or batch holds for the payments that it does not list. For a file that was
+ * held, it settles them only if its count or sum shows that the bank's copy has them all.
+ */
+export function coversUnlisted(
+  working: WorkingFile,
+  { original = {} }: ReportItem,
+  signal: Signal | undefined,
+): boolean {
+  const { isHeld, cancelledWhileHeld } = working.file;
+  if (!isHeld || signal === 'reject') return true;
+  const payments = [
+    ...new Set([...working.paymentsIn(), ...cancelledWhileHeld.map((id) => working.payment(id))]),
+  ];
+  const sum = payments.reduce((units, { amount }) => units + BigInt(amount), 0n);
+  const agreements = [
+    ...(original.count === undefined ? [] : [Number(original.count) === payments.length]),
+    ...(original.sum === undefined
+      ? []
+      : [exactMoney({ value: original.sum, currency: payments[0]?.asset })?.units === sum]),
+  ];
+  if (agreements.includes(false)) return false;
+  return signal !== 'settle' || agreements.length > 0 || payments.length === 1;
+}
+
+/** The flag keeps the payment live, so that its invoice is not simply paid again. */
+function doubtCancelling(working: WorkingFile, paymentId: string): void {
+  const { status, attention } = working.payment(paymentId);
+  if (status === 'cancelled' && attention === null)
+    working.setAttention(paymentId, 'delivery_unconfirmed');
+}
