@@ -1,12 +1,16 @@
+import { readSettings } from '../../dist/src/platform/config/settings.js';
 import { client } from '../support/client.ts';
-import { pay, plan, swap, transfer } from '../support/requests.ts';
+import { XML, listAll, pay, plan, swap, transfer } from '../support/requests.ts';
 import { sleep, until } from '../support/wait.ts';
-import { asAmount, fateOf } from './book-keeping-bank.ts';
+import { accepted } from './answers.ts';
+import { asAmount, fateOf, messageIdOf } from './book-keeping-bank.ts';
 import { countBreaches } from './breaches.ts';
 import { startFleet } from './fleet.ts';
 import { prepareFullDisk } from './full-disk.ts';
 import { ACCOUNTS, TENANT, openBooks, startBanks } from './group.ts';
+import { GUARDS } from './guards.ts';
 import { randomStream } from './random.ts';
+import { newRestoreTally } from './restore.ts';
 import { newTally, retryingClient } from './retrying-client.ts';
 import { storm } from './storm.ts';
 
@@ -36,13 +40,28 @@ async function operate(post, name, random, paysOneIn) {
   return {
     planId,
     executionId,
-    messageId: payments[0]?.fileId.replaceAll('-', '').toUpperCase(),
+    pays: payouts.length > 0,
+    messageId: payments?.[0] && messageIdOf(payments[0].fileId),
     effects: [
       [`${account} GBP`, -swapped],
       [`${payee} USD`, 2 * swapped],
       ...paid.map((cents) => [`${account} EUR`, -cents]),
     ],
   };
+}
+
+/** A 409 names the execution but not its file. A plan that has none counts as a file never taken. */
+async function lookUpUnnamedFiles(api, operations) {
+  for (const operation of operations.filter(({ pays, messageId }) => pays && !messageId)) {
+    const [file] = await listAll(api, `/api/bank/files?planId=${operation.planId}`);
+    operation.messageId = file?.messageId ?? `none for ${operation.planId}`;
+  }
+}
+
+function messagePoster({ gates }, send) {
+  const path = '/api/bank/messages';
+  return (xml) =>
+    gates.uploads.pass(async () => accepted(path, (await send(path, xml, XML)).answers[0]));
 }
 
 const closeDay = (companies, options?) =>
@@ -72,6 +91,8 @@ export async function chaosAgainstService(options) {
   const { world } = fleet;
   try {
     await world.cli('migrate');
+    const guardOff = GUARDS[options.without];
+    if (guardOff?.afterMigration) await world.sql(guardOff.afterMigration);
     await prepareFullDisk(world);
     const companies = await startBanks(world, options.seed);
     const doors = companies.map(({ door }) => door);
@@ -84,7 +105,15 @@ export async function chaosAgainstService(options) {
     await Promise.all([startApi(), startApi(), startWorker(), startWorker()]);
     const urls = fleet.apis.map(({ server }) => server.url);
     const [api, bankTally] = [client(urls[0], apiKey), newTally()];
-    gateway.post = retryingClient(urls, apiKey, randomStream(options.seed, 'uploads'), bankTally);
+    const uploads = randomStream(options.seed, 'uploads');
+    const postMessage = messagePoster(
+      fleet,
+      retryingClient(urls, apiKey, uploads, bankTally, fleet.spells),
+    );
+    gateway.post = postMessage;
+    const { leaseMs } = readSettings({ ...options.env, DATABASE_URL: world.databaseUrl });
+    const restores = newRestoreTally();
+    Object.assign(fleet, { api, companies, postMessage, leaseMs, guardOff, restores });
     await openBooks(world, api, companies);
 
     const result = await whileBanksAreOpen(companies, async () => {
@@ -106,12 +135,25 @@ export async function chaosAgainstService(options) {
 
     options.onStage?.("the banks' messages are applied");
     result.tally.serverErrors += bankTally.serverErrors;
+    await lookUpUnnamedFiles(api, result.operations);
     const breaches = await countBreaches(fleet, api, companies, result);
-    return { ...result, atBanks: whatBanksDid(companies), breaches, crashes: fleet.crashes };
+    const [atBanks, atGuards] = [whatBanksDid(companies), whatGuardsMet(fleet, result.tally)];
+    return { ...result, atBanks, atGuards, breaches, crashes: fleet.crashes };
   } finally {
     for (const trouble of [...fleet.crashes, ...fleet.loggedErrors]) console.error(trouble);
     await fleet.stop();
   }
+}
+
+function whatGuardsMet({ spells, restores, refusedOnHold }, tally) {
+  return {
+    'writes that failed open': spells.bypasses,
+    'requests repeated across a fault': tally.lateRepeats,
+    'retries shown the plan as it is now': tally.plansShownAsNow,
+    'retries told that it was executed': tally.alreadyExecuted,
+    ...restores.happened,
+    'executions refused on hold': refusedOnHold,
+  };
 }
 
 function whatBanksDid(companies) {

@@ -4,6 +4,8 @@ import { statement } from './statement.ts';
 
 export const asAmount = (cents) => (cents / 100).toFixed(2);
 
+export const messageIdOf = (fileId) => fileId.replaceAll('-', '').toUpperCase();
+
 /** The last digit of a payment's amount tells what the bank will do with it. */
 export const fateOf = (cents) => ({ 7: 'rejected', 3: 'returned' })[cents % 10] ?? 'settled';
 
@@ -12,7 +14,7 @@ export const fateOf = (cents) => ({ 7: 'rejected', 3: 'returned' })[cents % 10] 
  * It also charges fees and debits some payments twice, and knows by how much.
  */
 export class BookKeepingBank {
-  /** By MsgId: how often the file was taken, and the hashes of its bytes. */
+  /** By MsgId: how often the file arrived and was taken, and the hashes of its bytes. */
   files = new Map();
   /** The end-to-end ids of the payments that it debited twice on purpose. */
   debitedTwice = new Set();
@@ -22,6 +24,8 @@ export class BookKeepingBank {
   /** Messages that wait for their time. */
   outgoing = [];
   messagesRepeated = 0;
+  /** While this is a list, it gets each message that leaves, for an operator to fetch again. */
+  archive = undefined;
 
   day = 0;
   references = 0;
@@ -35,8 +39,9 @@ export class BookKeepingBank {
 
   /** Notes a copy of a file, which a gateway may then drop. */
   see(messageId, xml) {
-    const file = this.files.get(messageId) ?? { timesTaken: 0, hashes: new Set() };
+    const file = this.files.get(messageId) ?? { timesSeen: 0, timesTaken: 0, hashes: new Set() };
     this.files.set(messageId, file);
+    file.timesSeen += 1;
     file.hashes.add(hash('sha256', xml));
     return file;
   }
@@ -76,7 +81,9 @@ export class BookKeepingBank {
     const due = this.outgoing.filter(isDue);
     this.outgoing = this.outgoing.filter((message) => !isDue(message));
     this.day += 1;
-    return due.map(({ xml }) => xml);
+    const messages = due.map(({ xml }) => xml);
+    this.archive?.push(...messages);
+    return messages;
   }
 
   private pay(endToEndId, cents) {

@@ -82,18 +82,20 @@ async function countBreachesAtBanks(world, api, companies, operations) {
 
 /** Compares the database and the banks' books with what the clients were told. */
 export async function countBreaches(
-  { world, crashes, loggedErrors },
+  { world, crashes, loggedErrors, restores },
   api,
   companies,
   { operations, tally },
 ) {
   const audit = world.cli('audit');
-  const executions = new Set((await world.sql('SELECT id FROM executions')).map(({ id }) => id));
+  const executions = new Map(
+    (await world.sql('SELECT id, plan_id FROM executions')).map((row) => [row.id, row.plan_id]),
+  );
   return {
     ...(await countPlans(world, operations)),
     'acknowledged executions lost': count(
       operations,
-      ({ executionId }) => !executions.has(executionId),
+      ({ planId, executionId }) => executions.get(executionId) !== planId,
     ),
     'wrong balances': await countWrongBalances(api, operations),
     'final events missing or doubled': await countWrongFinalEvents(api, operations),
@@ -104,6 +106,7 @@ export async function countBreaches(
     'kinds of internal error logged': loggedErrors.size,
     'processes that crashed': crashes.length,
     ...(await countBreachesAtBanks(world, api, companies, operations)),
+    ...restores.breaches,
     'failed audits': (await audit).code === 0 ? 0 : 1,
   };
 }

@@ -2,6 +2,8 @@ import { client } from '../support/client.ts';
 import { SENDING_STEPS } from '../support/sftp-bank.ts';
 import { sleep, until } from '../support/wait.ts';
 import { fillDisks } from './full-disk.ts';
+import { breakKeyTable } from './key-table.ts';
+import { restoreFromDump } from './restore.ts';
 
 async function restart(member) {
   await member.server.kill('SIGKILL');
@@ -42,12 +44,14 @@ const FAULTS = {
   },
   'frozen API': ({ apis }, random, freezeMs) => freeze(random.pick(apis), freezeMs),
   'frozen worker': ({ workers }, random, freezeMs) => freeze(random.pick(workers), freezeMs),
+  'broken key table': breakKeyTable,
+  'restore from a dump': restoreFromDump,
 };
 
 export const FAULT_KINDS = Object.keys(FAULTS);
 
-// A new standby takes a copy of the whole database.
-const MAX_FAILOVERS = 4;
+// Each of these copies the whole database.
+const MOST_IN_A_RUN = { failover: 4, 'restore from a dump': 3 };
 
 /**
  * Injects faults one after another, each kind in turn in a shuffled order. `nextIsDue` waits for
@@ -60,7 +64,7 @@ export async function injectFaults(fleet, random, { freezesMs, kinds = FAULT_KIN
   for (let injected = 0; await nextIsDue(injected); injected++) {
     await sleep(200 + random.below(400));
     if (bag.length === 0) {
-      bag.push(...kinds.filter((kind) => kind !== 'failover' || counts[kind] < MAX_FAILOVERS));
+      bag.push(...kinds.filter((kind) => counts[kind] < (MOST_IN_A_RUN[kind] ?? Infinity)));
     }
     const [kind] = bag.splice(random.below(bag.length), 1);
     await FAULTS[kind](fleet, random, freezesMs[counts[kind]++] ?? freezesMs.at(-1));

@@ -3,6 +3,8 @@ import { startDatabaseProxy } from '../support/database-proxy.ts';
 import { reservePort } from '../support/ports.ts';
 import { startReplicated } from '../support/standby.ts';
 import { World } from '../support/world.ts';
+import { Gate } from './gate.ts';
+import { BrokenSpells } from './key-table.ts';
 
 /** A PostgreSQL of its own with a synchronous standby, behind a proxy, and the processes that use it. */
 export async function startFleet() {
@@ -18,6 +20,12 @@ export async function startFleet() {
     workers: [],
     /** SFTP servers. */
     servers: [],
+    /** A fault closes these to make clients, refused payments or the posting of bank messages wait. */
+    gates: { clients: new Gate(), paying: new Gate(), uploads: new Gate() },
+    spells: new BrokenSpells(),
+    /** Each time that this grows, every client sends its last requests again. */
+    repeatsAsked: 0,
+    refusedOnHold: 0,
     /** Exits that nobody asked for. */
     crashes: [],
     /** The service logs an error only for a fault of its own. */

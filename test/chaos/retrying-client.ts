@@ -1,5 +1,6 @@
 import { ServerError, client } from '../support/client.ts';
 import { sleep } from '../support/wait.ts';
+import { wasBypassed } from './answers.ts';
 
 const ATTEMPT_TIMEOUT_MS = 3000;
 const GIVE_UP_AFTER_MS = 60_000;
@@ -9,6 +10,10 @@ export const newTally = () => ({
   hangUps: 0,
   twins: 0,
   replays: 0,
+  lateRepeats: 0,
+  plansShownAsNow: 0,
+  alreadyExecuted: 0,
+  /** Only those for which a broken key table is no excuse. */
   bypasses: 0,
   serverErrors: 0,
   differingAnswers: 0,
@@ -16,11 +21,15 @@ export const newTally = () => ({
   longestHoldMs: 0,
 });
 
-/** Retries with the same key until it is answered. Now and then it hangs up, or sends a request twice at once. */
-export function retryingClient(urls, apiKey, random, tally) {
+/**
+ * Retries with the same key until it is answered. Now and then it hangs up, or sends a request twice
+ * at once, and so it may return two answers.
+ */
+export function retryingClient(urls, apiKey, random, tally, spells) {
   let lastTrouble;
 
   async function attempt(url, path, body, options) {
+    const sentAt = performance.now();
     const hangsUp = random.oneIn(30);
     tally.attempts += 1;
     tally.hangUps += Number(hangsUp);
@@ -31,7 +40,7 @@ export function retryingClient(urls, apiKey, random, tally) {
         signal,
       });
       tally.replays += Number(answer.replayed);
-      tally.bypasses += Number('idempotency-bypassed' in answer.headers);
+      if (wasBypassed(answer)) (spells.wasBrokenSince(sentAt) ? spells : tally).bypasses += 1;
       if (answer.headers['x-should-retry'] !== 'true') return answer;
       lastTrouble = answer.text;
     } catch (error) {
@@ -44,22 +53,23 @@ export function retryingClient(urls, apiKey, random, tally) {
   // It stays with the instance that last answered, as a load balancer would leave a frozen one out.
   let turn = random.below(urls.length);
 
-  return async function post(path, body, options) {
+  return async function send(path, body, options) {
     const startedAt = performance.now();
+    let attempts = 0;
     // Each retry goes to the other instance, so that a long wait is the service's and not bad luck.
     for (; performance.now() - startedAt < GIVE_UP_AFTER_MS; turn++) {
       const hasTwin = options.key !== undefined && random.oneIn(30);
       tally.twins += Number(hasTwin);
+      attempts += 1 + Number(hasTwin);
       const sent = [
         attempt(urls[turn % urls.length], path, body, options),
         hasTwin && attempt(random.pick(urls), path, body, options),
       ];
-      const [answer, twin = answer] = (await Promise.all(sent)).filter(Boolean);
-      if (answer) {
+      const answers = (await Promise.all(sent)).filter(Boolean);
+      if (answers.length > 0) {
         tally.longestMs = Math.max(tally.longestMs, performance.now() - startedAt);
-        tally.differingAnswers += Number(twin.text !== answer.text);
-        if (answer.status >= 300) throw new Error(`${path} was refused: ${answer.text}`);
-        return answer.json;
+        // An attempt that hung up may have run at any time since the first.
+        return { answers, attempts, metBrokenTable: spells.wasBrokenSince(startedAt) };
       }
       await sleep(20 + random.below(100));
     }

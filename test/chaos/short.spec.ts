@@ -4,7 +4,7 @@ import { chaosAgainstService } from './against-service.ts';
 import { FAULT_KINDS } from './faults.ts';
 
 test('money moves exactly once under one fault of each kind', { timeout: 400_000 }, async () => {
-  const { breaches, crashes, faults, tally, atBanks } = await chaosAgainstService({
+  const { breaches, crashes, faults, tally, atBanks, atGuards } = await chaosAgainstService({
     env: SHORT_LEASES,
     seed: 7,
     plans: 300,
@@ -15,6 +15,12 @@ test('money moves exactly once under one fault of each kind', { timeout: 400_000
   });
   expect(crashes).toEqual([]);
   expect(Object.entries(breaches).filter(([, count]) => count !== 0)).toEqual([]);
-  const happened = { ...faults, ...atBanks, replays: tally.replays, hangUps: tally.hangUps };
+  const happened = {
+    ...faults,
+    ...atBanks,
+    ...atGuards,
+    replays: tally.replays,
+    hangUps: tally.hangUps,
+  };
   expect(Object.entries(happened).filter(([, count]) => count === 0)).toEqual([]);
 });

@@ -1,4 +1,6 @@
 import { sleep, times } from '../support/wait.ts';
+import { BACKUP_PROGRAMS } from './backup.ts';
+import { checkingClient } from './checking-client.ts';
 import { injectFaults } from './faults.ts';
 import { randomStream } from './random.ts';
 import { newTally, retryingClient } from './retrying-client.ts';
@@ -9,7 +11,8 @@ const maxDurationMs = ({ plans, faults }) => 300_000 + 10 * plans + 10_000 * fau
 // No key or account can be held for longer than the transaction that holds it.
 const OLDEST_TRANSACTION = `
   SELECT 1000 * extract(epoch FROM clock_timestamp() - min(xact_start))::float8 AS ms
-  FROM pg_stat_activity WHERE backend_type = 'client backend'`;
+  FROM pg_stat_activity WHERE backend_type = 'client backend' AND application_name <> ALL ($1)`;
+const OWN_SESSIONS = ['test', ...BACKUP_PROGRAMS];
 
 /** Runs the clients and the faults together, until there have been enough plans and enough faults. */
 export async function storm(fleet, apiKey, options, operate) {
@@ -32,23 +35,27 @@ export async function storm(fleet, apiKey, options, operate) {
   }
 
   const clients = times(options.clients ?? CLIENTS, async (index) => {
-    const post = retryingClient(urls, apiKey, randomStream(options.seed, `client ${index}`), tally);
+    const random = randomStream(options.seed, `client ${index}`);
+    const send = retryingClient(urls, apiKey, random, tally, fleet.spells);
+    const { post, repeatIfAsked } = checkingClient(send, fleet, tally);
     for (let count = 0; !isOver; count++) {
       const name = `chaos-${index}-${count}-${options.seed}`;
       operations.push({ name, ...(await operate(post, name, randomStream(options.seed, name))) });
     }
+    await repeatIfAsked();
   });
   const injecting = injectFaults(fleet, randomStream(options.seed, 'faults'), options, nextIsDue);
   const watching = (async () => {
     while (!isOver) {
-      const [oldest] = await fleet.world.sql(OLDEST_TRANSACTION).catch(() => []);
+      const [oldest] = await fleet.world.sql(OLDEST_TRANSACTION, [OWN_SESSIONS]).catch(() => []);
       tally.longestHoldMs = Math.max(tally.longestHoldMs, oldest?.ms ?? 0);
       await sleep(250);
     }
   })();
+  // A fault that is under way may yet start processes, so it must end before the fleet is stopped.
   const [faults] = await Promise.all(
     [injecting, clients, watching].map((work) => work.finally(() => (isOver = true))),
-  );
+  ).finally(() => injecting.catch(() => {}));
   return { tally, operations, faults };
 }
 

@@ -1,0 +1,53 @@
+import { accepted, agree, isAlreadyExecuted, isOnHold, wasRecorded } from './answers.ts';
+
+// A create and an execute.
+const REQUESTS_REMEMBERED = 2;
+
+/** Compares all the answers to one key. `send` is a retrying client. */
+export function checkingClient(send, fleet, tally) {
+  const { gates } = fleet;
+  const remembered = [];
+  let repeatsDone = 0;
+
+  function compare(first, others, mayLackRecord) {
+    for (const other of others) {
+      if (!agree(first, other, mayLackRecord)) tally.differingAnswers += 1;
+      else if (other.text !== first.text)
+        tally[first.status === 201 ? 'plansShownAsNow' : 'alreadyExecuted'] += 1;
+    }
+  }
+
+  /** As a client that has lost its answers would, so that a key is used on both sides of a change. */
+  async function repeatIfAsked() {
+    if (repeatsDone === fleet.repeatsAsked) return;
+    repeatsDone = fleet.repeatsAsked;
+    for (const { request, answer, mayBeUnrecorded } of remembered) {
+      const { answers, metBrokenTable } = await gates.clients.pass(() => send(...request));
+      tally.lateRepeats += 1;
+      compare(answer, answers, mayBeUnrecorded || metBrokenTable);
+    }
+  }
+
+  async function sendUntilNotOnHold(request) {
+    for (;;) {
+      const sent = await gates.clients.pass(() => send(...request));
+      if (gates.paying.isOpen || !sent.answers.every(isOnHold)) return sent;
+      fleet.refusedOnHold += 1;
+      await gates.paying.pass();
+    }
+  }
+
+  async function post(...request) {
+    await repeatIfAsked();
+    const { answers, metBrokenTable, attempts } = await sendUntilNotOnHold(request);
+    const [answer, ...others] = answers;
+    compare(answer, others, metBrokenTable);
+    const mayBeUnrecorded = metBrokenTable && !answers.some(wasRecorded);
+    remembered.push({ request, answer, mayBeUnrecorded });
+    if (remembered.length > REQUESTS_REMEMBERED) remembered.shift();
+    const mayFindItDone = metBrokenTable && attempts > 1;
+    return mayFindItDone && isAlreadyExecuted(answer) ? answer.json : accepted(request[0], answer);
+  }
+
+  return { post, repeatIfAsked };
+}
