@@ -134,6 +134,8 @@ export async function chaosAgainstService(options) {
     if (gateway.failure) throw gateway.failure;
 
     options.onStage?.("the banks' messages are applied");
+    const { firstDifference } = result.tally;
+    if (firstDifference) console.error(`The first answers that differed: ${firstDifference}`);
     result.tally.serverErrors += bankTally.serverErrors;
     await lookUpUnnamedFiles(api, result.operations);
     const breaches = await countBreaches(fleet, api, companies, result);

@@ -11,8 +11,12 @@ export function checkingClient(send, fleet, tally) {
 
   function compare(first, others, mayLackRecord) {
     for (const other of others) {
-      if (!agree(first, other, mayLackRecord)) tally.differingAnswers += 1;
-      else if (other.text !== first.text)
+      if (!agree(first, other, mayLackRecord)) {
+        tally.differingAnswers += 1;
+        tally.firstDifference ??= JSON.stringify(
+          [first, other].map(({ status, headers, text }) => ({ status, headers, text })),
+        );
+      } else if (other.text !== first.text)
         tally[first.status === 201 ? 'plansShownAsNow' : 'alreadyExecuted'] += 1;
     }
   }
@@ -40,9 +44,10 @@ export function checkingClient(send, fleet, tally) {
   async function post(...request) {
     await repeatIfAsked();
     const { answers, metBrokenTable, attempts } = await sendUntilNotOnHold(request);
-    const [answer, ...others] = answers;
-    compare(answer, others, metBrokenTable);
-    const mayBeUnrecorded = metBrokenTable && !answers.some(wasRecorded);
+    // Later replays must equal the recorded answer, whichever twin got it.
+    const answer = answers.find(wasRecorded) ?? answers[0];
+    compare(answer, answers, metBrokenTable);
+    const mayBeUnrecorded = metBrokenTable && !wasRecorded(answer);
     remembered.push({ request, answer, mayBeUnrecorded });
     if (remembered.length > REQUESTS_REMEMBERED) remembered.shift();
     const mayFindItDone = metBrokenTable && attempts > 1;

@@ -17,6 +17,7 @@ export const newTally = () => ({
   bypasses: 0,
   serverErrors: 0,
   differingAnswers: 0,
+  firstDifference: undefined,
   longestMs: 0,
   longestHoldMs: 0,
 });
