@@ -1,6 +1,9 @@
 import http from 'node:http';
+import net from 'node:net';
 
 const agent = new http.Agent({ keepAlive: true });
+// A refusal can arrive while a large body is being sent. The reset that follows belongs to no request.
+agent.createConnection = (options) => net.connect(options).on('error', () => {});
 
 /**
  * A body is sent as JSON unless it is a string or bytes; `key` is the Idempotency-Key. No input
