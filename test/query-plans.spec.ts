@@ -4,6 +4,7 @@ import { client } from './support/client.ts';
 import { startCluster } from './support/cluster.ts';
 import { openBankAccounts, tell } from './support/payouts.ts';
 import {
+  execute,
   newKey,
   ok,
   openAccount,
@@ -84,4 +85,25 @@ test('no lookup reads more rows as new tables grow', async () => {
       UNION ALL SELECT relname, seq_scan, seq_tup_read FROM pg_stat_user_tables WHERE schemaname = 'public'
     ) AS reads (name, scans, rows) WHERE rows > 20 * scans AND rows > 10 * ${ROUNDS}`);
   expect(wasteful).toEqual([]);
+});
+
+test('migrate and audit give the planner the statistics that a restore loses', async () => {
+  const cluster = await startCluster();
+  const world = new World(cluster.url);
+  onTestFinished(() => world.close().finally(cluster.remove));
+  await world.sql('ALTER SYSTEM SET autovacuum = off');
+  await world.sql('SELECT pg_reload_conf()');
+  await world.cli('migrate');
+  const api = client((await world.serve({}, ['--role', 'api'])).url, await world.apiKey());
+  const account = await openAccount(api, { EUR: '1000' });
+  ok(await execute(api, Array(1000).fill(transfer('1')), { account }));
+
+  for (const command of ['migrate', 'audit']) {
+    await world.sql('DELETE FROM pg_statistic');
+    expect((await world.cli(command)).code).toBe(0);
+    const known = await world.sql('SELECT DISTINCT tablename::text FROM pg_stats');
+    expect(known, command).toContainEqual({ tablename: 'entries' });
+    expect(known, command).toContainEqual({ tablename: 'bookings' });
+    expect(known, command).not.toContainEqual({ tablename: 'plans' });
+  }
 });

@@ -6,6 +6,7 @@ import { LEDGER_INVARIANTS, type Violation } from '../ledger/invariants.js';
 import { formatUnits } from '../money/amounts.js';
 import { findAsset } from '../money/assets.js';
 import { PAYMENT_INVARIANTS } from '../payments/invariants.js';
+import { gatherMissingStatistics } from '../platform/database/statistics.js';
 
 const INVARIANTS = [
   ...LEDGER_INVARIANTS,
@@ -22,7 +23,8 @@ export interface Finding {
 }
 
 /** Checks every tenant's books in one snapshot, so it may run beside live traffic. */
-export function audit(dataSource: DataSource): Promise<Finding[]> {
+export async function audit(dataSource: DataSource): Promise<Finding[]> {
+  await gatherMissingStatistics(dataSource);
   return dataSource.transaction('REPEATABLE READ', async (manager) => {
     const names = new Map((await manager.find(Tenant)).map(({ id, name }) => [id, name]));
     const findings: Finding[] = [];

@@ -7,11 +7,13 @@ import {
   schemaFault,
   withMigrationLock,
 } from '../platform/database/migrations.js';
+import { gatherMissingStatistics } from '../platform/database/statistics.js';
 
 /** Returns the names of the migrations that it applied. */
 export function migrateUp(dataSource: DataSource, databaseUrl: string): Promise<string[]> {
   return withMigrationLock(dataSource, async () => {
     await knownStates(dataSource);
+    await gatherMissingStatistics(dataSource);
     const applied = await dataSource.runMigrations();
     // A newer graphile-worker may bring changes of its own, with no migration of ours.
     await migrateJobEngine(databaseUrl);
