@@ -1,6 +1,6 @@
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
 import { Field, type Rule } from '../platform/validation/field.js';
-import { faultInText, lowerCased, stringRule } from '../platform/validation/rules.js';
+import { faultInText, idList, lowerCased, stringRule } from '../platform/validation/rules.js';
 
 export const planHashRule = stringRule(lowerCased, (hash) => faultInText(hash, 255));
 
@@ -31,4 +31,11 @@ export class ExecuteDto {
     description: 'Steps to pay although they repeat a payment or an earlier step.',
   })
   allowDuplicateSteps?: number[];
+
+  @Field(idList(0, MAX_STEPS), {
+    optional: true,
+    description:
+      'The earlier payments that `duplicates` named. An allowed step that by now repeats another is refused again.',
+  })
+  seenPaymentIds?: string[];
 }

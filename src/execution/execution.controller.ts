@@ -66,12 +66,9 @@ export class ExecutionController {
   execute(
     @CurrentCaller() caller: Caller,
     @PlanId() planId: string,
-    @OptionalBody() { planHash, allowDuplicateSteps }: ExecuteDto,
+    @OptionalBody() confirmed: ExecuteDto,
   ): BatchedWrite<ExecuteRequest, ExecutionView> {
-    return {
-      work: this.executor,
-      input: { caller, planId, approvedHash: planHash, allowDuplicateSteps },
-    };
+    return { work: this.executor, input: { caller, planId, confirmed } };
   }
 
   @Post('simulate')

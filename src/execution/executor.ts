@@ -25,14 +25,14 @@ import {
   requireFourEyes,
   requireHash,
 } from './plan-checks.js';
+import type { ExecuteDto } from './execute.dto.js';
 import { checkedPlan, duplicatesIn, refuseDuplicates } from './plan-duplicates.js';
 import { bookScopeOf, isPaying, readSurroundings, runPlan } from './run-plan.js';
 
 export interface ExecuteRequest {
   caller: Caller;
   planId: string;
-  approvedHash: string | undefined;
-  allowDuplicateSteps: number[] | undefined;
+  confirmed: ExecuteDto;
 }
 
 /**
@@ -80,22 +80,20 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
       ),
     ]);
 
-    const outcomes = requests.map(({ caller, planId, approvedHash, allowDuplicateSteps }) =>
+    const outcomes = requests.map(({ caller, planId, confirmed }) =>
       resultOrRefusal((): FinishedPlan => {
         if (executionIds.has(planId)) throw noLongerDraft(executionIds.get(planId));
         const plan = drafts.get(planId);
         if (!plan) throw notFound('plan');
         if (surroundings.hold?.isOn && isPaying(plan)) throw onHold();
         requireFourEyes(plan, caller.actor, controls);
-        requireHash(plan, approvedHash);
+        requireHash(plan, confirmed.planHash);
         const counting = requireApprovals(plan, approvals, surroundings.bankAccounts, controls);
-        refuseDuplicates(
-          duplicatesIn(plan, checked, live, surroundings.market),
-          allowDuplicateSteps,
-        );
+        refuseDuplicates(duplicatesIn(plan, checked, live, surroundings.market), confirmed);
         const result = runPlan(plan, book, surroundings, controls);
         const executionId = newId();
         executionIds.set(planId, executionId);
+        const { allowDuplicateSteps } = confirmed;
         return { executionId, plan, caller, approvals: counting, allowDuplicateSteps, ...result };
       }),
     );

@@ -11,6 +11,7 @@ import type { Step } from '../plans/dto/steps.dto.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { Market } from '../rates/market.js';
+import type { ExecuteDto } from './execute.dto.js';
 import { moneyOf, type Run } from './steps/run.js';
 import { sidesOf } from './steps/swap.js';
 
@@ -32,9 +33,14 @@ export function duplicatesIn(
   return findDuplicates(steps, outputsOf(terms.steps, market), live.get(id) ?? []);
 }
 
-export function refuseDuplicates(found: Duplicate[], allowedSteps: number[] = []): void {
-  const allowed = new Set(allowedSteps);
-  const duplicates = found.filter(({ step }) => !allowed.has(step));
+export function refuseDuplicates(
+  found: Duplicate[],
+  { allowDuplicateSteps, seenPaymentIds }: ExecuteDto,
+): void {
+  const [allowed, seen] = [new Set(allowDuplicateSteps), new Set(seenPaymentIds)];
+  const isUnseen = (one: Duplicate): boolean =>
+    seenPaymentIds !== undefined && 'paymentId' in one && !seen.has(one.paymentId);
+  const duplicates = found.filter((one) => !allowed.has(one.step) || isUnseen(one));
   const [first] = duplicates;
   if (!first) return;
   const repeated =

@@ -189,6 +189,26 @@ test('each step is let through by itself, and the history says which', async () 
   refused(await execute([]), 409, 'plan_already_executed');
 });
 
+test('of several people who allow the same repeat, one pays and the others are shown that payment', async () => {
+  const { bill, paid, draft, account } = await ledger();
+  const { paymentId } = await paid(bill({ reference: 'AP-1' }));
+  const execute = (planId, seenPaymentIds) =>
+    it.api.post(`/api/plans/${planId}/execute`, { allowDuplicateSteps: [0], seenPaymentIds });
+  const planIds = await times(4, () => draft([bill()]));
+  const byReference = await draft([bill({ reference: 'AP-1' })]);
+
+  const answers = await times(4, (index) => execute(planIds[index], [paymentId.toUpperCase()]));
+  const [won, ...lost] = answers.toSorted((one, other) => one.status - other.status);
+  const newest = ok(won).payments[0].paymentId;
+  for (const answer of [...lost, await execute(byReference, [paymentId])])
+    expect(duplicatesIn(answer)).toEqual([{ step: 0, paymentId: newest }]);
+  expect(await availableIn(it.api, account)).toBe('9800.00');
+
+  for (const wrong of [newest, [1]])
+    expect(faults(await execute(byReference, wrong))).toHaveProperty('seenPaymentIds');
+  ok(await execute(byReference, [newest]));
+});
+
 test("a swap's output is compared as an amount, and a repeat is named before a lack of funds", async () => {
   await setRates(it.api, { USD: '1.25' });
   const { bill, paid, attempt } = await ledger({ EUR: '100' });

@@ -60,7 +60,7 @@ export function keysSought({ byReference, textKeysSought }: CheckedStep): string
   return byReference ? [byReference, ...textKeysSought] : textKeysSought;
 }
 
-/** At most one for each step. `payments` are newest first, and `amounts` are by step. */
+/** At most one for each step, which names the newest payment that it repeats. `payments` are newest first, and `amounts` are by step. */
 export function findDuplicates(
   steps: CheckedStep[],
   amounts: Money[],
@@ -89,7 +89,10 @@ export function findDuplicates(
       byReference.set(checked.byReference, named);
     if (checked.byText && amounts[step])
       addTo(byText, `${checked.byText} ${amount}`, { named, words });
-    const first = repeated.find((one) => 'paymentId' in one) ?? repeated[0];
+    const [newest] = repeated
+      .filter((one) => 'paymentId' in one)
+      .sort((one, other) => (one.paymentId < other.paymentId ? 1 : -1));
+    const first = newest ?? repeated[0];
     return first ? [{ step, ...first }] : [];
   });
 }

@@ -10,12 +10,11 @@ export function questionOf({ step, paymentId, repeatsStep }: Duplicate): string 
   return `${step} ${paymentId ?? repeatsStep}`;
 }
 
-/** The questions that `duplicates` raise, with the answers that were already given to them. */
-export function withAnswers(duplicates: Duplicate[], earlier: Repeat[]): Repeat[] {
-  const confirmed = new Set(earlier.filter(({ isConfirmed }) => isConfirmed).map(questionOf));
-  return duplicates
-    .map((duplicate) => ({ ...duplicate, isConfirmed: confirmed.has(questionOf(duplicate)) }))
-    .sort((one, other) => one.step - other.step);
+/** A refusal names only the steps that still need an answer, so the other answers stand. */
+export function withQuestions(answers: Repeat[], refused: Duplicate[]): Repeat[] {
+  const asked = refused.map((duplicate) => ({ ...duplicate, isConfirmed: false }));
+  const byStep = new Map([...answers, ...asked].map((repeat) => [repeat.step, repeat]));
+  return [...byStep.values()].sort((one, other) => one.step - other.step);
 }
 
 export function areAllConfirmed(repeats: Repeat[]): boolean {
