@@ -68,6 +68,20 @@ export function holding(it) {
     expect(await availableIn(api, 'main')).toBe('9999.00');
   });
 
+  test('a refusal that arrives after the hold has ended is still told', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('approver', { at: `/plans/${await draft(api)}?dialog=execute` });
+    await page.route('**/execute', async (route) => {
+      await hold();
+      const response = await route.fetch({ headers: await route.request().allHeaders() });
+      await operate('resume', '--confirm');
+      await route.fulfill({ response });
+    });
+    await press(page, 'Execute and pay');
+    await sees(dialog(page), 'Your last try met the hold, and paid nothing');
+    expect(await availableIn(api, 'main')).toBe('10000.00');
+  });
+
   test('held files are marked, and are released, cancelled or resolved', async () => {
     const { api, tenant } = await it.company();
     const paid = async (...amounts) =>

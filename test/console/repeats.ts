@@ -101,14 +101,23 @@ export function repeats(it) {
     await tick(page, 3).check();
 
     // And the fourth, at the last moment.
-    await page.route('**/execute', async (route) => {
-      if (route.request().postDataJSON().allowDuplicateSteps) await execute(api, [invoice(4)]);
-      await route.fallback();
-    });
+    const beforeItArrives = (work) =>
+      page.route('**/execute', (route) => work().then(() => route.fallback()), { times: 1 });
+    await beforeItArrives(() => execute(api, [invoice(4)]));
     await payButton(page).click();
     await sees(page, '3 of 4 steps confirmed');
     expect((await statusOf(api, planId)).status).toBe('draft');
     await tick(page, 4).check();
+
+    // Then the first once more, as the request that confirms it is on its way.
+    const last = await createPlan(api, [invoice(1)], { reference: 'Last' });
+    await beforeItArrives(() =>
+      api.post(`/api/plans/${last}/execute`, { allowDuplicateSteps: [0] }),
+    );
+    await payButton(page).click();
+    await sees(page, '3 of 4 steps confirmed');
+    expect(await rowsOf(page, 1)).toContainEqual(['Plan', 'This plan', 'Last']);
+    await tick(page, 1).check();
     await payButton(page).click();
     await sees(page, 'Executed. 4 payments queued');
     expect(await allowedIn(api, planId)).toEqual([0, 1, 2, 3]);
@@ -120,9 +129,7 @@ export function repeats(it) {
     const page = await signIn('approver', { at: `/plans/${planId}?dialog=execute` });
     await payButton(page).click();
     await tick(page, 2).check();
-    await page.route('**/execute', (route) =>
-      route.request().postDataJSON().allowDuplicateSteps ? route.abort() : route.fallback(),
-    );
+    await page.route('**/execute', (route) => route.abort());
     await payButton(page).click();
     await sees(page, 'No answer yet');
     await page.unrouteAll();
@@ -133,6 +140,23 @@ export function repeats(it) {
     await sees(page, 'Executed. 2 payments queued');
     expect([keys.length, new Set(keys).size]).toEqual([2, 1]);
     expect(await availableIn(api, 'main')).toBe('9980.00');
+  });
+
+  test('a dialog stays until its answer comes, and a refusal outlives it', async () => {
+    const { api, signIn } = await it.company();
+    const planId = await createPlan(api, [invoice(1)]);
+    const page = await signIn('approver', { at: `/plans/${planId}?dialog=execute` });
+    const held = new Promise((resolve) => void page.route('**/execute', resolve));
+    await payButton(page).click();
+    const route = await held;
+    await page.keyboard.press('Escape');
+    expect(await dialog(page).getByRole('button', { name: 'Close' }).isDisabled()).toBe(true);
+
+    ok(await api.post(`/api/plans/${planId}/execute`));
+    await dialog(page).waitFor({ state: 'detached' });
+    await route.fallback();
+    await sees(page, /already been executed/);
+    expect(await availableIn(api, 'main')).toBe('9990.00');
   });
 
   test('a thousand repeats are read a page at a time, and closing forgets the answers', async () => {

@@ -13,6 +13,7 @@ export const queryClient = new QueryClient({
     queries: {
       staleTime: 2000,
       networkMode: 'always',
+      refetchOnReconnect: true,
       retry: (failures, error) => failures < 1 && !(error instanceof Refused),
     },
   },

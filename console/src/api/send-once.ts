@@ -50,6 +50,10 @@ export async function sendOnce(request: Request): Promise<Response> {
   }
 }
 
+export function isWriteUnderWay(): boolean {
+  return keysUnderWay.size > 0;
+}
+
 /** The actions whose answer this page no longer waits for. */
 export function listUnanswered(): OpenKey[] {
   return listOpenKeys().filter(({ key, dismissed }) => !dismissed && !keysUnderWay.has(key));

@@ -50,7 +50,8 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
         {children}
         <ActionError error={error} />
         <Group justify="flex-end" gap="xs" mt="xs">
-          <Button variant="default" onClick={cancel}>
+          {/* Closing would look like taking back what has been sent. */}
+          <Button variant="default" disabled={isRunning} onClick={cancel}>
             Close
           </Button>
           <Button

@@ -1,5 +1,6 @@
 import { Modal } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { isWriteUnderWay } from '../api/send-once';
 
 interface DialogProps {
   title: string;
@@ -9,12 +10,12 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** A stray click beside it does not close it, so nothing typed is lost that way. */
+/** A stray click beside it does not close it, so nothing typed is lost that way. Nor does Escape while an answer is awaited. */
 export function Dialog({ title, isOpen, close, size, children }: DialogProps): ReactNode {
   return (
     <Modal
       opened={isOpen}
-      onClose={close}
+      onClose={() => isWriteUnderWay() || close()}
       title={title}
       size={size ?? 480}
       closeOnClickOutside={false}

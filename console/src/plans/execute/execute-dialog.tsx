@@ -92,7 +92,13 @@ function ExecuteForm({ review, pays, isOnHold, close }: ExecuteFormProps): React
         </Text>
       )}
       <PlanTotals review={review} />
-      <Checks review={review} />
+      {/* The refusal is newer than a trial run that found nothing. */}
+      {(repeats.length === 0 || review.warnings?.length !== 0) && <Checks review={review} />}
+      {refusal === 'on_hold' && !isOnHold && (
+        <Notice tone="warning" title="Your last try met the hold, and paid nothing">
+          The hold has ended since.
+        </Notice>
+      )}
       {repeats.length > 0 && !isOnHold && (
         <RepeatQuestions
           // New questions start again at the first that has no answer.
