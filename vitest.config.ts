@@ -12,6 +12,8 @@ export default defineConfig({
     isolate: false,
 
     sequence: { sequencer: LongFilesFirst },
+    // A page fills in piece by piece, so what it shows is polled for, never read once.
+    expect: { poll: { timeout: 30_000 } },
     testTimeout: 240_000,
     hookTimeout: 240_000,
   },

@@ -52,7 +52,7 @@ export function administering(it) {
     await page.goto('/accounts/main?to=2020-12-31');
     await sees(page, 'No entries.');
     await settled(page);
-    expect(await closing.getByText('10,000.00').count()).toBe(0);
+    await expect.poll(() => closing.getByText('10,000.00').count()).toBe(0);
     await page.getByLabel('To day').fill('2999-12-31');
     await sees(closing, '10,000.00');
 
@@ -61,7 +61,7 @@ export function administering(it) {
     await field('Reference').fill('Too much');
     await press(page, 'Book withdrawal');
     await sees(page, 'Insufficient funds');
-    expect(await field('Amount').getAttribute('aria-invalid')).toBe('true');
-    expect(await field('Amount').inputValue()).toBe('10,000.01');
+    await expect.poll(() => field('Amount').getAttribute('aria-invalid')).toBe('true');
+    await expect.poll(() => field('Amount').inputValue()).toBe('10,000.01');
   });
 }

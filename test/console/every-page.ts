@@ -56,7 +56,7 @@ export function everyPage(it) {
     await page.getByRole('link', { name: 'Plans', exact: true }).click();
     await page.getByRole('link', { name: 'Suppliers, this week' }).click();
     await sees(page, 'Only an approver can execute it.');
-    expect(await page.getByRole('main').getByRole('button').count()).toBe(0);
+    await expect.poll(() => page.getByRole('main').getByRole('button').count()).toBe(0);
     await page.goto('/plans/new');
     await sees(page, 'Only a preparer can make a plan.');
   });
@@ -69,7 +69,7 @@ export function everyPage(it) {
     await sees(page, 'Run 0');
     await page.reload();
     await sees(page, 'Run 0');
-    expect(await page.locator('tbody tr').count()).toBe(1);
+    await expect.poll(() => page.locator('tbody tr').count()).toBe(1);
 
     await page.route('**/api/payments*', (route) => route.abort());
     await page.getByRole('link', { name: 'Payments' }).click();

@@ -69,8 +69,8 @@ export function exactlyOnce(it) {
     await press(page, 'Save draft');
     await sees(page, `admin@${tenant}.example.com has signed in to this browser`);
     await sees(page.getByRole('banner'), `admin@${tenant}.example.com`);
-    expect(await page.getByLabel('Amount').inputValue()).toBe('');
-    expect(await page.getByText('Creating a plan').count()).toBe(0);
+    await expect.poll(() => page.getByLabel('Amount').inputValue()).toBe('');
+    await expect.poll(() => page.getByText('Creating a plan').count()).toBe(0);
     expect(keys).toHaveLength(3);
 
     await signIn('preparer', { at: '/plans/new' });

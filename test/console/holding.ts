@@ -30,7 +30,7 @@ export function holding(it) {
     const { signIn } = await it.company();
     const page = await signIn('viewer', { at: '/history' });
     await sees(page, 'Deposit booked');
-    expect(await page.getByText(BANNER).count()).toBe(0);
+    await expect.poll(() => page.getByText(BANNER).count()).toBe(0);
     await hold();
     await sees(page, BANNER);
     await sees(page, 'Payments put on hold');
@@ -55,7 +55,9 @@ export function holding(it) {
     await press(page, 'Execute and pay');
     await sees(page, BANNER);
     await sees(dialog(page), 'This plan cannot be executed during the hold');
-    expect(await page.getByRole('button', { name: 'Execute and pay' }).isDisabled()).toBe(true);
+    await expect
+      .poll(() => page.getByRole('button', { name: 'Execute and pay' }).isDisabled())
+      .toBe(true);
     await page.unrouteAll();
     await press(page, 'Close');
     await sees(page, 'Why it cannot be executed');
@@ -105,17 +107,21 @@ export function holding(it) {
     const page = await it.open(await it.linkFor(tenant, 'approver', 'accountant'));
     await sees(page, '2 files are held');
     const tasks = page.getByRole('table', { name: 'Waiting for you' }).locator('tbody tr');
-    expect(await tasks.allInnerTexts()).toEqual([
-      expect.stringMatching(/^Ask the bank.*2 files are held.*15\.00/s),
-      expect.stringMatching(/^Release.*A file of 1 payment.*16\.00/s),
-    ]);
+    await expect
+      .poll(() => tasks.allInnerTexts())
+      .toEqual([
+        expect.stringMatching(/^Ask the bank.*2 files are held.*15\.00/s),
+        expect.stringMatching(/^Release.*A file of 1 payment.*16\.00/s),
+      ]);
     await page.getByRole('link', { name: '2 files are held' }).click();
     await sees(page, 'A held file never leaves by itself');
     const files = page.getByRole('table', { name: 'Held files' }).locator('tbody tr');
-    expect(await files.allInnerTexts()).toEqual([
-      expect.stringMatching(/Sent, but not confirmed.*Held.*8\.00.*Release/s),
-      expect.stringMatching(/Not sent from here.*Held.*7\.00.*Release/s),
-    ]);
+    await expect
+      .poll(() => files.allInnerTexts())
+      .toEqual([
+        expect.stringMatching(/Sent, but not confirmed.*Held.*8\.00.*Release/s),
+        expect.stringMatching(/Not sent from here.*Held.*7\.00.*Release/s),
+      ]);
     await expectAccessible(page);
     await files.first().getByRole('button', { name: 'Release' }).click();
     await sees(dialog(page), /could pay 8\.00\sEUR twice/);
@@ -146,6 +152,6 @@ export function holding(it) {
     await page.goto(`/payments/${resumed.paymentId}`);
     await sees(page, 'Held file allowed to leave by');
     await sees(page, 'The bank does not have it yet');
-    expect(await page.getByRole('button', { name: 'Resolve' }).count()).toBe(0);
+    await expect.poll(() => page.getByRole('button', { name: 'Resolve' }).count()).toBe(0);
   });
 }

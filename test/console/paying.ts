@@ -50,7 +50,9 @@ export function paying(it) {
     await pressByKeyboard(approver, 'May');
     await pressByKeyboard(approver, 'Approve');
     await sees(dialog(approver), '2 warnings');
-    expect(await dialog(approver).getByRole('table').innerText()).toMatch(/Acme.*1\.244,56 EUR/s);
+    await expect
+      .poll(() => dialog(approver).getByRole('table').innerText())
+      .toMatch(/Acme.*1\.244,56 EUR/s);
     await pressByKeyboard(approver, 'Approve plan');
     await pressByKeyboard(approver, 'Execute');
     await pressByKeyboard(approver, 'Execute and pay');
@@ -72,7 +74,7 @@ export function paying(it) {
     expect(await downloaded(approver, 'Download copy')).toBe(file);
     await approver.goto(cancelled);
     await sees(approver, 'Payment cancelled by approver@');
-    expect(await approver.getByText('File released').count()).toBe(0);
+    await expect.poll(() => approver.getByText('File released').count()).toBe(0);
 
     const [sent] = await listAll(api, '/api/payments?status=submitted');
     await tell(api, statusReport([[sent, 'ACSC']]));

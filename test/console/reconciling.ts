@@ -89,7 +89,7 @@ export function reconciling(it) {
     await sees(dialog(page), 'Match as returned');
     await press(page, 'Close');
     await sees(page, 'Book 2 lines');
-    expect(await page.getByText(/Match as returned|Accept \d/).count()).toBe(0);
+    await expect.poll(() => page.getByText(/Match as returned|Accept \d/).count()).toBe(0);
     await press(page, 'Book 2 lines');
     await sees(dialog(page), /1 of these may be in the books.*Short, -3\.00\sEUR/);
     await press(page, 'Close');

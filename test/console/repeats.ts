@@ -40,26 +40,34 @@ export function repeats(it) {
     await sees(page, '2 steps may pay an invoice again');
 
     const account = 'DE89 3704 0044 0532 0130 00';
-    expect(await rowsOf(page, 1)).toEqual([
-      ['Step 1', 'Earlier payment'],
-      ['Beneficiary', 'Example GmbH', 'Example GmbH'],
-      ['Their account', account, account],
-      ['Amount', '10.00 EUR', '7.00 EUR'],
-      ['Message', 'Rest', 'RE-1'],
-      ['Our invoice id', 'AP-1', 'AP-1'],
-      ['Pay on', 'As soon as possible', expect.stringContaining(earlier.executionDate.slice(0, 4))],
-      ['Status', 'Not paid yet', 'Queued'],
-      ['Plan', 'This plan', 'May'],
-    ]);
-    expect(await rowsOf(page, 3)).toEqual(
-      expect.arrayContaining([
-        ['Step 3', 'Step 2'],
-        ['Message', 're 2', 'RE-2'],
-      ]),
-    );
-    expect(await dialog(page).getByRole('checkbox').count()).toBe(2);
-    expect(await dialog(page).getByRole('checkbox', { checked: true }).count()).toBe(0);
-    expect(await dialog(page).innerText()).not.toMatch(/allowDuplicate|step 0/i);
+    await expect
+      .poll(() => rowsOf(page, 1))
+      .toEqual([
+        ['Step 1', 'Earlier payment'],
+        ['Beneficiary', 'Example GmbH', 'Example GmbH'],
+        ['Their account', account, account],
+        ['Amount', '10.00 EUR', '7.00 EUR'],
+        ['Message', 'Rest', 'RE-1'],
+        ['Our invoice id', 'AP-1', 'AP-1'],
+        [
+          'Pay on',
+          'As soon as possible',
+          expect.stringContaining(earlier.executionDate.slice(0, 4)),
+        ],
+        ['Status', 'Not paid yet', 'Queued'],
+        ['Plan', 'This plan', 'May'],
+      ]);
+    await expect
+      .poll(() => rowsOf(page, 3))
+      .toEqual(
+        expect.arrayContaining([
+          ['Step 3', 'Step 2'],
+          ['Message', 're 2', 'RE-2'],
+        ]),
+      );
+    await expect.poll(() => dialog(page).getByRole('checkbox').count()).toBe(2);
+    await expect.poll(() => dialog(page).getByRole('checkbox', { checked: true }).count()).toBe(0);
+    await expect.poll(() => dialog(page).innerText()).not.toMatch(/allowDuplicate|step 0/i);
     await expectAccessible(page);
 
     await tick(page, 1).check();
@@ -69,7 +77,7 @@ export function repeats(it) {
     await page.goBack();
     await page.reload();
     await sees(page, '1 of 2 steps confirmed');
-    expect(await payButton(page).isDisabled()).toBe(true);
+    await expect.poll(() => payButton(page).isDisabled()).toBe(true);
     expect((await statusOf(api, planId)).status).toBe('draft');
 
     await tick(page, 3).check();
@@ -95,8 +103,8 @@ export function repeats(it) {
     ok(await api.post(`/api/plans/${other}/execute`, { allowDuplicateSteps: [0] }));
     await payButton(page).click();
     await sees(page, '1 of 3 steps confirmed');
-    expect(await rowsOf(page, 2)).toContainEqual(['Plan', 'This plan', 'Other']);
-    expect(await tick(page, 1).isChecked()).toBe(true);
+    await expect.poll(() => rowsOf(page, 2)).toContainEqual(['Plan', 'This plan', 'Other']);
+    await expect.poll(() => tick(page, 1).isChecked()).toBe(true);
     await tick(page, 2).check();
     await tick(page, 3).check();
 
@@ -116,7 +124,7 @@ export function repeats(it) {
     );
     await payButton(page).click();
     await sees(page, '3 of 4 steps confirmed');
-    expect(await rowsOf(page, 1)).toContainEqual(['Plan', 'This plan', 'Last']);
+    await expect.poll(() => rowsOf(page, 1)).toContainEqual(['Plan', 'This plan', 'Last']);
     await tick(page, 1).check();
     await payButton(page).click();
     await sees(page, 'Executed. 4 payments queued');
@@ -150,7 +158,9 @@ export function repeats(it) {
     await payButton(page).click();
     const route = await held;
     await page.keyboard.press('Escape');
-    expect(await dialog(page).getByRole('button', { name: 'Close' }).isDisabled()).toBe(true);
+    await expect
+      .poll(() => dialog(page).getByRole('button', { name: 'Close' }).isDisabled())
+      .toBe(true);
 
     ok(await api.post(`/api/plans/${planId}/execute`));
     await dialog(page).waitFor({ state: 'detached' });
@@ -174,7 +184,7 @@ export function repeats(it) {
     await tick(page, 5).check();
     await press(page, 'Next');
     await tick(page, 10).check();
-    expect(await rowsOf(page, 10)).toContainEqual(['Message', 'RE-9', 'RE-9']);
+    await expect.poll(() => rowsOf(page, 10)).toContainEqual(['Message', 'RE-9', 'RE-9']);
     await sees(page, '2 of 1,000 steps confirmed');
     expect(read.size).toBe(10);
 
@@ -201,7 +211,9 @@ export function repeats(it) {
     const [payment] = ok(await api.post(`/api/plans/${planId}/execute`)).payments;
     expect(payment).toMatchObject({ reference: 'AP-77', remittance: null, planReference: null });
     await page.goto(`/payments/${payment.paymentId}`);
-    expect(await page.locator('dt:text-is("Our invoice id") + dd').innerText()).toBe('AP-77');
+    await expect
+      .poll(() => page.locator('dt:text-is("Our invoice id") + dd').innerText())
+      .toBe('AP-77');
   });
 
   test("the sandbox's draft with warnings asks about its repeated licence", async () => {
@@ -211,13 +223,15 @@ export function repeats(it) {
     const page = await it.open(link, { at: `/plans/${planId}?dialog=execute` });
     await payButton(page).click();
     await sees(page, '1 step may pay an invoice again');
-    expect(await rowsOf(page, 3)).toEqual(
-      expect.arrayContaining([
-        ['Amount', '2,380.00 EUR', '2,380.00 EUR'],
-        ['Message', 'Licence 2291', 'Licence 2291'],
-        ['Status', 'Not paid yet', 'Settled'],
-        ['Plan', 'This plan', 'Suppliers, last run'],
-      ]),
-    );
+    await expect
+      .poll(() => rowsOf(page, 3))
+      .toEqual(
+        expect.arrayContaining([
+          ['Amount', '2,380.00 EUR', '2,380.00 EUR'],
+          ['Message', 'Licence 2291', 'Licence 2291'],
+          ['Status', 'Not paid yet', 'Settled'],
+          ['Plan', 'This plan', 'Suppliers, last run'],
+        ]),
+      );
   });
 }

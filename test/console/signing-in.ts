@@ -13,7 +13,7 @@ export function signingIn(it) {
 
     const link = await it.linkFor(tenant, 'admin');
     await page.goto(link);
-    expect(await dialog(page).getByLabel('Reference').inputValue()).toBe('kept');
+    await expect.poll(() => dialog(page).getByLabel('Reference').inputValue()).toBe('kept');
     expect(page.url()).toBe(`${it.url}/accounts/main?dialog=deposit`);
 
     await press(page, 'Close');
