@@ -51,8 +51,8 @@ async function addEarlierPayrolls(world) {
            concat(left(search_text, -32), replace(copy::text, '-', ''), E'\\n', reference)
     FROM copies JOIN payment_lookups ON payment_id = original ORDER BY copy;
     INSERT INTO payments (tenant_id, id, plan_id, plan_reference, step, file_id, uetr, account, asset, amount, status,
-      returns, returned_amount, created_at, bank_account_id, scheme, batch, instruction, execution_date)
-    SELECT tenant_id, copy, plan, reference, step, file_id, copy, account, asset, amount, 'settled', returns, 0,
+      returned_amount, created_at, bank_account_id, scheme, batch, instruction, execution_date)
+    SELECT tenant_id, copy, plan, reference, step, file_id, copy, account, asset, amount, 'settled', 0,
       created_at - (${EARLIER_PAYROLLS} - run) * interval '1 day', bank_account_id, scheme, batch, instruction, execution_date
     FROM copies JOIN payments ON id = original ORDER BY copy;
     INSERT INTO duplicate_keys

@@ -11,7 +11,7 @@ import { people } from './people.ts';
 import { profile } from './profile.ts';
 import { withRig } from './rig.ts';
 import { sizes } from './sizes.ts';
-import { reconciliation, statements } from './statements.ts';
+import { advices, reconciliation, statements } from './statements.ts';
 import { strain } from './strain.ts';
 import { throughput } from './throughput.ts';
 
@@ -22,6 +22,7 @@ const BENCHMARKS = {
   sizes,
   payroll,
   statements,
+  advices,
   reconciliation,
   connections,
   people,

@@ -1,6 +1,6 @@
-import { openBankAccounts } from '../test/support/payouts.ts';
-import { XML, ok } from '../test/support/requests.ts';
-import { company, entryXml, march, statement } from '../test/support/statements.ts';
+import { openBankAccounts, paymentNow } from '../test/support/payouts.ts';
+import { XML, createPlan, ok, pay } from '../test/support/requests.ts';
+import { advice, company, entryXml, march, statement } from '../test/support/statements.ts';
 import { sleep } from '../test/support/wait.ts';
 import { zip } from '../test/support/zip.ts';
 import { median, printTable, timeMs, verdict } from './figures.ts';
@@ -54,10 +54,12 @@ async function archiveOfDays(bank) {
 }
 
 /** The slowest answer of /health, asked every 20 ms while the delivery is taken in. */
-async function post(rig, deliveryFor) {
+async function post(rig, deliveryFor, before?) {
   const { server, api } = await rig.startOurs();
   // With a deposit outstanding, every line is compared with the ledger's references.
-  const { name, path, type, body } = await deliveryFor(await company(api, 1000));
+  const bank = await company(api, 1000);
+  const { name, path, type, body } = await deliveryFor(bank);
+  if (before) ok(await api.post('/api/bank/messages', before(body), XML));
   let [isDone, slowestMs] = [false, 0];
   const probing = (async () => {
     while (!isDone) {
@@ -77,7 +79,7 @@ async function post(rig, deliveryFor) {
   await server.kill();
   const isMet = tookMs < 10_000 && peak < 600 && slowestMs < 250;
   return [
-    name,
+    before ? `${name}, restating a camt.052` : name,
     (tookMs / 1000).toFixed(1),
     Math.round(peak),
     Math.round(slowestMs),
@@ -95,6 +97,12 @@ export async function statements(rig) {
   ]) {
     rows.push(await post(rig, (bank) => statementOfSize(bank, mib, shape)));
   }
+  const asReport = (body) =>
+    String(body)
+      .replaceAll('BkToCstmrStmt', 'BkToCstmrAcctRpt')
+      .replace(/(<\/?)Stmt>/g, '$1Rpt>')
+      .replaceAll(' of March', '');
+  rows.push(await post(rig, (bank) => statementOfSize(bank, 20, 'with party and text'), asReport));
   rows.push(await post(rig, archiveOfDays));
   printTable(
     [
@@ -108,13 +116,79 @@ export async function statements(rig) {
   );
 }
 
+/** One advice for each payment of a payroll, while other plans of the same account are executed. */
+async function postAdvices(api, count) {
+  const bank = await company(api, 1_000_000);
+  const { payments } = await bank.send(Array(count).fill(pay('1')));
+  const files = payments.map(({ endToEndId: id }, n) => [
+    `${n}.xml`,
+    advice(bank, 2, [{ amount: -1, id, ref: `R${n}` }]),
+  ]);
+  const body = await zip(Object.fromEntries(files));
+  const executes = [];
+  let isDone = false;
+  const executing = (async () => {
+    while (!isDone) {
+      const planId = await createPlan(api, [pay('1')], { account: bank.account });
+      let status;
+      const ms = await timeMs(
+        async () => ({ status } = await api.post(`/api/plans/${planId}/execute`)),
+      );
+      executes.push({ status, ms });
+      await sleep(20);
+    }
+  })();
+  const headers = { 'content-type': 'application/zip' };
+  const ms = await timeMs(async () =>
+    ok(await api.post('/api/bank/archives', body, { headers })),
+  ).finally(() => (isDone = true));
+  await executing;
+  if ((await paymentNow(api, payments.at(-1))).status !== 'settled')
+    throw new Error('The advices settled nothing');
+  return { ms, executes };
+}
+
+/** How an archive's time grows with its advices. */
+export async function advices(rig) {
+  const { api } = await rig.startOurs();
+  const runs = { 100: [], 1000: [] };
+  for (let round = 0; round < 5; round++)
+    for (const count of [100, 1000]) runs[count].push(await postAdvices(api, count));
+  const [small, large] = [100, 1000].map((count) => median(runs[count].map(({ ms }) => ms)));
+  const executes = runs[1000].flatMap((run) => run.executes);
+  const failed = executes.filter(({ status }) => status !== 200).length;
+  const slowest = Math.max(...executes.map(({ ms }) => ms));
+  printTable(
+    [
+      '100 advices, ms',
+      '1,000 advices, ms',
+      'Ratio',
+      'Executes meanwhile',
+      'Failed',
+      'Slowest, ms',
+      '',
+    ],
+    [
+      [
+        Math.round(small),
+        Math.round(large),
+        (large / small).toFixed(1),
+        executes.length,
+        failed,
+        Math.round(slowest),
+        verdict(large / small <= 12 && failed === 0),
+      ],
+    ],
+  );
+}
+
 /** Old lines, each tied to a deposit or withdrawal. They cancel out, so the report's totals stay true. */
 const addExplainedLines = (world) =>
   world.sql(`
     WITH lines AS (
-      INSERT INTO bank_lines (id, statement_account_id, statement_id, kind, booked_on, key, ordinal, amount, open, text)
-      SELECT lpad(to_hex(n), 32, '0')::uuid, statement_account_id, id, 'entry', day - 1 - (${EXPLAINED_LINES} - n) / 1000,
-             lpad(to_hex(n), 32, '0')::uuid, 1, 100 - 200 * (n % 2), 0, 'Invoice ' || n
+      INSERT INTO bank_lines (id, statement_account_id, kind, booked_on, amount, open, text)
+      SELECT lpad(to_hex(n), 32, '0')::uuid, statement_account_id, 'entry', day - 1 - (${EXPLAINED_LINES} - n) / 1000,
+             100 - 200 * (n % 2), 0, 'Invoice ' || n
       FROM bank_statements, generate_series(1, ${EXPLAINED_LINES}) AS n RETURNING *)
     INSERT INTO ties (line_id, booking_id, account, tenant_id, statement_account_id, made_by, asset, amount, kind, other_account, created_at)
     SELECT lines.id, lines.id, 'main', tenant_id, a.id, 'book', 'EUR', amount,

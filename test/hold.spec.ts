@@ -143,11 +143,7 @@ describe('a backup that is restored', () => {
         code: 1,
         stderr: expect.stringContaining('on hold'),
       });
-    for (const command of [
-      ['migrate', 'down', '--drop-data'],
-      ['resume', '--confirm', '--send', draft],
-    ])
-      expect((await restored.cli(...command)).code).toBe(1);
+    expect((await restored.cli('resume', '--confirm', '--send', draft)).code).toBe(1);
     expect(await isOnHold(wired)).toBe(true);
     const { stdout } = await restored.cli('resume');
     for (const id of [draft, ...Object.values(runs).map(({ payment }) => payment.fileId)])
@@ -252,7 +248,6 @@ describe('a backup that is restored', () => {
     const variables = { DATABASE_URL: restored.databaseUrl };
     await runbook('Restore', 1, variables);
     expect([await isOnHold(wired), await metric(wired, 'on_hold')]).toEqual([false, 0]);
-    expect((await restored.cli('migrate', 'down', '--drop-data')).stderr).toContain('held files');
     expect(await warningsOf(draft)).toContain('drafted_before_hold');
     const again = await createPlan(wired, [pay('60', 'EUR', { reference: 'abandoned' })]);
     expect(await warningsOf(again)).not.toContain('drafted_before_hold');

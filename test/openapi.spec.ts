@@ -120,6 +120,8 @@ test('every route gives answers that fit the document', async () => {
   await call('post', `/api/bank/unmatched/${id}/dismiss`, exampleOf('DismissItemDto'));
   await call('post', `/api/bank/unmatched/${id}/reopen`);
   await call('post', `/api/bank/unmatched/${id}/match`, { paymentId: payments[0].paymentId });
+  await call('post', `/api/bank/unmatched/${id}/unmatch`);
+  await call('post', `/api/bank/unmatched/${id}/match`, { paymentId: payments[0].paymentId });
   await call('post', `/api/payments/${payments[1].paymentId}/resolve`, {
     status: 'rejected',
     note: 'n',
@@ -135,6 +137,10 @@ test('every route gives answers that fit the document', async () => {
   });
   await call('post', '/api/bank/archives', archive, {
     headers: { 'content-type': 'application/zip' },
+  });
+  const [{ statementId }] = (await call('get', '/api/bank/statements')).data;
+  await call('post', `/api/bank/statements/${statementId}/assign`, {
+    bankAccountId: own.bankAccountId,
   });
   const [{ lineId }] = (await call('get', '/api/bank/lines')).data;
   const [{ bookingId }] = (await call('get', `/api/bank-accounts/${own.bankAccountId}/outstanding`))

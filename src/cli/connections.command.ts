@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import { Command } from 'commander';
 import { listConnections } from '../banking/channels/connections/connection-status.js';
 import type { ConnectionSettings } from '../banking/channels/connections/connection.entity.js';
@@ -8,8 +9,10 @@ import {
   createConnection,
   detach,
   findConnection,
+  forgetInboxFile,
   removeConnection,
 } from '../banking/channels/connections/connections.js';
+import { latestKeptBytes } from '../banking/channels/connections/inbox-files.js';
 import { Pgp } from '../banking/channels/sftp/pgp.js';
 import { readSshKey } from '../banking/channels/sftp/ssh-keys.js';
 import { tryOut } from '../banking/channels/sftp/try-out.js';
@@ -42,6 +45,8 @@ export function connectionsCommand(): Command {
       .requiredOption('--tenant <name>', 'whose connection it is', tenantName);
   const onBankAccount = (verb: string, description: string): Command =>
     onOne(verb, description).requiredOption('--bank-account <id>', 'its id', bankAccountId);
+  const onFile = (verb: string, description: string): Command =>
+    onOne(verb, description).requiredOption('--file <name>', 'its name in the inbox');
 
   addCreateOptions(onOne('create', 'make a connection, and start to poll its inbox')).action(
     create,
@@ -50,6 +55,10 @@ export function connectionsCommand(): Command {
   onBankAccount('attach', "send a bank account's files this way from now on").action(attachOne);
   onBankAccount('detach', "stop sending a bank account's new files this way").action(detachOne);
   addChangeOptions(onOne('set', 'change how a connection signs in, and its timing')).action(set);
+  onFile('export', 'write an unreadable inbox file, as it came, to standard output').action(
+    exportFile,
+  );
+  onFile('forget', 'drop an unreadable inbox file, and take it off the list').action(forget);
   onOne('remove', 'detach and delete a connection that has no unsent files').action(remove);
   connections
     .command('list')
@@ -96,6 +105,21 @@ async function set(name: string, flags: TenantFlag & Partial<ConnectionSettings>
   if (changes.keyFile !== undefined) await readSshKey(changes.keyFile);
   await edit(name, { tenant }, (tx, it) => changeConnection(tx, it, changes));
   console.log(`Changed ${name}.`);
+}
+
+async function exportFile(name: string, flags: TenantFlag & { file: string }): Promise<void> {
+  let bytes: Buffer | undefined;
+  await edit(name, flags, async (tx, it) => {
+    await findConnection(tx, it);
+    bytes = await latestKeptBytes(tx, it, flags.file);
+  });
+  if (!bytes) throw new OperatorError(`"${name}" has kept no file ${JSON.stringify(flags.file)}.`);
+  await pipeline([bytes], process.stdout, { end: false });
+}
+
+async function forget(name: string, flags: TenantFlag & { file: string }): Promise<void> {
+  await edit(name, flags, (tx, it) => forgetInboxFile(tx, it, flags.file));
+  console.log(`Forgot ${flags.file}.`);
 }
 
 async function remove(name: string, flags: TenantFlag): Promise<void> {

@@ -64,7 +64,7 @@ export async function withConnection<Result>(
 /** The sandbox migrates itself. Any other database is migrated only when the operator says so. */
 export async function ensureSchema({ settings, sandbox }: Installation): Promise<void> {
   await withConnection(await maintenanceDataSource(settings), async (dataSource) => {
-    if (sandbox) await migrateUp(dataSource, settings.databaseUrl);
+    if (sandbox) await migrateUp(dataSource, settings);
     else await requireMigrated(dataSource);
   });
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import type { DataSource } from 'typeorm';
+import type { Settings } from '../platform/config/settings.js';
 import { maintenanceDataSource } from '../platform/database/data-source.js';
 import { migrationStates } from '../platform/database/migrations.js';
 import { choiceOf } from './arguments.js';
@@ -7,13 +8,13 @@ import { withConnection, withInstallation } from './installation.js';
 import { migrateDown, migrateUp, requireNoTenant } from './schema.js';
 
 interface Options {
-  databaseUrl: string;
+  settings: Settings;
   dropData?: true;
 }
 
 const ACTIONS = {
-  async up(dataSource: DataSource, { databaseUrl }: Options): Promise<void> {
-    for (const name of await migrateUp(dataSource, databaseUrl)) console.log(`Applied ${name}`);
+  async up(dataSource: DataSource, { settings }: Options): Promise<void> {
+    for (const name of await migrateUp(dataSource, settings)) console.log(`Applied ${name}`);
     console.log('The database is up to date.');
   },
   async down(dataSource: DataSource, { dropData }: Options): Promise<void> {
@@ -40,7 +41,7 @@ export function migrateCommand(): Command {
       withInstallation(
         async ({ settings }) =>
           withConnection(await maintenanceDataSource(settings), (dataSource) =>
-            ACTIONS[action](dataSource, { databaseUrl: settings.databaseUrl, dropData }),
+            ACTIONS[action](dataSource, { settings, dropData }),
           ),
         'create',
       ),

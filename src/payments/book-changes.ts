@@ -1,75 +1,82 @@
 import type { Book } from '../ledger/book/book.js';
 import type { Cause } from '../ledger/book/booking.js';
 import { lockBook } from '../ledger/book/open-book.js';
-import { type Pocket, SYSTEM, available, inFlight } from '../ledger/book/pockets.js';
+import {
+  type EntryKind,
+  type Pocket,
+  SYSTEM,
+  available,
+  inFlight,
+} from '../ledger/book/pockets.js';
 import { postBook } from '../ledger/book/post-book.js';
-import { dropOpenSettlement } from '../ledger/open-items/open-items.js';
-import { statement } from '../platform/database/statement.js';
+import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { toBankId } from './bank-ids.js';
 import { WHEREABOUTS } from './payment-states.js';
 import type { Payment } from './payment.entity.js';
 import type { PaymentChange } from './transition.js';
 
-const CORRECTIONS = statement<{ count: number }>(`
-  SELECT count(*)::int FROM bookings WHERE tenant_id = $1 AND cause = 'correction' AND cause_id = $2`);
+type Occasion = Pick<Cause, 'type' | 'part'>;
 
-/** Brings the ledger in line with the payments' new states. */
+const KIND_OF_MOVE = { paid: 'settlement', refunded: 'refund', inFlight: 'reversal' } as const;
+
+const CORRECTIONS = prepared<{ id: string; count: number }>(`
+  SELECT wanted AS id, count::int FROM unnest($2::text[]) AS wanted, LATERAL (
+    SELECT count(*) FROM bookings WHERE tenant_id = $1 AND cause = 'correction' AND cause_id = wanted) AS b
+  WHERE count > 0`);
+
+/** Books the difference between each payment's states. What it takes back, the caller takes off the open items. */
 export async function bookChanges(
   tx: Transaction,
   tenantId: string,
   changes: PaymentChange[],
 ): Promise<void> {
-  const moving = changes.filter(
-    ({ before, after }) =>
-      WHEREABOUTS[before.status] !== WHEREABOUTS[after.status] ||
-      before.returnedAmount !== after.returnedAmount,
-  );
+  const moving = changes.filter(movesMoney);
   if (moving.length === 0) return;
-  const book = await lockBook(tx, {
-    tenantId,
-    accounts: new Set(moving.map(({ after }) => after.account)),
-  });
-  for (const change of moving) {
-    const [from, to] = [WHEREABOUTS[change.before.status], WHEREABOUTS[change.after.status]];
-    if (from === 'inFlight') bookOutcome(book, change, { type: 'outcome', part: 0 });
-    else if (from !== to) await bookCorrection(tx, book, change);
-    bookReturn(book, change);
-  }
+  const [counts, book] = await Promise.all([
+    tx.query(CORRECTIONS, [tenantId, moving.map(({ after }) => after.id)]),
+    lockBook(tx, { tenantId, accounts: new Set(moving.map(({ after }) => after.account)) }),
+  ]);
+  const corrections = new Map(counts.map(({ id, count }) => [id, count]));
+  for (const change of moving) bookChange(book, change, corrections.get(change.after.id) ?? 0);
   postBook(tx, book);
 }
 
-type Occasion = Pick<Cause, 'type' | 'part' | 'isExplained'>;
-
-function causeOf({ id, planId }: Payment, occasion: Occasion): Cause {
-  return { ...occasion, id, planId, paymentId: id, reference: toBankId(id) };
-}
-
-function bookOutcome(book: Book, { before, after }: PaymentChange, occasion: Occasion): void {
-  const money = { asset: after.asset, units: BigInt(after.amount) };
-  const kind = WHEREABOUTS[after.status] === 'paid' ? 'settlement' : 'refund';
-  book.record(causeOf(after, occasion), () =>
-    book.move(money, pocketOf(before), pocketOf(after), kind),
+export function movesMoney({ before, after }: PaymentChange): boolean {
+  return (
+    WHEREABOUTS[before.status] !== WHEREABOUTS[after.status] ||
+    before.returnedAmount !== after.returnedAmount
   );
 }
 
-/** Only an operator turns an outcome, one payment at a time, so the query is not in a long loop. */
-async function bookCorrection(tx: Transaction, book: Book, change: PaymentChange): Promise<void> {
-  const { tenantId, id, status } = change.after;
-  const [earlier] = await tx.query(CORRECTIONS, [tenantId, id]);
-  const undoesSettlement = WHEREABOUTS[status] === 'refunded';
-  if (undoesSettlement) dropOpenSettlement(tx, tenantId, id);
-  const part = (earlier?.count ?? 0) + 1;
-  bookOutcome(book, change, { type: 'correction', part, isExplained: undoesSettlement });
-}
+/** An outcome and each return are booked once. Whatever turns one, and all that follows, is a numbered correction. */
+function bookChange(book: Book, { before, after }: PaymentChange, earlier: number): void {
+  const { id, planId, asset, account, amount, returnedAmount } = after;
+  const [from, to] = [WHEREABOUTS[before.status], WHEREABOUTS[after.status]];
+  const returned = BigInt(returnedAmount) - BigInt(before.returnedAmount);
+  let corrections = earlier;
+  const record = (
+    kind: EntryKind,
+    units: bigint,
+    pockets: [Pocket, Pocket],
+    first?: Occasion,
+  ): void => {
+    const occasion: Occasion =
+      first && corrections === 0 ? first : { type: 'correction', part: ++corrections };
+    const isExplained = kind !== 'settlement' && kind !== 'return';
+    const cause = { ...occasion, id, planId, paymentId: id, reference: toBankId(id), isExplained };
+    book.record(cause, () => book.move({ asset, units }, ...pockets, kind));
+  };
 
-function bookReturn(book: Book, { before, after }: PaymentChange): void {
-  const { asset, account, returnedAmount } = after;
-  const units = BigInt(returnedAmount) - BigInt(before.returnedAmount);
-  if (units <= 0n) return;
-  book.record(causeOf(after, { type: 'return', part: returnedAmount }), () =>
-    book.move({ asset, units }, SYSTEM.payouts, available(account), 'return'),
-  );
+  if (from !== to) {
+    const first = from === 'inFlight' ? ({ type: 'outcome', part: 0 } as const) : undefined;
+    record(KIND_OF_MOVE[to], BigInt(amount), [pocketOf(before), pocketOf(after)], first);
+  }
+  if (returned < 0n) record('reversal', -returned, [available(account), SYSTEM.payouts]);
+  if (returned > 0n) {
+    const first = { type: 'return', part: returnedAmount } as const;
+    record('return', returned, [SYSTEM.payouts, available(account)], first);
+  }
 }
 
 function pocketOf({ status, account }: Payment): Pocket {

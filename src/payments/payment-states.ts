@@ -23,66 +23,80 @@ export const ATTENTION_REASONS = [
   'payee_not_verified',
   'blocked_by_bank',
   'debited_twice',
+  'rejected_after_acceptance',
+  'report_contradictory',
+  'payee_mismatch',
 ] as const;
 export type AttentionReason = (typeof ATTENTION_REASONS)[number];
 
 /**
- * Where the bank contradicts a payment, gravest last. No later outcome ends these, and only a graver
- * one takes their place, so that the order of messages makes no difference.
+ * Where the bank contradicts a payment, gravest last. No later outcome ends these, and the gravest is
+ * shown, so that the order of messages makes no difference.
  */
-export const CONTRADICTIONS: readonly (AttentionReason | null)[] = [
+export const CONTRADICTIONS: readonly AttentionReason[] = [
   'return_mismatch',
   'debit_mismatch',
   'rejected_after_settlement',
   'returned_after_refund',
   'settled_after_refund',
   'debited_twice',
+  'payee_mismatch',
 ];
 
-/** A rejection that may be about a second copy of the payment, while the first was paid. */
-type DoubtfulRejection = 'rejectAsDuplicate' | 'rejectVaguelyAfterResend';
-type BankSignal = 'accept' | 'settle' | 'reject' | 'return' | 'returnMismatch' | Debit;
+/** A rejection that may be about a second copy of the payment, or about other payments. */
+type DoubtfulRejection =
+  | 'rejectAsDuplicate'
+  | 'rejectVaguelyAfterResend'
+  | 'rejectVaguelyByHand'
+  | 'rejectContradictorily';
 /** Booked on the account, as opposed to a status. */
-type Debit = 'debit' | 'debitAgain' | 'debitMismatch';
+type Debit = 'debit' | 'debitAgain' | 'debitMismatch' | 'debitToOtherPayee';
 /** The bank holds the payment back, and may yet pay or reject it. */
 type Hold = 'payeeNotVerified' | 'block';
+type BankSignal = 'accept' | 'settle' | 'reject' | 'return' | 'returnMismatch' | Debit | Hold;
 type OwnSignal = 'submit' | 'cancel' | 'confirmSettled' | 'confirmRejected' | 'matchDebit';
-export type Signal = BankSignal | DoubtfulRejection | Hold | OwnSignal;
+/** `rejectVaguelyByHand` is for a file that a person has had, and so may have handed in twice. */
+export type Signal = BankSignal | DoubtfulRejection | OwnSignal;
 
 type Transitions = Partial<Record<Signal, PaymentStatus | { attention: AttentionReason }>>;
 
+const DOUBTFUL_ENTRIES: Transitions = {
+  debitAgain: { attention: 'debited_twice' },
+  debitMismatch: { attention: 'debit_mismatch' },
+  debitToOtherPayee: { attention: 'payee_mismatch' },
+  returnMismatch: { attention: 'return_mismatch' },
+};
+
 const WHILE_OPEN: Transitions = {
+  ...DOUBTFUL_ENTRIES,
   settle: 'settled',
   debit: 'settled',
   matchDebit: 'settled',
-  debitAgain: { attention: 'debited_twice' },
   reject: 'rejected',
   return: 'returned',
   rejectAsDuplicate: { attention: 'rejected_as_duplicate' },
   rejectVaguelyAfterResend: { attention: 'rejected_after_resend' },
+  rejectContradictorily: { attention: 'report_contradictory' },
   payeeNotVerified: { attention: 'payee_not_verified' },
   block: { attention: 'blocked_by_bank' },
-  debitMismatch: { attention: 'debit_mismatch' },
-  returnMismatch: { attention: 'return_mismatch' },
   confirmSettled: 'settled',
   confirmRejected: 'rejected',
 };
 
 const ONCE_PAID: Transitions = {
-  debitAgain: { attention: 'debited_twice' },
-  debitMismatch: { attention: 'debit_mismatch' },
+  ...DOUBTFUL_ENTRIES,
   return: 'returned',
   reject: { attention: 'rejected_after_settlement' },
   rejectAsDuplicate: { attention: 'rejected_after_settlement' },
   rejectVaguelyAfterResend: { attention: 'rejected_after_settlement' },
-  returnMismatch: { attention: 'return_mismatch' },
+  rejectVaguelyByHand: { attention: 'rejected_after_settlement' },
 };
 
 const ONCE_REFUNDED: Transitions = {
+  ...DOUBTFUL_ENTRIES,
   returnMismatch: { attention: 'returned_after_refund' },
   debit: { attention: 'settled_after_refund' },
   debitAgain: { attention: 'settled_after_refund' },
-  debitMismatch: { attention: 'debit_mismatch' },
 };
 
 /** Every change that a payment can undergo. A signal that is not listed for a status is ignored. */
@@ -91,15 +105,20 @@ export const TRANSITIONS: Record<PaymentStatus, Transitions> = {
     submit: 'submitted',
     cancel: 'cancelled',
     returnMismatch: { attention: 'return_mismatch' },
-    debit: { attention: 'debit_mismatch' },
     debitMismatch: { attention: 'debit_mismatch' },
   },
-  submitted: { ...WHILE_OPEN, accept: 'accepted' },
-  accepted: WHILE_OPEN,
-  settled: { ...ONCE_PAID, confirmSettled: 'settled', confirmRejected: 'rejected' },
-  returned: { ...ONCE_PAID, confirmSettled: 'returned' },
+  submitted: { ...WHILE_OPEN, accept: 'accepted', rejectVaguelyByHand: 'rejected' },
+  accepted: { ...WHILE_OPEN, rejectVaguelyByHand: { attention: 'rejected_after_acceptance' } },
+  settled: {
+    ...ONCE_PAID,
+    matchDebit: 'settled',
+    confirmSettled: 'settled',
+    confirmRejected: 'rejected',
+  },
+  returned: { ...ONCE_PAID, matchDebit: 'returned', confirmSettled: 'returned' },
   rejected: {
     ...ONCE_REFUNDED,
+    reject: 'rejected',
     matchDebit: 'settled',
     settle: { attention: 'settled_after_refund' },
     return: { attention: 'returned_after_refund' },

@@ -3,17 +3,6 @@ import { UnitsColumn, primaryKey } from '../platform/database/columns.js';
 import type { Instruction, SchemeName } from './instruction.js';
 import type { AttentionReason, PaymentStatus } from './payment-states.js';
 
-export interface ReportedReturn {
-  /** The kind of message that told of it. */
-  type: string;
-  /** Empty if it has none of its own. */
-  id: string;
-  /** Zero for a return that could not be credited, such as one in another currency. */
-  units: string;
-  /** Empty if the bank gave none. Absent from returns that were stored before dates were. */
-  date?: string;
-}
-
 const KeyColumn = primaryKey('payments_pkey');
 
 @Entity('payments')
@@ -50,9 +39,7 @@ export class Payment {
   /** The bank's own words for it. */
   @Column('text', { nullable: true }) reasonText!: string | null;
   @Column('text', { nullable: true }) attention!: AttentionReason | null;
-  /** Every distinct return that the bank has reported. */
-  @Column('jsonb') returns!: ReportedReturn[];
-  /** What has been credited for them. */
+  /** What has been credited for its returns. */
   @UnitsColumn() returnedAmount!: string;
   /** From the operator who last resolved it. */
   @Column('text', { nullable: true }) note!: string | null;

@@ -20,18 +20,18 @@ const INSERT_PAYMENTS = prepared(`
     INSERT INTO payment_lookups (tenant_id, payment_id, asset, amount, account_key, name_key,
       text_key, search_text)
     SELECT $1, id, asset, amount, "accountKey", "nameKey", "textKey", "searchText" FROM p)
-  INSERT INTO payments (tenant_id, status, returns, returned_amount, id, file_id, plan_id,
+  INSERT INTO payments (tenant_id, status, returned_amount, id, file_id, plan_id,
     plan_reference, step, uetr, account, asset, amount, bank_account_id, scheme, batch, instruction,
     execution_date, created_at)
-  SELECT $1, 'queued', '[]', 0, id, "fileId", "planId", "planReference", step, uetr, account, asset,
+  SELECT $1, 'queued', 0, id, "fileId", "planId", "planReference", step, uetr, account, asset,
     amount, "bankAccountId", scheme, batch, instruction, "executionDate", "createdAt" FROM p`);
 
 const UPDATE_PAYMENTS = prepared(`
   UPDATE payments SET status = p.status, reason = p.reason, reason_text = p."reasonText",
-    attention = p.attention, returns = p.returns, returned_amount = p."returnedAmount",
+    attention = p.attention, returned_amount = p."returnedAmount",
     note = p.note, execution_date = p."executionDate"
   FROM json_to_recordset($1) AS p ("tenantId" uuid, id uuid, status text, reason text,
-    "reasonText" text, attention text, returns jsonb, "returnedAmount" numeric, note text,
+    "reasonText" text, attention text, "returnedAmount" numeric, note text,
     "executionDate" date)
   WHERE (payments.tenant_id, payments.id) = (p."tenantId", p.id)`);
 

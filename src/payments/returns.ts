@@ -1,53 +1,74 @@
-import type { ReportedReturn } from './payment.entity.js';
+import { groupBy } from '../platform/group-by.js';
+import type { Evidence } from './evidence.js';
 
-/** The very same list if it holds the return already. */
-export function withReturn(
-  returns: ReportedReturn[],
-  added: ReportedReturn | undefined,
-): ReportedReturn[] {
-  const isKnown = (known: ReportedReturn): boolean =>
-    isAlike(known, added) &&
-    known.id === added?.id &&
-    (known.id !== '' || known.date === added.date);
-  return !added || returns.some(isKnown) ? returns : [...returns, added];
+/** Credits for one payment. Every series tells of the same ones, so only the series that has told the most counts. */
+export class Returns {
+  private told: Evidence[] = [];
+
+  get length(): number {
+    return this.told.length;
+  }
+
+  get total(): bigint {
+    const sums = [...groupBy(this.distinct(), ({ series }) => series).values()].map(sumOf);
+    return sums.reduce((largest, sum) => (sum > largest ? sum : largest), 0n);
+  }
+
+  totalIn(series: string | undefined): bigint {
+    return sumOf(this.distinct().filter((one) => one.series === series));
+  }
+
+  /** The booked returns whose amount is that of no pacs.004, nor of their sum. None if there is no pacs.004. */
+  get mismatched(): Evidence[] {
+    const credits = this.distinct();
+    const announced = credits.filter(({ series }) => series === 'pacs.004');
+    if (announced.length === 0) return [];
+    const fitting = [...announced.map(unitsOf), sumOf(announced)];
+    return credits.filter((credit) => !fitting.includes(unitsOf(credit)));
+  }
+
+  has(credit: Evidence): boolean {
+    return this.told.some((known) => isSame(known, credit) && unitsOf(known) >= unitsOf(credit));
+  }
+
+  /** A line counts once, for the most that has been said of it. */
+  with(credit: Evidence): Returns {
+    const more = new Returns();
+    more.told = [...this.told.filter((known) => !isSame(known, credit)), credit];
+    return more;
+  }
+
+  private distinct(): Evidence[] {
+    return this.told.filter(
+      (one, index) =>
+        !this.told.some((other, at) => at !== index && repeats(one, other, at < index)),
+    );
+  }
 }
 
-/** Each kind of message tells of the same returns, so the kind that has told the most counts. */
-export function totalReturned(returns: ReportedReturn[], paid: string): string {
-  const sums = [...new Set(returns.map(({ type }) => type))].map((type) =>
-    sumOfKind(returns, type),
+function isSame(a: Evidence, b: Evidence): boolean {
+  if (a.lineId ?? b.lineId) return a.lineId === b.lineId;
+  return (
+    isAlike(a, b) && a.reference === b.reference && (a.reference !== undefined || a.date === b.date)
   );
-  const largest = sums.reduce((a, b) => (a > b ? a : b), 0n);
-  return largest > BigInt(paid) ? paid : String(largest);
 }
 
-export function sumOfKind(returns: ReportedReturn[], kind: string): bigint {
-  return distinct(returns.filter(({ type }) => type === kind)).reduce(
-    (sum, { units }) => sum + BigInt(units),
-    0n,
-  );
+/** An advice with no id repeats any other of its amount and date. A line repeats one that a bank has moved to another day. */
+function repeats(one: Evidence, other: Evidence, isOtherEarlier: boolean): boolean {
+  if (!isAlike(one, other)) return false;
+  if (!one.lineId) return !one.reference && (!one.date || one.date === other.date);
+  const hasSameReference = one.reference !== undefined && one.reference === other.reference;
+  return isOtherEarlier && hasSameReference && one.date !== other.date;
 }
 
-/** The booked returns whose amount is that of no pacs.004, nor of their sum. None if there is no pacs.004. */
-export function mismatchedReturns(returns: ReportedReturn[]): ReportedReturn[] {
-  const credits = distinct(returns).filter(({ units }) => units !== '0');
-  const announced = credits
-    .filter(({ type }) => type === 'pacs.004')
-    .map(({ units }) => BigInt(units));
-  if (announced.length === 0) return [];
-  const fitting = [...announced, announced.reduce((a, b) => a + b)];
-  return credits.filter(({ units }) => !fitting.includes(BigInt(units)));
+function isAlike(a: Evidence, b: Evidence): boolean {
+  return a.series === b.series && a.units === b.units;
 }
 
-/** One with no id of its own repeats any other of its amount and date, whichever came first. */
-function distinct(returns: ReportedReturn[]): ReportedReturn[] {
-  const repeats = (one: ReportedReturn, other: ReportedReturn): boolean =>
-    other !== one &&
-    isAlike(one, other) &&
-    (one.date === '' || (other.date ?? one.date) === one.date);
-  return returns.filter((one) => one.id !== '' || !returns.some((other) => repeats(one, other)));
+function sumOf(credits: Evidence[]): bigint {
+  return credits.reduce((sum, credit) => sum + unitsOf(credit), 0n);
 }
 
-function isAlike(one: ReportedReturn, other: ReportedReturn | undefined): boolean {
-  return one.type === other?.type && one.units === other.units;
+function unitsOf({ units = '0' }: Evidence): bigint {
+  return BigInt(units);
 }

@@ -4,61 +4,111 @@ import {
   type Signal,
   TRANSITIONS,
 } from './payment-states.js';
-import type { Payment, ReportedReturn } from './payment.entity.js';
-import { mismatchedReturns, totalReturned, withReturn } from './returns.js';
+import type { Payment } from './payment.entity.js';
+
+/** All that can change in a payment once it is with the bank. */
+export type PaymentState = Pick<Payment, (typeof STATE_FIELDS)[number]>;
+
+const STATE_FIELDS = [
+  'status',
+  'attention',
+  'reason',
+  'reasonText',
+  'returnedAmount',
+  'note',
+] as const;
+
+/** A state with every flag that stands, so that a lesser one shows again when a graver one ends. */
+export interface Standing extends Omit<PaymentState, 'attention'> {
+  flags: AttentionReason[];
+}
 
 export interface PaymentChange {
   before: Payment;
   after: Payment;
 }
 
-/** Its status or money changed, rather than only a note on it. */
-export function hasProgressed({ before, after }: PaymentChange): boolean {
-  return after.status !== before.status || after.returnedAmount !== before.returnedAmount;
-}
-
-/** Something that happened to a payment. */
 export interface Occurrence {
   signal: Signal;
   reason?: string;
   reasonText?: string;
-  returned?: ReportedReturn;
-  note?: string;
 }
 
-/** The payment after the occurrence: the very same object if nothing changed. */
-export function transition(payment: Payment, occurrence: Occurrence): Payment {
-  const rule = TRANSITIONS[payment.status][occurrence.signal];
-  if (rule === undefined) return payment;
-  const returns = withReturn(payment.returns, occurrence.returned);
-  if (occurrence.signal === 'return' && returns === payment.returns) return payment;
+/** Its status or money changed, rather than only a note on it. */
+export function hasProgressed({
+  before,
+  after,
+}: Record<'before' | 'after', Omit<PaymentState, 'attention'>>): boolean {
+  return after.status !== before.status || after.returnedAmount !== before.returnedAmount;
+}
 
-  if (typeof rule !== 'string') {
-    const attention = graver(payment.attention, rule.attention);
-    if (payment.attention === attention && returns === payment.returns) return payment;
-    return {
-      ...payment,
-      returns,
-      attention,
-      // A contradiction leaves the reason that stands, unless that only explained a hold.
-      ...(isHeld(payment) ? reasonAmong(occurrence) : reasonAmong(payment, occurrence)),
-    };
-  }
+export function standingOf(state: PaymentState): Standing {
+  const { status, attention, reason, reasonText, returnedAmount, note } = state;
+  return { status, reason, reasonText, returnedAmount, note, flags: attention ? [attention] : [] };
+}
 
-  // Returns that came after a refund were kept, and count once an operator confirms the payment.
-  const status =
-    rule === 'settled' && returns.some(({ units }) => units !== '0') ? 'returned' : rule;
+/** It shows the gravest contradiction, or else the latest doubt. */
+export function stateOf({ flags, ...state }: Standing): PaymentState {
+  const gravest = CONTRADICTIONS.findLast((flag) => flags.includes(flag));
+  return { ...state, attention: gravest ?? flags.at(-1) ?? null };
+}
+
+/** The fields that `to` has other values in. Undefined if there are none. */
+export function differencesFrom(
+  from: PaymentState,
+  to: PaymentState,
+): Partial<PaymentState> | undefined {
+  const fields = STATE_FIELDS.filter((field) => from[field] !== to[field]);
+  return fields.length > 0
+    ? Object.fromEntries(fields.map((field) => [field, to[field]]))
+    : undefined;
+}
+
+/** One step by the transition table. It leaves the returned amount alone. */
+export function transition(standing: Standing, occurrence: Occurrence): Standing {
+  const rule = TRANSITIONS[standing.status][occurrence.signal];
+  if (rule === undefined) return standing;
+  if (typeof rule !== 'string') return flagged(standing, rule.attention, occurrence);
+  const isRepeat = rule === standing.status && occurrence.signal === 'reject';
+  const reasons = isRepeat ? [standing, occurrence] : [occurrence, standing];
   return {
-    ...payment,
-    status,
-    returns,
-    returnedAmount: status === 'returned' ? totalReturned(returns, payment.amount) : '0',
-    ...(status === 'settled' ? reasonAmong() : reasonAmong(occurrence, payment)),
-    attention: occurrence.returned
-      ? attentionAfterReturn(payment, returns)
-      : attentionAfter(payment, occurrence.signal),
-    note: occurrence.note ?? payment.note,
+    ...standing,
+    ...(rule === 'settled' ? reasonAmong() : reasonAmong(...reasons)),
+    status: rule,
+    flags: standing.flags.filter((flag) => outlasts(flag, occurrence.signal)),
   };
+}
+
+export function flagged(
+  standing: Standing,
+  flag: AttentionReason,
+  cause: Partial<Explanation> = {},
+): Standing {
+  const shown = stateOf(standing).attention;
+  // A contradiction leaves the reason that stands, unless that only explained a hold.
+  const isHeld = shown === 'payee_not_verified' || shown === 'blocked_by_bank';
+  return {
+    ...standing,
+    ...(isHeld && flag !== shown ? reasonAmong(cause) : reasonAmong(standing, cause)),
+    flags: [...unflagged(standing, flag).flags, flag],
+  };
+}
+
+export function unflagged(standing: Standing, flag: AttentionReason): Standing {
+  return { ...standing, flags: standing.flags.filter((other) => other !== flag) };
+}
+
+const ANSWERED_BY_MATCH: AttentionReason[] = [
+  'settled_after_refund',
+  'returned_after_refund',
+  'payee_mismatch',
+];
+
+/** An outcome ends the doubt about an open payment. A contradiction is for a person to clear. */
+function outlasts(flag: AttentionReason, signal: Signal): boolean {
+  if (signal === 'confirmSettled' || signal === 'confirmRejected') return false;
+  if (signal === 'matchDebit' && ANSWERED_BY_MATCH.includes(flag)) return false;
+  return signal === 'accept' || CONTRADICTIONS.includes(flag);
 }
 
 type Explanation = Pick<Payment, 'reason' | 'reasonText'>;
@@ -67,31 +117,4 @@ type Explanation = Pick<Payment, 'reason' | 'reasonText'>;
 function reasonAmong(...sources: Partial<Explanation>[]): Explanation {
   const given = sources.find(({ reason, reasonText }) => reason ?? reasonText);
   return { reason: given?.reason ?? null, reasonText: given?.reasonText ?? null };
-}
-
-function isHeld({ attention }: Payment): boolean {
-  return attention === 'payee_not_verified' || attention === 'blocked_by_bank';
-}
-
-/** An outcome ends the doubt about an open payment. A contradiction is for an operator to clear. */
-function attentionAfter({ attention }: Payment, signal: Signal): AttentionReason | null {
-  if (signal === 'confirmSettled' || signal === 'confirmRejected') return null;
-  if (signal === 'matchDebit' && attention === 'settled_after_refund') return null;
-  return signal === 'accept' || CONTRADICTIONS.includes(attention) ? attention : null;
-}
-
-/** A booked return may prove to fit after all, once its own pacs.004 has come. */
-function attentionAfterReturn(payment: Payment, returns: ReportedReturn[]): AttentionReason | null {
-  const attention = attentionAfter(payment, 'return');
-  const [before, after] = [mismatchedReturns(payment.returns), mismatchedReturns(returns)];
-  if (after.some((one) => !before.includes(one))) return graver(attention, 'return_mismatch');
-  const isExplained =
-    before.length > 0 && after.length === 0 && returns.every(({ units }) => units !== '0');
-  return isExplained && attention === 'return_mismatch' ? null : attention;
-}
-
-function graver(standing: AttentionReason | null, added: AttentionReason): AttentionReason {
-  return standing && CONTRADICTIONS.indexOf(standing) > CONTRADICTIONS.indexOf(added)
-    ? standing
-    : added;
 }

@@ -1,6 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { parseMessage } from '../banking/messages/message-reader.js';
-import { BankIntake } from '../banking/reconciliation/bank-intake.js';
+import { BankInbox } from '../banking/inbox/bank-inbox.js';
+import { parseMessage } from '../banking/inbox/message-reader.js';
 import { SYSTEM_ACTOR } from '../history/actor.js';
 import { Database } from '../platform/database/database.js';
 import { enqueue } from '../platform/jobs/enqueue.js';
@@ -27,7 +27,7 @@ export function deliverLateReturns(
     async run({ xml }: { xml: string }) {
       const message = await parseMessage(tenantId, Buffer.from(xml));
       await database.transaction((tx) =>
-        app.get(BankIntake).receive(tx, { tenantId, actor: SYSTEM_ACTOR }, message),
+        app.get(BankInbox).receive(tx, { tenantId, actor: SYSTEM_ACTOR }, message),
       );
     },
   });

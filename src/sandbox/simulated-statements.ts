@@ -1,11 +1,12 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import type { BankAccount } from '../banking/accounts/bank-account.entity.js';
-import { bankAccountWithNumber, lockBankAccounts } from '../banking/accounts/bank-accounts.js';
-import { parseMessage } from '../banking/messages/message-reader.js';
-import { BankStatement } from '../banking/messages/statements/bank-statement.entity.js';
-import { statementAccounts } from '../banking/messages/statements/statement-accounts.js';
-import { BankIntake } from '../banking/reconciliation/bank-intake.js';
+import { bankAccountsWithNumber, lockBankAccounts } from '../banking/accounts/bank-accounts.js';
+import { BankInbox } from '../banking/inbox/bank-inbox.js';
+import { parseMessage } from '../banking/inbox/message-reader.js';
 import { listOutstanding } from '../banking/reconciliation/report/outstanding.js';
+import { statementAccounts } from '../banking/statements/accounts/account-directory.js';
+import { BankStatement } from '../banking/statements/bank-statement.entity.js';
+import { pagesOf } from '../banking/statements/page-store.js';
 import { SYSTEM_ACTOR } from '../history/actor.js';
 import { toUnits } from '../money/amounts.js';
 import { toBankId } from '../payments/bank-ids.js';
@@ -40,7 +41,7 @@ export function deliverStatements(
         const xml = await statementOf(tx, tenantId, batch);
         if (!xml) return;
         const message = await parseMessage(tenantId, Buffer.from(xml));
-        await app.get(BankIntake).receive(tx, { tenantId, actor: SYSTEM_ACTOR }, message);
+        await app.get(BankInbox).receive(tx, { tenantId, actor: SYSTEM_ACTOR }, message);
       }),
   });
 }
@@ -52,14 +53,15 @@ async function statementOf(
   batch: BookedBatch,
 ): Promise<string | undefined> {
   const { batchId: messageId, number, asset } = batch;
-  const bankAccount = await bankAccountWithNumber(tx, { tenantId, asset, number });
+  const [bankAccount] = await bankAccountsWithNumber(tx, { tenantId, asset, number });
   if (!bankAccount) return undefined;
   const [account] = await statementAccounts(tx, tenantId, bankAccount.id);
   const order = { day: 'DESC', position: 'DESC' } as const;
   const earlier = account
     ? await tx.find(BankStatement, { where: { statementAccountId: account.id }, order })
     : [];
-  if (earlier.some((statement) => statement.messageId === messageId)) return undefined;
+  if (account && (await pagesOf(tx, account.id)).some((page) => page.messageId === messageId))
+    return undefined;
 
   const last = earlier.find(({ closing }) => closing !== null);
   const today = new Date().toISOString().slice(0, 10);

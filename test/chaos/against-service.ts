@@ -9,7 +9,7 @@ import { startFleet } from './fleet.ts';
 import { prepareFullDisk } from './full-disk.ts';
 import { ACCOUNTS, TENANT, openBooks, startBanks } from './group.ts';
 import { GUARDS } from './guards.ts';
-import { randomStream } from './random.ts';
+import { randomStream } from '../support/random.ts';
 import { newRestoreTally } from './restore.ts';
 import { newTally, retryingClient } from './retrying-client.ts';
 import { storm } from './storm.ts';

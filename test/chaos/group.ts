@@ -3,7 +3,7 @@ import { connect } from '../support/connections.ts';
 import { deposit, ok, setRates } from '../support/requests.ts';
 import { startGatewayDoor, startSftpDoor } from './bank-doors.ts';
 import { BookKeepingBank, asAmount } from './book-keeping-bank.ts';
-import { randomStream } from './random.ts';
+import { randomStream } from '../support/random.ts';
 
 export const TENANT = 'chaos';
 export const ACCOUNTS = Array.from({ length: 16 }, (_, index) => `account-${index}`);

@@ -2,7 +2,7 @@ import { sleep, times } from '../support/wait.ts';
 import { BACKUP_PROGRAMS } from './backup.ts';
 import { checkingClient } from './checking-client.ts';
 import { injectFaults } from './faults.ts';
-import { randomStream } from './random.ts';
+import { randomStream } from '../support/random.ts';
 import { newTally, retryingClient } from './retrying-client.ts';
 
 const CLIENTS = 64;

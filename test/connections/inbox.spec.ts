@@ -35,6 +35,21 @@ async function pgpKey(options = {}) {
   return (await openpgp.generateKey({ userIDs, format: 'object', ...options })).privateKey;
 }
 
+/** As older tools make a key: its self-signature does not say what it is for. */
+async function withoutFlags(key) {
+  const [{ userID, selfCertifications }] = key.users;
+  const [signature] = selfCertifications;
+  Object.assign(signature, { keyFlags: null, rawNotations: [] });
+  await signature.sign(
+    key.keyPacket,
+    { userID, key: key.keyPacket },
+    signature.created,
+    false,
+    openpgp.config,
+  );
+  return openpgp.readPrivateKey({ binaryKey: key.write() });
+}
+
 // This one reads a metric, which counts every tenant's files, so it runs alone.
 test('an unreadable file is listed, holds up no other, and is read again only when it changes', async ({
   customer,
@@ -69,6 +84,7 @@ test('an unreadable file is listed, holds up no other, and is read again only wh
   fs.rmSync(bank.path('in', '2-empty.xml'));
   await untilStatuses('settled', 'settled', 'settled');
   expect(Object.keys(await unreadable())).toEqual([
+    '2-empty.xml',
     '3-cut.zip',
     '4-mixed.zip',
     '5-huge.xml',
@@ -207,6 +223,8 @@ test.concurrent(
       '4-next-key.pgp',
     ]);
 
+    fs.rmSync(bank.path('in', '4-next-key.pgp'));
+    await customer.untilPolled();
     fs.writeFileSync(
       bank.path('bank.asc'),
       [bankKey, nextBankKey].map((key) => key.toPublic().armor()).join(''),
@@ -223,6 +241,87 @@ test.concurrent(
       /expired/,
     );
     expect(await held.statuses()).toEqual(['queued']);
+  },
+);
+
+test.concurrent(
+  'what a bank hands over once is kept, though the next file has its name, until it is forgotten',
+  async ({ customer }) => {
+    const { bank, settle, unreadable, untilStatuses, untilPolled } = await withPayments(customer, [
+      '1',
+      '2',
+    ]);
+    const cli = (...args) =>
+      it.world.cli('connections', ...args, 'house', '--tenant', customer.tenant);
+    const [broken, next] = [settle(0).replace('ACSC', 'A & B'), [settle(1)]];
+    bank.onStep = (step, path) => {
+      if (step === 'after CLOSE' && path === '/in/report.xml')
+        fs.rmSync(bank.path('in', 'report.xml'));
+      if (step === 'before OPENDIR' && bank.downloads.length === 1 && next[0])
+        bank.put('report.xml', next.pop());
+    };
+    bank.put('report.xml', broken);
+    await untilStatuses('submitted', 'settled');
+    await untilPolled();
+    expect(await unreadable()).toEqual({ 'report.xml': expect.stringContaining('&amp;') });
+    expect((await cli('remove')).stderr).toContain('the only copy of 1 unreadable');
+    expect((await cli('export', '--file', 'report.xml')).stdout).toBe(broken);
+    expect((await cli('forget', '--file', 'other.xml')).stderr).toContain('no unreadable file');
+
+    bank.put('stays.txt', 'no message');
+    await until('it is listed', async () => (await unreadable())['stays.txt']);
+    for (const name of ['report.xml', 'stays.txt'])
+      expect((await cli('forget', '--file', name)).code).toBe(0);
+    await untilPolled();
+    expect([await unreadable(), bank.downloads]).toEqual([
+      {},
+      ['report.xml', 'report.xml', 'stays.txt'],
+    ]);
+  },
+);
+
+test.concurrent(
+  'a file that was fetched, and then could not be applied, is applied from its copy',
+  async ({ customer }) => {
+    const { bank, settle, unreadable, untilStatuses, run } = await withPayments(customer, ['1']);
+    const guard = `CONSTRAINT stuck CHECK (payment_id <> '${run.payment.paymentId}') NOT VALID`;
+    await it.world.sql(`ALTER TABLE evidence ADD ${guard}`);
+    bank.put('a.xml', settle(0));
+    await until('it has failed', async () => (await unreadable())['a.xml']);
+    fs.rmSync(bank.path('in', 'a.xml'));
+    await it.world.sql('ALTER TABLE evidence DROP CONSTRAINT stuck');
+    await untilStatuses('settled');
+    expect([await unreadable(), bank.downloads]).toEqual([{}, ['a.xml']]);
+  },
+);
+
+test.concurrent(
+  'a PGP key with no flags, and a file encrypted to our primary key, are taken',
+  async ({ customer }) => {
+    const rsa = { type: 'rsa', rsaBits: 2048 };
+    const [own, bankKey] = [
+      await pgpKey(rsa),
+      await withoutFlags(await pgpKey({ ...rsa, subkeys: [] })),
+    ];
+    const { bank, settle, untilStatuses } = await withPayments(
+      customer,
+      ['1'],
+      async ({ path }) => {
+        fs.writeFileSync(path('bank.asc'), bankKey.toPublic().armor());
+        fs.writeFileSync(path('own.gpg'), own.write());
+        return { bankPgpKeyFile: path('bank.asc'), ownPgpKeyFile: path('own.gpg') };
+      },
+    );
+    const primary = await withoutFlags(await openpgp.readPrivateKey({ binaryKey: own.write() }));
+    primary.subkeys = [];
+    const sealed = await openpgp.encrypt({
+      message: await openpgp.createMessage({ binary: Buffer.from(settle(0)) }),
+      encryptionKeys: primary,
+      signingKeys: bankKey,
+      config: { allowMissingKeyFlags: true },
+    });
+    bank.put('a.asc', sealed);
+    await untilStatuses('settled');
   },
 );
 

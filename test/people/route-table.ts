@@ -62,12 +62,17 @@ export const ROUTES = {
   'POST /api/bank/messages': BANK,
   'GET /api/bank/unmatched': READ,
   'POST /api/bank/unmatched/{id}/match': { ...RECONCILE, body: ({ paymentId }) => ({ paymentId }) },
+  'POST /api/bank/unmatched/{id}/unmatch': RECONCILE,
   'POST /api/bank/unmatched/{id}/dismiss': { ...RECONCILE, body: { note: 'n' } },
   'POST /api/bank/unmatched/{id}/reopen': RECONCILE,
 
   'POST /api/bank/archives': BANK,
   'GET /api/bank/connections': READ,
   'GET /api/bank/statements': READ,
+  'POST /api/bank/statements/{statementId}/assign': {
+    ...RECONCILE,
+    body: ({ bankAccountId }) => ({ bankAccountId }),
+  },
   'GET /api/bank/lines': READ,
   'GET /api/bank/lines/{lineId}': READ,
   'POST /api/bank/lines/{lineId}/book': { ...RECONCILE, body: { account: 'main' } },

@@ -39,7 +39,8 @@ async function makeObjects(api) {
   await setRates(api, { USD: '1.1' });
   await tell(api, statusReport([[{ endToEndId: 'LOST' }, 'ACSC']]));
   const [{ id }] = ok(await api.get('/api/bank/unmatched')).data;
-  await tell(api, statement({ IBAN, asset: 'EUR' }, 2, 5, []));
+  const [{ statementId }] = (await tell(api, statement({ IBAN, asset: 'EUR' }, 2, 5, [])))
+    .statements;
   const [{ lineId }] = ok(await api.get('/api/bank/lines')).data;
   const rule = { bankAccountId, direction: 'debit', text: 'Fee', account };
   const { ruleId } = ok(await api.post('/api/bank/rules', rule), 201);
@@ -51,6 +52,7 @@ async function makeObjects(api) {
     paymentId,
     fileId,
     id,
+    statementId,
     lineId,
     ruleId,
     webhookId,

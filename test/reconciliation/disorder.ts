@@ -61,7 +61,7 @@ export function disorder(it) {
     LONG_ENOUGH,
     async () => {
       await openBankAccounts(it.api, 'EUR');
-      const { server } = it.second ?? (await it.instance());
+      const { server } = await it.instance();
       const apis = [it.api, client(server.url, it.api.apiKey)];
       const property = fc.asyncProperty(
         fc.array(fate, { minLength: 1, maxLength: 4 }),

@@ -161,7 +161,7 @@ const CASES = [
       bank.next({ amount: 40, id, isReturn: true, ref: 'B' }),
     ],
     ['returned', null],
-    [40],
+    [],
     890,
   ],
   [

@@ -97,9 +97,7 @@ export function explaining(it) {
     expect(items.map(({ outcome }) => outcome)).toEqual(Array(40).fill('applied'));
     expect([
       await bank.open(),
-      await it.world.count("mentions WHERE role = 'waiting' AND file_id = $1", [
-        payments[0].fileId,
-      ]),
+      await it.world.count('waiting_debits WHERE file_id = $1', [payments[0].fileId]),
     ]).toEqual([[-2], 0]);
   });
 
@@ -323,7 +321,7 @@ export function explaining(it) {
     const bank = await started();
     await tell(it.api, statement(bank, 2, 1000, [{ amount: -3, ref: 'A' }]));
     await tell(it.api, statement(bank, 3, 1000, [{ amount: -3, ref: 'A', on: 2 }]));
-    await tell(it.api, statement(bank, 4, 1000, [{ amount: -3, ref: 'A2', on: 2 }]));
+    await tell(it.api, statement(bank, 4, 1000, [{ amount: -3, ref: 'A2', on: 3 }]));
     const { lineId } = await bank.line('A2');
     const listed = () => bank.open();
     expect([await bank.causes(), (await listed()).length]).toEqual([

@@ -2,10 +2,12 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
 import { disorder } from './disorder.ts';
+import { doubts } from './doubts.ts';
 import { earlierMessages } from './earlier-messages.ts';
 import { eitherOrder } from './either-order.ts';
 import { explaining } from './explaining.ts';
 import { histories } from './histories.ts';
+import { restatements } from './restatements.ts';
 import { statements } from './statements.ts';
 import { unmatched } from './unmatched.ts';
 
@@ -13,6 +15,8 @@ const it = useService({}, ['--role', 'api']);
 
 describe.each([
   ['statements', statements],
+  ['restatements, pages and numbers', restatements],
+  ['doubts, and undoing', doubts],
   ['messages in either order', eitherOrder],
   ['explaining lines', explaining],
   ['unmatched items', unmatched],

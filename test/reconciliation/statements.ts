@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { tell } from '../support/payouts.ts';
 import { XML, listAll, ok, refused } from '../support/requests.ts';
-import { advice, company, march, newIban, statement } from '../support/statements.ts';
+import { REPORT, advice, company, march, newIban, statement } from '../support/statements.ts';
 import { zip } from '../support/zip.ts';
 
 const ZIP = { headers: { 'content-type': 'application/zip' } };
-const REPORT = ['BkToCstmrAcctRpt', 'Rpt'];
 const coffee = { amount: -4.5, text: 'Coffee', on: 2 };
 
 export function statements(it) {

@@ -9,14 +9,18 @@ export const march = (day) => `2026-03-${String(day).padStart(2, '0')}`;
 const signed = (amount) =>
   `<Amt Ccy="EUR">${Math.abs(amount).toFixed(2)}</Amt>${tag('CdtDbtInd', amount < 0 ? 'DBIT' : 'CRDT')}`;
 
-function transactionXml({ id, part, instructed, party, text, isReturn }, isDebit) {
+function transactionXml({ id, part, instructed, party, iban, text, isReturn }, isDebit) {
+  const role = isDebit ? 'Cdtr' : 'Dbtr';
   return tag(
     'TxDtls',
     [
       tag('Refs', tag('EndToEndId', id)),
       part && signed(part),
       tag('AmtDtls', tag('InstdAmt', instructed && `<Amt Ccy="EUR">${instructed}</Amt>`)),
-      tag('RltdPties', tag(isDebit ? 'Cdtr' : 'Dbtr', tag('Nm', party))),
+      tag(
+        'RltdPties',
+        tag(role, tag('Nm', party)) + tag(`${role}Acct`, tag('Id', tag('IBAN', iban))),
+      ),
       tag('RmtInf', tag('Ustrd', text)),
       isReturn && tag('RtrInf', tag('Rsn', tag('Cd', 'AC04'))),
     ]
@@ -26,13 +30,14 @@ function transactionXml({ id, part, instructed, party, text, isReturn }, isDebit
 }
 
 /** `amount` is a signed number of euros. `ref` is the bank's, and `id`, `batchId` and `fileId` are ours. */
-export function entryXml({ amount, ref, on, batchId, fileId, details, ...only }, day) {
+export function entryXml({ amount, ref, on, batchId, fileId, details, isReversal, ...only }, day) {
   const batch = tag('Btch', tag('MsgId', fileId) + tag('PmtInfId', batchId));
   const transactions = (details ?? [only]).map((one) => transactionXml(one, amount < 0));
   return tag(
     'Ntry',
     [
       signed(amount),
+      tag('RvslInd', isReversal && 'true'),
       tag('Sts', 'BOOK'),
       tag('BookgDt', tag('Dt', march(on ?? day))),
       tag('AcctSvcrRef', ref),
@@ -80,6 +85,20 @@ export function statement(
     ),
   );
 }
+
+/** The `root` of a camt.052. */
+export const REPORT = ['BkToCstmrAcctRpt', 'Rpt'];
+
+/** Makes a statement one page of a longer one, with interim balances between the pages. */
+export const paged = (xml, name, number, isLast) =>
+  xml
+    .replace(
+      '</GrpHdr>',
+      `${tag('MsgPgntn', tag('PgNb', number) + tag('LastPgInd', String(isLast)))}$&`,
+    )
+    .replace('<Acct>', `${tag('Id', name)}$&`)
+    .replace('OPBD', number === 1 ? 'OPBD' : 'ITBD')
+    .replace('CLBD', isLast ? 'CLBD' : 'ITBD');
 
 export const advice = (bank, day, entries) =>
   camt(

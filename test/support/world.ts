@@ -73,6 +73,10 @@ export class World {
     return until('a request waits for a lock', async () => (await this.count(blocked)) >= sessions);
   }
 
+  get settings() {
+    return readSettings({ DATABASE_URL: this.databaseUrl });
+  }
+
   cli(...args) {
     return runCli({ DATABASE_URL: this.databaseUrl }, ...args);
   }
@@ -92,7 +96,7 @@ export class World {
   }
 
   async openDatabase() {
-    const settings = readSettings({ DATABASE_URL: this.databaseUrl });
+    const { settings } = this;
     const source = await requestDataSource(settings);
     this.onClose(() => source.destroy());
     return new Database(await source.initialize(), settings);

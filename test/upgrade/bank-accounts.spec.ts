@@ -22,7 +22,7 @@ test('released payments are tied to the bank account that their file names, thou
   await world.sql('UPDATE bank_accounts SET holder = $1', [replacement]);
   const source = await (await maintenanceDataSource(world)).initialize();
   world.onClose(() => source.destroy());
-  await migrateUp(source, world.databaseUrl);
+  await migrateUp(source, world.settings);
   const api = client((await world.serve({}, ['--role', 'api'])).url, apiKey);
 
   const bankAccounts = await listAll(api, '/api/bank-accounts');

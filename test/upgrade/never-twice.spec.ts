@@ -38,7 +38,7 @@ test('payments and keys from before the upgrade guard against a repeat, and it b
   const source = await (await maintenanceDataSource(world)).initialize();
   world.onClose(() => source.destroy());
   while (await world.count("migrations WHERE name > '021'")) await migrateDown(source);
-  await migrateUp(source, world.databaseUrl);
+  await migrateUp(source, world.settings);
   await world.serve({ PORT: port }, ['--role', 'api']);
 
   expect(await storedKeys()).toEqual(keys);
@@ -51,4 +51,24 @@ test('payments and keys from before the upgrade guard against a repeat, and it b
     'ALTER TABLE away RENAME TO idempotency_keys; UPDATE plans SET key_digest = NULL',
   );
   expect(await createAll()).toEqual(planIds);
+});
+
+test('what knows of holds is not reverted during one, nor while a file is held', async () => {
+  const world = await newWorld();
+  onTestFinished(() => world.close());
+  const { url, kill } = await world.serve({}, ['--role', 'api']);
+  const api = client(url, await world.apiKey('acme'));
+  await openBankAccounts(api, 'EUR');
+  await deposit(api, 'main', 'EUR', '100');
+  ok(await execute(api, [payTo('1', { IBAN: randomIban() })]));
+  await kill();
+
+  const source = await (await maintenanceDataSource(world)).initialize();
+  world.onClose(() => source.destroy());
+  for (const command of [['hold'], ['resume', '--confirm']]) {
+    expect((await world.cli(...command)).code).toBe(0);
+    while (await world.count("migrations WHERE name > '026'")) await migrateDown(source);
+    await expect(migrateDown(source)).rejects.toThrow('on hold or has held files');
+    await migrateUp(source, world.settings);
+  }
 });

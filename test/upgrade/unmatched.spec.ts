@@ -1,12 +1,14 @@
 // Version 0.1 kept no lines, and listed every entry that named no payment as unmatched.
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { DismissedItems } from '../../dist/migrations/022_dismissed_items.js';
+import { migrateDown, migrateUp } from '../../dist/src/cli/schema.js';
+import { maintenanceDataSource } from '../../dist/src/platform/database/data-source.js';
 import { newId } from '../../dist/src/platform/database/ids.js';
 import { useService } from '../support/fixture.ts';
 import { tell } from '../support/payouts.ts';
 import { listAll, ok } from '../support/requests.ts';
 import { company, statement } from '../support/statements.ts';
+import { until } from '../support/wait.ts';
 
 const it = useService({}, ['--role', 'api']);
 
@@ -33,7 +35,7 @@ async function keptEarlier({ bankAccountId }, type, xml, statuses, isUnread = tr
   }
 }
 
-test('at the first start, entries leave the list as they become lines, and the others stay', async () => {
+test('with `migrate`, entries leave the list as they become lines, and the others stay', async () => {
   const bank = await company(it.api);
   const unreadable = statement(bank, 5, 0, entries('UNREADABLE')).replace('>5.00<', '>five<');
   const advice = statement(bank, 4, -10, entries('ADVICE'), { root, closing: null });
@@ -44,7 +46,11 @@ test('at the first start, entries leave the list as they become lines, and the o
   });
   await keptEarlier(bank, 'camt.052', advice, { ADVICE: 'BOOK' });
   await keptEarlier(bank, 'camt.053', unreadable, { UNREADABLE: 'BOOK' });
-  await it.instance();
+  expect((await it.world.cli('serve')).stderr).toMatch(/yet to be read.*currencicombo migrate/);
+  expect(await it.world.cli('migrate')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('makes no statement'),
+  });
 
   expect((await bank.lines()).map(({ endToEndId }) => endToEndId)).toEqual(['B', 'A']);
   expect(await listed(it.api)).toEqual(['ADVICE', 'PENDING', 'UNREADABLE']);
@@ -62,8 +68,13 @@ test("the migration takes a camt.052's entries off the list, if they were made l
   await keptEarlier(await company(stranger), 'camt.052', xml, { LINE: 'BOOK' }, false);
   expect(await listed(api)).toEqual(['LINE', 'OTHER']);
 
-  const [migration, runner] = [new DismissedItems(), { query: (sql) => it.world.sql(sql) }];
-  await migration.down(runner);
-  await migration.up(runner);
+  const source = await (await maintenanceDataSource(it.world)).initialize();
+  while (await it.world.count("migrations WHERE name > '022'")) await migrateDown(source);
+  // Version 0.2 kept the item of every line.
+  await it.world.sql("UPDATE bank_lines SET item = $1 WHERE end_to_end_id = 'LINE'", [
+    { kind: 'debit', endToEndId: 'LINE', amount: { value: '5.00' } },
+  ]);
+  await migrateUp(source, it.world.settings).finally(() => source.destroy());
+  await until('it is ready again', async () => (await api.get('/ready')).status === 200);
   expect([await listed(api), await listed(stranger)]).toEqual([['OTHER'], ['LINE']]);
 });

@@ -52,10 +52,10 @@ async function shape() {
 
 test('a released database goes up, back down to what it was, and up again', async () => {
   const released = await shape();
-  await migrateUp(source, world.databaseUrl);
+  await migrateUp(source, world.settings);
   while ((await world.count('migrations')) > RELEASED_MIGRATIONS) await migrateDown(source);
   expect(await shape()).toEqual(released);
-  await migrateUp(source, world.databaseUrl);
+  await migrateUp(source, world.settings);
 });
 
 test('it reads as it did, and its keys replay byte for byte', async () => {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../history/actor.js';
 import { oldAndNew, recordHistory } from '../../history/history-log.js';
+import { areOtherBanks, bankOfParty } from '../../parties/banks.js';
 import { numberOf } from '../../parties/party.js';
 import { Hook } from '../../platform/database/hook.js';
 import { newId } from '../../platform/database/ids.js';
@@ -12,8 +13,8 @@ import type { BankAccount } from './bank-account.entity.js';
 import type { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
 import {
   type ListedBankAccount,
-  bankAccountWithNumber,
   bankAccountsFor,
+  bankAccountsWithNumber,
   findBankAccount,
   lockBankAccounts,
 } from './bank-accounts.js';
@@ -47,9 +48,9 @@ export class BankAccountEditor {
       accounts: accounts.toSorted(),
     };
     lockBankAccounts(tx, author.tenantId);
-    const existing = await bankAccountWithNumber(tx, added);
+    const existing = atSameBank(await bankAccountsWithNumber(tx, added), holder);
     if (existing) {
-      const detail = `Bank account ${existing.id} already has this number and currency.`;
+      const detail = `Bank account ${existing.id} already has this number and currency, and no code shows that it is at another bank.`;
       throw new Refusal('bank_account_exists', detail);
     }
     return this.insert(tx, author, added);
@@ -79,10 +80,12 @@ export class BankAccountEditor {
   ): Promise<BankAccount> {
     const named = { ...blank(author.tenantId, asset, holder), isDefault: true, madeByPut: true };
     lockBankAccounts(tx, author.tenantId);
-    const [existing, defaults] = await Promise.all([
-      bankAccountWithNumber(tx, named),
+    const [numbered, defaults] = await Promise.all([
+      bankAccountsWithNumber(tx, named),
       bankAccountsFor(tx, author.tenantId, []),
     ]);
+    const existing =
+      atSameBank(numbered, holder) ?? numbered.find(({ madeByPut }) => madeByPut) ?? numbered[0];
     const former = defaults.find((bank) => bank.asset === asset && bank.id !== existing?.id);
     if (former) {
       rememberKeptAccounts(tx, former);
@@ -154,6 +157,13 @@ function update(
   tx.send(UPDATE, [tenantId, id, JSON.stringify(holder), numberOf(holder), label, isDefault]);
   recordHistory(tx, author, { action: 'bank_account.changed', subject: id, detail });
   return after;
+}
+
+function atSameBank(numbered: ListedBankAccount[], holder: Debtor): ListedBankAccount | undefined {
+  const bank = bankOfParty(holder);
+  return numbered.find(
+    (other) => holder.IBAN !== undefined || !areOtherBanks(bank, bankOfParty(other.holder)),
+  );
 }
 
 /** `PUT` may correct the BIC that it gave, but not move a company's account number to another bank. */

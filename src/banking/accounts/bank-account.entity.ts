@@ -1,4 +1,4 @@
-import { Column, Entity, ForeignKey, Index, Unique } from 'typeorm';
+import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { Tenant } from '../../identity/tenant.entity.js';
 import { primaryKey } from '../../platform/database/columns.js';
 import type { Debtor } from '../formats/iso20022/writing/pain001-parties.js';
@@ -7,7 +7,7 @@ const KeyColumn = primaryKey('bank_accounts_pkey');
 
 /** One currency of one of the tenant's own accounts at a bank. It is never deleted. */
 @Entity('bank_accounts')
-@Unique('bank_accounts_one_per_number', ['tenantId', 'asset', 'number'])
+@Index('bank_accounts_by_number', ['tenantId', 'asset', 'number'])
 @Index('bank_accounts_one_default', ['tenantId', 'asset'], { unique: true, where: 'is_default' })
 @ForeignKey('bank_connections', ['tenantId', 'connection'], ['tenantId', 'name'], {
   name: 'bank_accounts_connection',

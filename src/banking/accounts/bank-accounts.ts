@@ -23,7 +23,7 @@ const BY_IDS = statement<ListedBankAccount>(`${select()}
 const BY_NUMBER = statement<ListedBankAccount>(`${select()}
   FROM bank_accounts b
   WHERE tenant_id = $1 AND asset = $2 AND translate(number, './-', '') = translate($3, './-', '')
-  ORDER BY number = $3 DESC LIMIT 1`);
+  ORDER BY number = $3 DESC, id`);
 
 const FOR_LEDGER_ACCOUNTS = prepared<ListedBankAccount>(`${select('AND account = ANY ($2)')}
   FROM (
@@ -67,13 +67,12 @@ export async function findBankAccount(
   return bankAccount;
 }
 
-/** However the number is punctuated. */
-export async function bankAccountWithNumber(
+/** However the number is punctuated, and at whichever bank. */
+export function bankAccountsWithNumber(
   db: Queryable,
   { tenantId, asset, number }: Pick<BankAccount, 'tenantId' | 'asset' | 'number'>,
-): Promise<ListedBankAccount | undefined> {
-  const [bankAccount] = await db.query(BY_NUMBER, [tenantId, asset, number]);
-  return bankAccount;
+): Promise<ListedBankAccount[]> {
+  return db.query(BY_NUMBER, [tenantId, asset, number]);
 }
 
 /** The defaults, and those that list any of the ledger accounts. Their lists hold no others. */

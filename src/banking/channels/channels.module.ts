@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { JobsModule } from '../../platform/jobs/jobs.module.js';
 import { FilesModule } from '../files/files.module.js';
-import { ReconciliationModule } from '../reconciliation/reconciliation.module.js';
+import { InboxModule } from '../inbox/inbox.module.js';
 import { ConnectionGauges } from './connections/connection-status.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Dispatcher } from './dispatcher.js';
@@ -11,7 +11,7 @@ import { OutboxSender } from './sync/outbox-sender.js';
 import { SyncRunner } from './sync/sync-runner.js';
 
 @Module({
-  imports: [FilesModule, ReconciliationModule, JobsModule],
+  imports: [FilesModule, InboxModule, JobsModule],
   controllers: [ConnectionsController],
   providers: [Dispatcher, GatewaySender, SyncRunner, OutboxSender, InboxPoller, ConnectionGauges],
 })

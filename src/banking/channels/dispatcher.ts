@@ -16,8 +16,8 @@ import { lockFile } from '../files/lock-files.js';
 import { shortenFileWaits } from '../files/sending/outgoing-files.js';
 import type { SendJob } from '../files/sending/send-job.js';
 import type { WorkingFile } from '../files/working-file.js';
-import { type Message, parseMessage } from '../messages/message-reader.js';
-import { BankIntake } from '../reconciliation/bank-intake.js';
+import { BankInbox } from '../inbox/bank-inbox.js';
+import { type Message, parseMessage } from '../inbox/message-reader.js';
 import { type Receipt, type Transport, TransportError } from './transport.js';
 
 // Inside the job's time limit, with room to record the outcome.
@@ -41,7 +41,7 @@ export class Dispatcher {
   constructor(
     private readonly database: Database,
     private readonly writer: FileWriter,
-    private readonly intake: BankIntake,
+    private readonly inbox: BankInbox,
     @Inject(LOGGER) private readonly logger: Logger,
     settings: Settings,
     clock: ClockWatch,
@@ -78,7 +78,7 @@ export class Dispatcher {
     const report = await reportIn(receipt, tenantId);
     const save = (): Promise<void> =>
       this.database.for(tenantId).transaction(async (tx) => {
-        if (report) await this.intake.receive(tx, { tenantId, actor: SYSTEM_ACTOR }, report);
+        if (report) await this.inbox.receive(tx, { tenantId, actor: SYSTEM_ACTOR }, report);
         await this.record(tx, dispatch, held, receipt);
       });
     // No later attempt could get this confirmation again, so it is worth waiting out a short outage.
@@ -164,7 +164,7 @@ async function reportIn({ body }: Receipt, tenantId: string): Promise<Message | 
 /** The file reached the bank after all, so a payment that an operator refunded may yet be paid. */
 function flagRefunds(working: WorkingFile): void {
   for (const { id, status } of working.payments) {
-    if (status === 'rejected') working.apply(id, { signal: 'settle' });
+    if (status === 'rejected') working.apply(id, 'settle');
   }
 }
 

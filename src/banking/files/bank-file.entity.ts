@@ -51,6 +51,7 @@ export class BankFile {
   @Column('boolean', { default: false }) isHeld!: boolean;
   /** These payments may be in a copy of the file that the bank has. */
   @Column('uuid', { array: true, default: '{}' }) cancelledWhileHeld!: string[];
+  @Column('boolean', { default: false }) wasDownloaded!: boolean;
   @Column('text', { nullable: true }) lastError!: string | null;
   @Column('timestamptz') createdAt!: Date;
   @Column('timestamptz', { nullable: true }) submittedAt!: Date | null;

@@ -1,6 +1,6 @@
 import { Controller, Get, Post, StreamableFile } from '@nestjs/common';
-import { IsNull } from 'typeorm';
 import { ApiTags } from '@nestjs/swagger';
+import { IsNull } from 'typeorm';
 import { recordHistory } from '../../history/history-log.js';
 import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
 import { toBankId } from '../../payments/bank-ids.js';
@@ -9,7 +9,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { isOnHold } from '../../platform/hold/hold.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
-import { type Page, pageOptions, toPage, PageQuery } from '../../platform/http/paging.js';
+import { type Page, PageQuery, pageOptions, toPage } from '../../platform/http/paging.js';
 import { EmptyBody, PathParameter, ValidQuery } from '../../platform/http/parameters.js';
 import { Field } from '../../platform/validation/field.js';
 import { oneOf, uuid } from '../../platform/validation/rules.js';
@@ -65,7 +65,7 @@ export class BankFilesController {
   async download(@TenantId() tenantId: string, @FileId() fileId: string): Promise<StreamableFile> {
     const xml = await this.database
       .for(tenantId)
-      .snapshot((tx) => downloadFileXml(tx, tenantId, fileId));
+      .transaction((tx) => downloadFileXml(tx, tenantId, fileId));
     return new StreamableFile(Buffer.from(xml), {
       type: 'application/xml',
       disposition: `attachment; filename="${toBankId(fileId)}.xml"`,

@@ -16,6 +16,10 @@ const READ = statement<BankFile>(
 
 const WRITE = statement('UPDATE bank_files SET xml = $3 WHERE tenant_id = $1 AND id = $2');
 
+const NOTE_DOWNLOAD = statement(
+  'UPDATE bank_files SET was_downloaded = true WHERE tenant_id = $1 AND id = $2 AND NOT was_downloaded',
+);
+
 /** Fixes the bytes of a file that is being submitted for the first time. */
 export async function writeFileXml(tx: Transaction, working: WorkingFile): Promise<void> {
   const { tenantId, id, executionDate, categoryPurpose, batchBooking } = working.file;
@@ -54,7 +58,11 @@ export async function downloadFileXml(
   fileId: string,
 ): Promise<string> {
   const [file] = await tx.find(BankFile, { where: { tenantId, id: fileId } });
-  if (!file?.connection || !mayStillBeSent(file)) return readFileXml(tx, tenantId, fileId);
+  if (!file?.connection || !mayStillBeSent(file)) {
+    const xml = await readFileXml(tx, tenantId, fileId);
+    tx.send(NOTE_DOWNLOAD, [tenantId, fileId]);
+    return xml;
+  }
   const advice = file.status === 'queued' ? ' To upload it by hand, release it.' : '';
   throw new Refusal(
     'send_in_progress',

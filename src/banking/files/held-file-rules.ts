@@ -1,6 +1,6 @@
-import type { Signal } from '../../payments/payment-states.js';
-import { exactMoney, type ReportItem } from '../formats/bank-report.js';
-import { WorkingFile } from './working-file.js';
+import type { Evidence } from '../../payments/evidence.js';
+import { type ReportItem, exactMoney } from '../formats/bank-report.js';
+import type { WorkingFile } from './working-file.js';
 
 // The bank may have a copy of a held file. That copy may lack a payment that was cancelled after the
 // backup, and may hold one that was cancelled after the restore.
@@ -16,7 +16,7 @@ export function takeAsArrived(working: WorkingFile, cause: 'report' | 'resolve')
   if (!isHeld || (stoppedBy !== null && stoppedBy !== 'abort')) return;
   if (status === 'queued') {
     working.update({ status: 'submitted', attempts: 1, submittedAt: working.lockedAt });
-    for (const { id } of working.payments) working.apply(id, { signal: 'submit' });
+    for (const { id } of working.payments) working.apply(id, 'submit');
   }
   working.flagOpenPayments('delivery_unconfirmed');
   for (const id of cancelledWhileHeld) doubtCancelling(working, id);
@@ -27,13 +27,13 @@ export function takeAsArrived(working: WorkingFile, cause: 'report' | 'resolve')
 export function takeAsNamed(
   working: WorkingFile,
   paymentId: string,
-  signal: Signal | undefined,
+  says: Evidence['says'] | undefined,
 ): void {
   const { status, attention } = working.payment(paymentId);
-  if (status !== 'cancelled' || signal === 'reject') {
+  if (status !== 'cancelled' || isPlainRejection(says)) {
     if (attention === 'delivery_unconfirmed') working.setAttention(paymentId, null);
-  } else if (signal && working.file.cancelledWhileHeld.includes(paymentId)) {
-    if (signal === 'settle') working.apply(paymentId, { signal: 'debit' });
+  } else if (says && says !== 'named' && working.file.cancelledWhileHeld.includes(paymentId)) {
+    if (says === 'settle') working.apply(paymentId, 'debit');
     else doubtCancelling(working, paymentId);
   }
 }
@@ -45,10 +45,10 @@ export function takeAsNamed(
 export function coversUnlisted(
   working: WorkingFile,
   { original = {} }: ReportItem,
-  signal: Signal | undefined,
+  says: Evidence['says'] | undefined,
 ): boolean {
   const { isHeld, cancelledWhileHeld } = working.file;
-  if (!isHeld || signal === 'reject') return true;
+  if (!isHeld || isPlainRejection(says)) return true;
   const payments = [
     ...new Set([...working.paymentsIn(), ...cancelledWhileHeld.map((id) => working.payment(id))]),
   ];
@@ -60,7 +60,7 @@ export function coversUnlisted(
       : [exactMoney({ value: original.sum, currency: payments[0]?.asset })?.units === sum]),
   ];
   if (agreements.includes(false)) return false;
-  return signal !== 'settle' || agreements.length > 0 || payments.length === 1;
+  return says !== 'settle' || agreements.length > 0 || payments.length === 1;
 }
 
 /** The flag keeps the payment live, so that its invoice is not simply paid again. */
@@ -68,4 +68,8 @@ function doubtCancelling(working: WorkingFile, paymentId: string): void {
   const { status, attention } = working.payment(paymentId);
   if (status === 'cancelled' && attention === null)
     working.setAttention(paymentId, 'delivery_unconfirmed');
+}
+
+function isPlainRejection(says: Evidence['says'] | undefined): boolean {
+  return says === 'reject' || says === 'rejectVaguelyByHand';
 }

@@ -16,7 +16,7 @@ const LOCK = prepared<BankFile & { now: Date }>(`
          category_purpose AS "categoryPurpose", batch_booking AS "batchBooking",
          uploads, upload_state AS "uploadState", retry_at AS "retryAt",
          sending_until AS "sendingUntil", stopped_by AS "stoppedBy", last_error AS "lastError",
-         ${IS_HELD} AS "isHeld", cancelled_while_held AS "cancelledWhileHeld",
+         ${IS_HELD} AS "isHeld", cancelled_while_held AS "cancelledWhileHeld", was_downloaded AS "wasDownloaded",
          created_at AS "createdAt", submitted_at AS "submittedAt", clock_timestamp() AS now
   FROM unnest($2::uuid[]) AS wanted, LATERAL (
     SELECT * FROM bank_files WHERE tenant_id = $1 AND id = wanted FOR NO KEY UPDATE) AS f`);

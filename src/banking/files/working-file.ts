@@ -1,9 +1,11 @@
-import { type AttentionReason, WHEREABOUTS } from '../../payments/payment-states.js';
+import { type AttentionReason, type Signal, WHEREABOUTS } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import {
   type PaymentChange,
-  hasProgressed,
-  type Occurrence,
+  type PaymentState,
+  differencesFrom,
+  standingOf,
+  stateOf,
   transition,
 } from '../../payments/transition.js';
 import type { BankFile } from './bank-file.entity.js';
@@ -12,7 +14,9 @@ import { mayStillBeSent } from './sending/outgoing-files.js';
 /** A locked file with all its payments, changed in memory until `FileWriter` saves it. */
 export class WorkingFile {
   file: BankFile;
+  private readonly originals: Map<string, Payment>;
   private readonly current: Map<string, Payment>;
+  private hasBankSpoken = false;
 
   constructor(
     readonly original: BankFile,
@@ -21,7 +25,8 @@ export class WorkingFile {
     readonly lockedAt: Date,
   ) {
     this.file = original;
-    this.current = new Map(originalPayments.map((payment) => [payment.id, payment]));
+    this.originals = new Map(originalPayments.map((payment) => [payment.id, payment]));
+    this.current = new Map(this.originals);
   }
 
   get payments(): Payment[] {
@@ -43,6 +48,16 @@ export class WorkingFile {
     return this.file.isHeld && this.file.stoppedBy === null;
   }
 
+  /** A person or program has had its bytes, and so may have handed it in twice. */
+  get wasHandedOut(): boolean {
+    return this.file.stoppedBy === 'release' || this.file.wasDownloaded;
+  }
+
+  /** Only files from before version 0.3 may have several. */
+  get isOneBatch(): boolean {
+    return this.originalPayments.every(({ batch }) => batch === this.originalPayments[0]?.batch);
+  }
+
   get isBeingSent(): boolean {
     return this.file.sendingUntil !== null && this.file.sendingUntil > this.lockedAt;
   }
@@ -61,11 +76,19 @@ export class WorkingFile {
     return payment;
   }
 
-  apply(paymentId: string, occurrence: Occurrence | undefined): 'applied' | 'ignored' {
-    const before = this.payment(paymentId);
-    const after = occurrence ? transition(before, occurrence) : before;
-    this.current.set(paymentId, after);
-    return hasProgressed({ before, after }) ? 'applied' : 'ignored';
+  /** As it was when the file was locked. */
+  originalOf(id: string): Payment {
+    return this.originals.get(id) ?? this.payment(id);
+  }
+
+  /** For what we do ourselves. What the bank or a person says is kept as evidence. */
+  apply(paymentId: string, signal: Signal): void {
+    this.setState(paymentId, stateOf(transition(standingOf(this.payment(paymentId)), { signal })));
+  }
+
+  setState(paymentId: string, state: PaymentState): void {
+    const payment = this.payment(paymentId);
+    if (differencesFrom(payment, state)) this.current.set(paymentId, { ...payment, ...state });
   }
 
   update(changes: Partial<BankFile>): void {
@@ -86,7 +109,7 @@ export class WorkingFile {
       attempts: attempts + 1,
       submittedAt: submittedAt ?? this.lockedAt,
     });
-    for (const id of this.current.keys()) this.apply(id, { signal: 'submit' });
+    for (const id of this.current.keys()) this.apply(id, 'submit');
   }
 
   setAttention(paymentId: string, attention: AttentionReason | null): void {
@@ -96,7 +119,7 @@ export class WorkingFile {
 
   /** Only while the file is queued. A file with no payment left is cancelled too. */
   cancel(paymentIds: string[]): void {
-    for (const id of paymentIds) this.apply(id, { signal: 'cancel' });
+    for (const id of paymentIds) this.apply(id, 'cancel');
     if (this.isHeld)
       this.update({ cancelledWhileHeld: [...this.file.cancelledWhileHeld, ...paymentIds] });
     this.update(tally(this.paymentsIn()));
@@ -110,6 +133,18 @@ export class WorkingFile {
     if (this.file.stoppedBy === null) this.update({ stoppedBy: cause, retryAt: null });
     const hasArrivedWhole = cause === 'delivery' || (cause === 'report' && !this.file.isHeld);
     if (hasArrivedWhole) this.replaceAttention('delivery_unconfirmed', null);
+  }
+
+  stopOnWordOfBank(): void {
+    if (!this.hasBankSpoken) this.stopSending('report');
+    this.hasBankSpoken = true;
+  }
+
+  /** A person has one payment's outcome. Sending stops, so the others may never reach the bank. */
+  stopOnWordOfPerson(): void {
+    if (this.file.stoppedBy !== null) return;
+    this.flagOpenPayments('delivery_unconfirmed');
+    this.stopSending('resolve');
   }
 
   /** Marks the open payments that are not marked already. */

@@ -1,5 +1,6 @@
-import { type Money, parseUnits } from '../../money/amounts.js';
+import { type Money, unitsPerWhole } from '../../money/amounts.js';
 import { findAsset } from '../../money/assets.js';
+import { Fraction } from '../../money/fraction.js';
 import type { Packed } from '../../platform/threads/packed.js';
 
 export const REPORT_TYPES = [
@@ -17,6 +18,11 @@ export type ReportType = (typeof REPORT_TYPES)[number];
  * marked as a return. Fees and pending entries are `other`.
  */
 export const ITEM_KINDS = ['status', 'debit', 'return', 'unclear', 'other'] as const;
+
+export const ACCEPTED_STATUSES = ['ACTC', 'ACCP', 'ACSP', 'ACFC', 'ACWC', 'ACWP', 'ACPD'];
+export const SETTLED_STATUSES = ['ACSC', 'ACCC'];
+/** The beneficiary's bank has not confirmed the name. */
+export const UNVERIFIED_STATUSES = ['RVNM', 'RVMC', 'RVNA'];
 
 /** As the bank wrote it: the value may be no number, and the currency none that we know. */
 export interface ReportedAmount {
@@ -55,6 +61,14 @@ export interface ReportItem {
   instructedAmount?: ReportedAmount;
   /** The line booked less than its transactions claim, so none of them is known to be paid. */
   isUnderbooked?: boolean;
+  /** The bank takes back an entry of its own. */
+  isReversal?: boolean;
+  /** Where a debit went, if the bank says. */
+  creditorIban?: string;
+  /** Of a rejected batch or file: the report also shows accepted payments, in it or only in its file. */
+  showsAccepted?: 'within' | 'inFile';
+  /** Its status only sums up the transactions that are listed, and holds for no others. */
+  isOfListedOnly?: boolean;
   /** Tells a second return from the same one reported again. */
   returnId?: string;
   /** The day on which it was booked or settled. */
@@ -75,11 +89,13 @@ export interface BankReport {
 export interface BookedEntry {
   units: string;
   day: string;
-  /** Entries of one day with the same key are equal. */
+  valueDate?: string;
+  /** A digest of its amount and its reference, or of its amount and all its words if it has none. */
   key: string;
   /** The bank's `AcctSvcrRef`. */
   reference?: string;
   counterparty?: string;
+  counterpartyAccount?: string;
   text?: string;
   /** The payer's own words, where `text` holds more than those. */
   remittance?: string;
@@ -87,6 +103,9 @@ export interface BookedEntry {
   endToEndId?: string;
   /** A digest of its transactions' ids, if they have any. */
   ids?: string;
+  /** Of a return. */
+  reason?: string;
+  reasonText?: string;
 }
 
 export interface ReportedEntry {
@@ -114,22 +133,68 @@ export interface StatementFacts {
   fingerprint: string;
 }
 
-/** What a camt message says of one account in one currency. */
-export interface AccountReport {
-  /** Empty if the bank named no account. */
+/** A statement as one message brings it: the whole, or one of its pages. */
+export interface PageFacts extends StatementFacts {
+  /** The bank's id for the statement, which its pages share. */
+  name: string;
+  /** Null for a whole statement. A page's balances are those that it starts and ends with. */
+  paging: { number: number; isFirst: boolean; isLast: boolean } | null;
+  /** The sum of its lines on each day that has any. */
+  dayTotals: Record<string, string>;
+  /** The same only if every detail is. */
+  digest: string;
+}
+
+/** An account as a bank names it. Whatever the bank left out is empty. */
+export interface NamedAccount {
+  /** In capitals, with no spaces or marks. */
   number: string;
+  /** These two name the bank, beside a number that is no IBAN. The number may start with either. */
+  bic: string;
+  bankCode: string;
+}
+
+/** What a message says of one account in one currency. */
+export interface AccountReport extends NamedAccount {
   /** Undefined only for an advice in a currency that is no asset. */
   asset?: string;
   /** The account's currency was given, and not just taken from its entries. */
   isAssetStated: boolean;
   entries: Packed<ReportedEntry>;
   /** Undefined for an advice. */
-  statement?: StatementFacts;
+  statement?: PageFacts;
 }
+
+/** Its message completes the sentence "The body …". */
+export class UnreadableMessage extends Error {}
+
+/** A family of bank messages. Each is read into the same model, so nothing after it knows formats. */
+export interface MessageFormat {
+  recognises(head: Buffer): boolean;
+  /** Throws UnreadableMessage unless all of it can be read. */
+  read(bytes: Buffer): [BankReport, ...BankReport[]];
+}
+
+// Banks that add up in binary write 890.0000000000001 for 890.
+const NOISE = 10n ** 9n;
 
 /** Undefined unless the bank wrote an exact amount of an asset that we know. */
 export function exactMoney(amount: ReportedAmount | undefined): Money | undefined {
   const asset = findAsset(amount?.currency)?.code;
-  const units = amount && asset ? parseUnits(amount.value, asset) : undefined;
-  return asset && units !== undefined ? { asset, units } : undefined;
+  const value = amount && Fraction.parse(amount.value);
+  if (!asset || !value) return undefined;
+  const { numerator, denominator } = value;
+  const perWhole = unitsPerWhole(asset);
+  const units = (2n * numerator * perWhole + denominator) / (2n * denominator);
+  const error = numerator * perWhole - units * denominator;
+  return (error < 0n ? -error : error) * NOISE <= denominator * perWhole
+    ? { asset, units }
+    : undefined;
+}
+
+export function hasAnyId(item: ReportItem): boolean {
+  return (
+    (item.endToEndId ?? item.uetr ?? item.instructionId ?? item.batchId ?? item.fileMessageId) !==
+    undefined
+  );
 }

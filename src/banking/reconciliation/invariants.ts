@@ -17,14 +17,25 @@ export const RECONCILIATION_INVARIANTS: Invariant[] = [
     sql: `
       SELECT tenant_id AS "tenantId", 'booking ' || booking_id || ' ' || account AS subject, asset,
              coalesce(booked.amount, 0) AS expected, items.amount AS found
-      FROM (SELECT tenant_id, booking_id, account, asset, sum(amount) AS amount FROM (
-              SELECT tenant_id, booking_id, account, asset, amount FROM ties UNION ALL
-              SELECT tenant_id, booking_id, account, asset, amount FROM open_items) AS parts
+      FROM (SELECT tenant_id, booking_id, account, asset, sum(amount) AS amount, every(kind = 'return') AS is_return FROM (
+              SELECT tenant_id, booking_id, account, asset, amount, kind FROM ties UNION ALL
+              SELECT tenant_id, booking_id, account, asset, amount, kind FROM open_items) AS parts
             GROUP BY 1, 2, 3, 4) AS items
       LEFT JOIN (SELECT tenant_id, booking_id, account, asset, sum(amount) AS amount FROM entries
                  WHERE bucket NOT IN ('system', 'owed') GROUP BY 1, 2, 3, 4) AS booked
         USING (tenant_id, booking_id, account, asset)
-      WHERE items.amount IS DISTINCT FROM booked.amount`,
+      WHERE items.amount IS DISTINCT FROM booked.amount AND (is_return AND items.amount < booked.amount) IS NOT TRUE`,
+  },
+  {
+    // Part of a return may have been taken back, which the rule above therefore allows.
+    rule: "A payment's returns are tied, or outstanding, for what has come back",
+    sql: differences(
+      `SELECT tenant_id, 'payment ' || id, asset, returned_amount FROM payments WHERE returned_amount > 0`,
+      `SELECT tenant_id, 'payment ' || payment_id, asset, sum(amount) FROM (
+         SELECT tenant_id, payment_id, asset, amount, kind FROM ties
+         UNION ALL SELECT tenant_id, payment_id, asset, amount, kind FROM open_items) AS items
+       WHERE kind = 'return' GROUP BY 1, 2, 3`,
+    ),
   },
   {
     rule: "A line's open part is its amount less what is tied to it",

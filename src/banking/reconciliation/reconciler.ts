@@ -1,19 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { FundingDesk } from '../../ledger/fundings/funding-desk.js';
-import { hasOpenFundings } from '../../ledger/open-items/open-items.js';
-import type { PaymentChange } from '../../payments/transition.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { PIECE_LENGTH } from '../../platform/threads/packed.js';
 import { BankAccountEditor } from '../accounts/bank-account-editor.js';
-import type { BankAccount } from '../accounts/bank-account.entity.js';
 import { FileWriter } from '../files/file-writer.js';
-import { openLineIds } from '../messages/lines/line-store.js';
-import { adoptStatements } from '../messages/statements/adopt-statements.js';
-import { lockReconciliation, shareReconciliation } from './explaining/reconciliation-lock.js';
-import { tieByReference, tieFunding } from './explaining/tie-references.js';
-import { hearWaiting } from './hearing/batch-debits.js';
-import { Hearing } from './hearing/hearing.js';
+import type { WorkingFile } from '../files/working-file.js';
+import { retryWaitingDebits } from '../matching/batch-debits.js';
+import { saveEvidence } from '../matching/evidence-store.js';
+import type { LockedPayments } from '../matching/locked-payments.js';
+import { forgetUnmatched } from '../matching/unmatched-items.js';
+import { adoptStatements } from './assign-statements.js';
+import { shareReconciliation } from './reconciliation-lock.js';
+import { carryOutTies, planTies } from './ties/tie-payments.js';
+import { tieFunding } from './ties/tie-references.js';
 
-/** Explains lines by what comes after them: a deposit, an operator's `resolve`, or their bank account. */
+/** Brings the books and the ties in line with what is known. Its callers hold `lockReconciliation`. */
 @Injectable()
 export class Reconciler {
   constructor(
@@ -23,28 +24,35 @@ export class Reconciler {
   ) {
     desk.starting.on(shareReconciliation);
     desk.booked.on(tieFunding);
-    editor.accountsChanged.on(adopt);
+    editor.accountsChanged.on((tx, bankAccount) => adoptStatements(tx, this, bankAccount));
   }
 
-  /** After a `resolve`, under `lockReconciliation`. */
-  async review(tx: Transaction, { before, after }: PaymentChange): Promise<void> {
-    const { tenantId, fileId, id } = after;
-    const hearing = await Hearing.open(tx, { tenantId, fileIds: [fileId] });
-    const target = hearing.finder.byId(id);
-    const isTakenBack = before.status === 'rejected' && after.status !== 'rejected';
-    if (target && isTakenBack && hearing.isPaidTwice(after))
-      hearing.apply(target, { signal: 'debitAgain' });
-    hearing.review(id);
-    await hearWaiting(hearing);
-    await hearing.save(tx, this.writer);
+  /** After evidence has been added or withdrawn: stores it, books the difference, and ties that to lines. */
+  async follow(tx: Transaction, tenantId: string, payments: LockedPayments): Promise<void> {
+    await retryWaitingDebits(payments);
+    const ties = await planTies(tx, tenantId, payments);
+    await saveEvidence(tx, payments);
+    for (const item of payments.waiting.fitted) forgetUnmatched(tx, tenantId, item);
+    // Late, as this locks accounts, which executions may be waiting for.
+    for (const files of inGroups(payments.files)) {
+      await this.writer.save(tx, tenantId, files);
+      await tx.catchUp();
+    }
+    await carryOutTies(tx, tenantId, ties);
   }
 }
 
-/** Deposits and withdrawals explain lines only where their ledger account is kept. */
-async function adopt(tx: Transaction, bankAccount: BankAccount): Promise<void> {
-  const { tenantId, asset, id: bankAccountId } = bankAccount;
-  lockReconciliation(tx, tenantId);
-  const account = await adoptStatements(tx, bankAccount);
-  if (!account || !(await hasOpenFundings(tx, tenantId, asset))) return;
-  await tieByReference(tx, { tenantId, asset, bankAccountId }, await openLineIds(tx, account.id));
+/** Groups of files that are small enough to be saved without keeping other requests waiting. */
+function inGroups(files: WorkingFile[]): WorkingFile[][] {
+  const groups: WorkingFile[][] = [];
+  let payments = Infinity;
+  for (const file of files) {
+    if (payments >= PIECE_LENGTH) {
+      groups.push([]);
+      payments = 0;
+    }
+    groups.at(-1)?.push(file);
+    payments += file.originalPayments.length;
+  }
+  return groups;
 }

@@ -8,8 +8,8 @@ import type { EntryKind, Pocket } from './pockets.js';
  * | step       | the plan    | the step's index                                   |
  * | funding    | a reference | 0                                                  |
  * | outcome    | the payment | 0, as it leaves `inFlight` once, paid or refunded  |
- * | correction | the payment | 1, 2, ... for each time that its outcome is turned |
  * | return     | the payment | all that has come back by then, in minor units     |
+ * | correction | the payment | 1, 2, ... from the first time that one is undone   |
  */
 export interface Cause {
   type: 'step' | 'funding' | 'outcome' | 'correction' | 'return';

@@ -33,5 +33,6 @@ export const ENTRY_KINDS = [
   'settlement',
   'refund',
   'return',
+  'reversal',
 ] as const;
 export type EntryKind = (typeof ENTRY_KINDS)[number];

@@ -38,9 +38,6 @@ const RESTORE = prepared(`
   FROM json_to_recordset($1) AS r (${OPEN_ITEM_RECORD}) GROUP BY 1, 2, 3, 4, 6, 7, 8, 9, 10, 11
   ON CONFLICT (tenant_id, account, asset, booking_id) DO UPDATE SET amount = o.amount + excluded.amount`);
 
-const DROP_SETTLEMENT = statement(`
-  DELETE FROM open_items WHERE tenant_id = $1 AND payment_id = $2 AND kind = 'settlement'`);
-
 /** Their settlements and returns, oldest first. */
 export function openItemsOfPayments(
   db: Queryable,
@@ -65,9 +62,4 @@ export function closeOpenItems(tx: Transaction, items: OpenItem[]): void {
 
 export function restoreOpenItems(tx: Transaction, items: OpenItem[]): void {
   if (items.length > 0) tx.send(RESTORE, [JSON.stringify(items)]);
-}
-
-/** A settlement that is undone is no longer expected on any statement. */
-export function dropOpenSettlement(tx: Transaction, tenantId: string, paymentId: string): void {
-  tx.send(DROP_SETTLEMENT, [tenantId, paymentId]);
 }

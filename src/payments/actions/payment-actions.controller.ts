@@ -43,7 +43,7 @@ export class PaymentActionsController {
     id: 'Payments_resolve',
     summary: 'Record what the bank told an operator',
     description:
-      'Clears `needsAttention` and stops resends. Settling a refunded payment takes the refund back.',
+      'Clears `needsAttention`. An outcome also stops resends, and settling a refunded payment takes the refund back.',
     answer: PaymentView,
     errors: ['send_in_progress', 'payment_not_submitted', 'payment_returned', 'insufficient_funds'],
   })

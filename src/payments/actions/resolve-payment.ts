@@ -1,30 +1,31 @@
 import { Injectable } from '@nestjs/common';
-import { FileWriter } from '../../banking/files/file-writer.js';
 import { takeAsArrived } from '../../banking/files/held-file-rules.js';
-import { lockFileOfPayment, requireWithBank } from '../../banking/files/lock-files.js';
-import { lockReconciliation } from '../../banking/reconciliation/explaining/reconciliation-lock.js';
+import { requireWithBank } from '../../banking/files/lock-files.js';
+import type { WorkingFile } from '../../banking/files/working-file.js';
+import { lockPaymentsById } from '../../banking/matching/evidence-store.js';
 import { Reconciler } from '../../banking/reconciliation/reconciler.js';
+import { lockReconciliation } from '../../banking/reconciliation/reconciliation-lock.js';
 import type { Author } from '../../history/actor.js';
 import { oldAndNew, recordHistory } from '../../history/history-log.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
 import { Field } from '../../platform/validation/field.js';
 import { oneOf, text } from '../../platform/validation/rules.js';
-import { Payment } from '../payment.entity.js';
-import { PaymentView, viewPayment } from '../payments.views.js';
+import type { Payment } from '../payment.entity.js';
+import { type PaymentView, viewPayment } from '../payments.views.js';
+
+const RESOLUTIONS = ['settled', 'rejected', 'unchanged'] as const;
 
 export class ResolveDto {
-  @Field(oneOf(['settled', 'rejected'])) status!: 'settled' | 'rejected';
+  @Field(oneOf(RESOLUTIONS), { description: '`unchanged` only clears the flag.' })
+  status!: (typeof RESOLUTIONS)[number];
   @Field(text(1000), { example: 'Confirmed by the bank, case 4711' }) note!: string;
 }
 
 /** Records the outcome that a person has had from the bank. */
 @Injectable()
 export class ResolvePayment {
-  constructor(
-    private readonly writer: FileWriter,
-    private readonly reconciler: Reconciler,
-  ) {}
+  constructor(private readonly reconciler: Reconciler) {}
 
   async resolve(
     tx: Transaction,
@@ -34,39 +35,23 @@ export class ResolvePayment {
   ): Promise<PaymentView> {
     const { tenantId } = author;
     lockReconciliation(tx, tenantId);
-    const working = await lockFileOfPayment(tx, tenantId, paymentId);
-    const before = working.payment(paymentId);
-    const isCancelled = before.status === 'cancelled';
-    if (!isCancelled) takeAsArrived(working, 'resolve');
-    // A debit can flag a cancelled payment, and an operator must be able to clear that.
-    const mayHaveLeft =
-      status === 'rejected' || working.file.cancelledWhileHeld.includes(paymentId);
-    const clearsCancelled = isCancelled && before.attention && mayHaveLeft;
-    if (!clearsCancelled) requireWithBank(working.payment(paymentId));
-    if (working.isBeingSent) {
-      throw new Refusal(
-        'send_in_progress',
-        "The payment's file is being sent, which may yet pay it.",
-      );
+    const payments = await lockPaymentsById(tx, tenantId, [paymentId]);
+    const { file, payment: before } = payments.require(paymentId);
+    if (status === 'unchanged') {
+      const state = { status: before.status, returnedAmount: before.returnedAmount };
+      payments.add(paymentId, {
+        source: 'person',
+        says: 'state',
+        state: { ...state, attention: null, note },
+      });
+    } else {
+      prepareOutcome(file, before, status);
+      const says = status === 'settled' ? 'confirmSettled' : 'confirmRejected';
+      payments.add(paymentId, { source: 'person', says, state: { note } });
     }
-    if (status === 'rejected' && working.payment(paymentId).status === 'returned') {
-      throw new Refusal(
-        'payment_returned',
-        'What came back has been credited. Book any more as a deposit.',
-      );
-    }
-    // Sending stops here, so the file's other payments may never reach the bank.
-    if (!clearsCancelled && working.file.stoppedBy === null) {
-      working.flagOpenPayments('delivery_unconfirmed');
-      working.stopSending('resolve');
-    }
-    working.apply(paymentId, {
-      signal: status === 'settled' ? 'confirmSettled' : 'confirmRejected',
-      note,
-    });
-    await this.writer.save(tx, tenantId, [working]);
-    const after = working.payment(paymentId);
-    await this.reconciler.review(tx, { before, after });
+    await this.reconciler.follow(tx, tenantId, payments);
+
+    const after = file.payment(paymentId);
     const changed = oldAndNew(resolvedState(before), resolvedState(after));
     if (changed) {
       recordHistory(tx, author, {
@@ -75,9 +60,35 @@ export class ResolvePayment {
         detail: { status, note, ...changed },
       });
     }
-    // The review may have flagged it anew.
-    return viewPayment((await lockFileOfPayment(tx, tenantId, paymentId)).payment(paymentId));
+    return viewPayment(after);
   }
+}
+
+/** Refuses an outcome that the payment cannot have, and otherwise ends the sending of its file. */
+function prepareOutcome(
+  file: WorkingFile,
+  payment: Payment,
+  outcome: 'settled' | 'rejected',
+): void {
+  const { id, status, attention } = payment;
+  const isCancelled = status === 'cancelled';
+  if (!isCancelled) takeAsArrived(file, 'resolve');
+  // A debit can flag a cancelled payment, and a person must be able to answer that.
+  const mayHaveLeft = outcome === 'rejected' || file.file.cancelledWhileHeld.includes(id);
+  const answersCancelled = isCancelled && attention && mayHaveLeft;
+  if (!answersCancelled) requireWithBank(file.payment(id));
+  if (file.isBeingSent)
+    throw new Refusal(
+      'send_in_progress',
+      "The payment's file is being sent, which may yet pay it.",
+    );
+  if (status === 'returned') {
+    throw new Refusal(
+      'payment_returned',
+      'What came back has been credited. If a line was matched to the payment by mistake, reopen that line.',
+    );
+  }
+  if (!answersCancelled) file.stopOnWordOfPerson();
 }
 
 function resolvedState({ status, attention, note }: Payment): object {

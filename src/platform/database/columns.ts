@@ -18,3 +18,6 @@ export function primaryKey(
 ): (type: 'uuid' | 'text' | 'date' | 'timestamptz') => PropertyDecorator {
   return (type) => PrimaryColumn(type, { primaryKeyConstraintName: name });
 }
+
+/** Reads a date as YYYY-MM-DD. The driver would turn it into a time in the process's zone. */
+export const asDay = (column: string): string => `to_char(${column}, 'YYYY-MM-DD')`;

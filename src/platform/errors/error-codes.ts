@@ -33,6 +33,7 @@ const CODES = {
   account_already_banked: { status: 409, title: 'The account is kept at another bank account' },
   too_late_to_cancel: { status: 409, title: 'It is too late to cancel the payment' },
   line_not_open: { status: 409, title: 'Nothing of the line is open' },
+  statement_in_use: { status: 409, title: 'Lines of the statement are explained' },
   no_statement: { status: 409, title: 'There is no statement yet' },
   payload_too_large: { status: 413, title: 'The body is too large' },
   unsupported_media_type: { status: 415, title: 'The Content-Type is not supported' },

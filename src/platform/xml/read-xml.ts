@@ -2,65 +2,111 @@ import { decodeBuffer } from 'encoding-sniffer';
 import { SaxesParser } from 'saxes';
 import { XmlNode } from './xml-node.js';
 
-// Both are far beyond any real document of 20 MiB, and bound the memory and stack that one can take.
+// These are far beyond any real document of 20 MiB, and bound the memory and stack that one can take.
 const MAX_DEPTH = 100;
 const MAX_ELEMENTS = 1_500_000;
+const MAX_DOCUMENTS = 10_000;
 
 /** Its message completes the sentence "The body …". */
 export class UnreadableXml extends Error {}
 
-/** Returns the root element. A general-purpose tree would take several times the memory. */
-export function readXml(bytes: Buffer): XmlNode {
-  const open: { node: XmlNode; firstChild: number }[] = [];
-  // The children of all open elements. Cutting them off at the close gives arrays with no spare room.
-  const pending: XmlNode[] = [];
-  const localNames = new Map<string, string>();
-  const localName = (name: string): string => {
-    const known = localNames.get(name);
-    if (known !== undefined) return known;
-    const local = name.slice(name.indexOf(':') + 1);
-    localNames.set(name, local);
-    return local;
-  };
-  let elements = 0;
+const BEFORE_NEXT_DOCUMENT = /\s*(?=<\?xml\s|<[^!?/])/y;
 
-  const text = decode(bytes).trimStart();
-  const parser = new SaxesParser();
-  parser.on('opentag', ({ name, attributes }) => {
-    if (open.length >= MAX_DEPTH)
+/** Stops the parser at the end of a document that another follows. */
+class NextDocument extends Error {
+  constructor(readonly start: number) {
+    super();
+  }
+}
+
+/** Returns the root element. */
+export function readXml(bytes: Buffer): XmlNode {
+  const [root, second] = readXmlDocuments(bytes);
+  if (second) throw new UnreadableXml('holds more than one XML document');
+  return root;
+}
+
+/** The root of each document, where several stand one after another. */
+export function readXmlDocuments(bytes: Buffer): [XmlNode, ...XmlNode[]] {
+  const tree = new TreeBuilder();
+  for (let rest = decode(bytes).trimStart(); rest !== '';) rest = tree.readDocument(rest);
+  const [first, ...others] = tree.pending;
+  if (!first) throw new UnreadableXml('is empty');
+  return [first, ...others];
+}
+
+/** A general-purpose tree would take several times the memory. */
+class TreeBuilder {
+  /** The roots, and the children of all open elements. Cutting those off at the close gives arrays with no spare room. */
+  readonly pending: XmlNode[] = [];
+  private readonly open: { node: XmlNode; firstChild: number }[] = [];
+  private readonly localNames = new Map<string, string>();
+  private elements = 0;
+
+  /** Returns the text from the next document on. */
+  readDocument(text: string): string {
+    const { open, pending } = this;
+    const ordinal = pending.length + 1;
+    if (ordinal > MAX_DOCUMENTS)
+      throw new UnreadableXml(`has more than ${MAX_DOCUMENTS} documents`);
+    const parser = new SaxesParser();
+    parser.on('opentag', ({ name, attributes }) => this.openElement(name, attributes));
+    parser.on('closetag', () => {
+      const closed = open.pop();
+      closed?.node.setChildren(pending.splice(closed.firstChild));
+      if (open.length > 0) return;
+      BEFORE_NEXT_DOCUMENT.lastIndex = parser.position;
+      if (BEFORE_NEXT_DOCUMENT.test(text)) throw new NextDocument(BEFORE_NEXT_DOCUMENT.lastIndex);
+    });
+    for (const event of ['text', 'cdata'] as const)
+      parser.on(event, (content) => open.at(-1)?.node.addText(content));
+    parser.on('doctype', () => {
+      throw new UnreadableXml('has a DOCTYPE, which is not allowed');
+    });
+    parser.on('error', ({ message }) => {
+      throw malformed(text, ordinal, message);
+    });
+
+    try {
+      parser.write(text).close();
+      return '';
+    } catch (error) {
+      if (error instanceof NextDocument) return text.slice(error.start);
+      throw error;
+    }
+  }
+
+  private openElement(name: string, attributes: Record<string, string>): void {
+    if (this.open.length >= MAX_DEPTH)
       throw new UnreadableXml(`is nested more than ${MAX_DEPTH} levels deep`);
-    if (++elements > MAX_ELEMENTS)
+    if (++this.elements > MAX_ELEMENTS)
       throw new UnreadableXml(`has more than ${MAX_ELEMENTS} elements`);
     let pairs: [string, string][] | undefined;
     for (const key in attributes) {
-      const pair: [string, string] = [localName(key), attributes[key] ?? ''];
+      const pair: [string, string] = [this.localName(key), attributes[key] ?? ''];
       if (pairs) pairs.push(pair);
       else pairs = [pair];
     }
-    const node = new XmlNode(localName(name), pairs);
-    open.push({ node, firstChild: pending.push(node) });
-  });
-  parser.on('closetag', () => {
-    const closed = open.pop();
-    closed?.node.setChildren(pending.splice(closed.firstChild));
-  });
-  for (const event of ['text', 'cdata'] as const)
-    parser.on(event, (content) => open.at(-1)?.node.addText(content));
-  parser.on('doctype', () => {
-    throw new UnreadableXml('has a DOCTYPE, which is not allowed');
-  });
-  parser.on('error', ({ message }) => {
-    const where = `at line:column ${message.slice(0, 200).replace(/\.$/, '')}`;
-    // The parser reads on from a bare & to the next semicolon, and reports what it misses there.
-    const [bare] = /&(?!#?\w+;)[^<]{0,20}/.exec(text) ?? [];
-    const hint = bare ? `. Outside CDATA, the & that starts "${bare}" must be written &amp;` : '';
-    throw new UnreadableXml(`is not well-formed XML, ${where}${hint}`);
-  });
+    const node = new XmlNode(this.localName(name), pairs);
+    this.open.push({ node, firstChild: this.pending.push(node) });
+  }
 
-  if (text) parser.write(text).close();
-  const [root] = pending;
-  if (!root) throw new UnreadableXml('is empty');
-  return root;
+  private localName(name: string): string {
+    const known = this.localNames.get(name);
+    if (known !== undefined) return known;
+    const local = name.slice(name.indexOf(':') + 1);
+    this.localNames.set(name, local);
+    return local;
+  }
+}
+
+function malformed(text: string, ordinal: number, message: string): UnreadableXml {
+  const document = ordinal > 1 ? `in its document ${ordinal} ` : '';
+  const where = `${document}at line:column ${message.slice(0, 200).replace(/\.$/, '')}`;
+  // The parser reads on from a bare & to the next semicolon, and reports what it misses there.
+  const [bare] = /&(?!#?\w+;)[^<]{0,20}/.exec(text) ?? [];
+  const hint = bare ? `. Outside CDATA, the & that starts "${bare}" must be written &amp;` : '';
+  return new UnreadableXml(`is not well-formed XML, ${where}${hint}`);
 }
 
 function decode(bytes: Buffer): string {

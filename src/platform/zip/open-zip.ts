@@ -3,6 +3,9 @@ import { crc32 } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
 import { Refusal } from '../errors/refusal.js';
 
+// What macOS adds to every folder that it packs.
+const MAC_METADATA = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$)/;
+
 export interface ZipLimits {
   maxFiles: number;
   maxUnpackedMib: number;
@@ -36,7 +39,7 @@ export async function openZip(bytes: Buffer, limits: ZipLimits): Promise<ZipMemb
     for await (const entry of zip.eachEntry()) {
       const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;
       const name = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
-      if (name.endsWith('/')) continue;
+      if (name.endsWith('/') || MAC_METADATA.test(name)) continue;
       members.push({ name, read: () => unpack(zip, entry) });
       unpackedBytes += entry.uncompressedSize;
       if (members.length > maxFiles || unpackedBytes > maxUnpackedMib * 2 ** 20) {

@@ -10,6 +10,7 @@ import { lockBankAccounts, setConnection } from '../../accounts/bank-accounts.js
 import { countUnsentFiles } from '../../files/sending/outgoing-files.js';
 import { type ConnectionKey, scheduleSync, syncKeyOf } from '../../files/sending/send-job.js';
 import { Connection, type ConnectionSettings } from './connection.entity.js';
+import { countOnlyCopies, forgetUnreadable } from './inbox-files.js';
 
 /** Who changes which connection. */
 export type ConnectionEdit = Author & ConnectionKey;
@@ -93,12 +94,33 @@ export async function removeConnection(tx: Transaction, edit: ConnectionEdit): P
       `"${name}" has ${unsent} unsent file(s). Wait for them, release or cancel those that are queued, or resolve their payments.`,
     );
   }
+  const onlyCopies = await countOnlyCopies(tx, edit);
+  if (onlyCopies > 0) {
+    throw new OperatorError(
+      `"${name}" has the only copy of ${onlyCopies} unreadable inbox file(s). Save each with "connections export", and drop it with "connections forget".`,
+    );
+  }
   for (const bankAccount of await tx.find(BankAccount, { where: { tenantId, connection: name } })) {
     reconnect(tx, edit, bankAccount, null);
   }
   tx.send(DELETE, [tenantId, name]);
   dequeue(tx, [syncKeyOf(edit)]);
   recordHistory(tx, edit, { action: 'connection.removed', subject: name });
+}
+
+export async function forgetInboxFile(
+  tx: Transaction,
+  edit: ConnectionEdit,
+  file: string,
+): Promise<void> {
+  await findConnection(tx, edit);
+  if (!(await forgetUnreadable(tx, edit, file)))
+    throw new OperatorError(`"${edit.name}" lists no unreadable file ${JSON.stringify(file)}.`);
+  recordHistory(tx, edit, {
+    action: 'connection.file_forgotten',
+    subject: edit.name,
+    detail: { file },
+  });
 }
 
 function lockForEdit(tx: Transaction, key: ConnectionKey): Promise<Connection> {

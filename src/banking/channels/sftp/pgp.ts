@@ -6,6 +6,10 @@ import { NEEDS_PASSPHRASE, keyFault, readKeyFile } from './key-file.js';
 // A signature from a bank whose clock is ahead would otherwise be refused as made in the future.
 const CLOCK_TOLERANCE_MS = 3_600_000;
 
+// Banks' older tools make keys with no usage flags, and encrypt to a primary key that is marked for signing.
+// The second is unsafe only where a sender learns whether decrypting failed, which no bank does here.
+const LENIENCE = { allowMissingKeyFlags: true, allowInsecureDecryptionWithSigningKeys: true };
+
 export interface PgpKeyFiles {
   bankPgpKeyFile: string | null;
   ownPgpKeyFile: string | null;
@@ -40,11 +44,17 @@ export class Pgp {
   /** Signs with our newest key that can sign, and encrypts to the bank's newest that can encrypt. */
   async seal(bytes: Buffer): Promise<Buffer> {
     const openpgp = await import('openpgp');
+    const config = { ...openpgp.config, ...LENIENCE };
     try {
       const sealed: unknown = await openpgp.encrypt({
         message: await openpgp.createMessage({ binary: bytes }),
-        encryptionKeys: await firstUsable(this.bankKeys, (key) => key.getEncryptionKey()),
-        signingKeys: await firstUsable(this.ownKeys, (key) => key.getSigningKey()),
+        encryptionKeys: await firstUsable(this.bankKeys, (key) =>
+          key.getEncryptionKey(undefined, undefined, undefined, config),
+        ),
+        signingKeys: await firstUsable(this.ownKeys, (key) =>
+          key.getSigningKey(undefined, undefined, undefined, config),
+        ),
+        config,
         format: 'binary',
       });
       return Buffer.from(sealed as Uint8Array);
@@ -56,7 +66,7 @@ export class Pgp {
   /** The content, only if it was encrypted to us and signed by the bank. */
   async open(bytes: Buffer, maxBytes: number): Promise<Buffer> {
     const openpgp = await import('openpgp');
-    const config = { maxDecompressedMessageSize: maxBytes };
+    const config = { ...LENIENCE, maxDecompressedMessageSize: maxBytes };
     try {
       const message = isBinary(bytes)
         ? await openpgp.readMessage({ binaryMessage: bytes, config })

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Stats } from 'ssh2';
+import { ON_SERVER } from '../connections/inbox-file.entity.js';
 import type { Reading } from '../connections/inbox-files.js';
 import type { SftpSession } from '../sftp/sftp-session.js';
 
@@ -36,22 +37,16 @@ function isSpecial(stats: Stats): boolean {
 }
 
 /**
- * New and changed files, then those that could not be fetched or stored before. These take turns,
- * so that one on which the server hangs holds up no other.
+ * New and changed files, then those that could not be fetched before. These take turns, so that one
+ * on which the server hangs holds up no other.
  */
-export function filesToRead(
-  listed: Map<string, ListedFile>,
-  readings: Reading[],
-  keysVersion: string,
-): ListedFile[] {
-  const known = new Map(readings.map((reading) => [reading.name, reading]));
+export function filesToFetch(listed: Map<string, ListedFile>, readings: Reading[]): ListedFile[] {
+  const onServer = readings.filter(({ goneId }) => goneId === ON_SERVER);
+  const known = new Map(onServer.map((reading) => [reading.name, reading]));
   const changed = [...listed.values()].filter(({ name, version }) => {
     const reading = known.get(name);
-    if (!reading) return true;
-    if (reading.version === null) return false;
-    const hasNewKeys = reading.error !== null && reading.keysVersion !== keysVersion;
-    return reading.version !== version || hasNewKeys;
+    return !reading || (reading.version !== null && reading.version !== version);
   });
-  const retried = readings.filter(({ version }) => version === null);
+  const retried = onServer.filter(({ version }) => version === null);
   return [...changed, ...retried.flatMap(({ name }) => listed.get(name) ?? [])];
 }

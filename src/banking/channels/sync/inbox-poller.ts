@@ -1,17 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
+import { defer, firstValueFrom, retry } from 'rxjs';
 import { SYSTEM_ACTOR } from '../../../history/actor.js';
 import { Database } from '../../../platform/database/database.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
 import { MAX_XML_BYTES } from '../../../platform/http/body/request-body.js';
 import { LOGGER, type Logger } from '../../../platform/observability/logger.js';
 import { isZip } from '../../../platform/zip/open-zip.js';
-import { BankIntake, type Delivery } from '../../reconciliation/bank-intake.js';
+import { BankInbox } from '../../inbox/bank-inbox.js';
 import { notePoll } from '../connections/connection-lease.js';
-import { forgetReadings, noteReading, readingsOf } from '../connections/inbox-files.js';
+import { ON_SERVER } from '../connections/inbox-file.entity.js';
+import {
+  type InboxKey,
+  keepDownload,
+  keptBytes,
+  noteGone,
+  noteNotFetched,
+  noteRead,
+  readingsOf,
+} from '../connections/inbox-files.js';
+import type { SftpSession } from '../sftp/sftp-session.js';
 import { SftpError } from '../sftp/ssh-link.js';
 import { TransportError } from '../transport.js';
-import { type ListedFile, filesToRead, listInbox } from './inbox-listing.js';
+import { type ListedFile, filesToFetch, listInbox } from './inbox-listing.js';
 import { type Sync, describeFailure } from './sync.js';
 
 const MIB = 1024 * 1024;
@@ -20,13 +31,15 @@ const MAX_FILE_BYTES = 70 * MIB;
 const MAX_ERROR_LENGTH = 500;
 // A second, and a little for a file system whose clock is coarse.
 const TIME_RESOLUTION_MS = 1050;
+// What has been downloaded may be the only copy, so it is worth waiting out a short outage.
+const KEEP_RETRIES = { count: 10, delay: 1000 };
 
 /** Applies each new or changed file in a connection's inbox, and leaves it there. */
 @Injectable()
 export class InboxPoller {
   constructor(
     private readonly database: Database,
-    private readonly intake: BankIntake,
+    private readonly inbox: BankInbox,
     @Inject(LOGGER) private readonly logger: Logger,
   ) {}
 
@@ -51,52 +64,94 @@ export class InboxPoller {
   private async readAll(sync: Sync): Promise<boolean> {
     const { lease, session } = sync;
     const database = this.database.for(lease.tenantId);
-    const listed = await listInbox(session, lease.inbox);
     const readings = await readingsOf(database, lease);
-    const gone = readings.map(({ name }) => name).filter((name) => !listed.has(name));
-    if (gone.length > 0) await database.transaction((tx) => forgetReadings(tx, lease, gone));
-
-    for (const file of filesToRead(listed, readings, keysVersionOf(sync))) {
+    for (const reading of readings) {
+      if (!reading.isKept || reading.keysVersion === keysVersionOf(sync)) continue;
       if (!sync.isOn()) return false;
-      await this.readOne(sync, file);
+      const bytes = await keptBytes(database, lease, reading);
+      if (bytes) await this.apply(sync, reading, bytes);
+    }
+
+    const listed = await listInbox(session, lease.inbox);
+    const gone = readings.flatMap(({ name, goneId }) =>
+      goneId === ON_SERVER && !listed.has(name) ? name : [],
+    );
+    if (gone.length > 0) await database.transaction((tx) => noteGone(tx, lease, gone));
+    for (const file of filesToFetch(listed, readings)) {
+      if (!sync.isOn()) return false;
+      await this.fetch(sync, file);
     }
     return true;
   }
 
-  private async readOne(sync: Sync, file: ListedFile): Promise<void> {
-    const { lease } = sync;
+  /** The bytes are stored before they are read, since the bank may never hand them over again. */
+  private async fetch(sync: Sync, file: ListedFile): Promise<void> {
+    const { lease, session } = sync;
+    const [database, { name }] = [this.database.for(lease.tenantId), file];
+    const bytes = await download(session, file).catch(async (cause: unknown) => {
+      const failure = {
+        name,
+        version: isContentAtFault(cause) ? file.version : null,
+        error: this.describe(sync, cause),
+      };
+      await database.transaction((tx) => noteNotFetched(tx, lease, failure));
+    });
+    if (!bytes) return;
+    const keep = (): Promise<void> =>
+      database.transaction((tx) => keepDownload(tx, lease, name, file.version, bytes));
+    await firstValueFrom(defer(keep).pipe(retry(KEEP_RETRIES)));
+    if (await this.apply(sync, { name, goneId: ON_SERVER }, bytes)) return;
+    // Now, as the bank's next file may have the same name by the next poll.
+    if (!(await session.stat(file.path).catch(() => true)))
+      await database.transaction((tx) => noteGone(tx, lease, [name]));
+  }
+
+  /** False unless all of it was applied. */
+  private async apply(sync: Sync, { name, goneId }: InboxKey, bytes: Buffer): Promise<boolean> {
+    const { lease, pgp } = sync;
     const database = this.database.for(lease.tenantId);
-    const author = { tenantId: lease.tenantId, actor: SYSTEM_ACTOR };
-    const reading = { name: file.name, version: file.version, keysVersion: keysVersionOf(sync) };
+    const reading = { name, goneId, keysVersion: keysVersionOf(sync) };
     try {
-      const delivery = await this.download(sync, file);
+      const content = pgp ? await pgp.open(bytes, MAX_FILE_BYTES) : bytes;
+      if (!isZip(content)) requireAtMost(MAX_XML_BYTES, content.length);
+      const delivery = await this.inbox.read(content, lease.tenantId);
+      const faults = delivery.flatMap((member) =>
+        'error' in member ? `${member.name}: ${member.error}` : [],
+      );
       await database.transaction(async (tx) => {
-        const results = await this.intake.apply(tx, author, delivery);
-        const faults = results.flatMap((result) =>
-          'error' in result ? `${result.name}: ${result.error}` : [],
+        await this.inbox.receiveArchive(
+          tx,
+          { tenantId: lease.tenantId, actor: SYSTEM_ACTOR },
+          delivery,
         );
-        noteReading(tx, lease, { ...reading, error: asStored(faults.join(' ')) || null });
+        noteRead(tx, lease, { ...reading, error: asStored(faults.join(' ')) || null });
       });
+      return faults.length === 0;
     } catch (cause) {
-      // Neither the name nor the cause is logged, since either may hold an IBAN.
-      this.logger.warn({ connection: lease.name }, 'An inbox file could not be read');
-      const error = asStored(describeFailure(cause, this.logger));
-      const version = isContentAtFault(cause) ? file.version : null;
-      await database.transaction((tx) => noteReading(tx, lease, { ...reading, version, error }));
+      const failure = {
+        keysVersion: isContentAtFault(cause) ? reading.keysVersion : null,
+        error: this.describe(sync, cause),
+      };
+      await database.transaction((tx) => noteRead(tx, lease, { ...reading, ...failure }));
+      return false;
     }
   }
 
-  private async download({ lease, session, pgp }: Sync, file: ListedFile): Promise<Delivery> {
-    requireAtMost(MAX_FILE_BYTES, file.size);
-    // A second change within the same second could leave the listing as it is, and so be missed.
-    const settlingMs = file.modifiedAt * 1000 + TIME_RESOLUTION_MS - Date.now();
-    if (settlingMs > 0 && settlingMs <= TIME_RESOLUTION_MS) await sleep(settlingMs);
-    const bytes = await session.read(file.path, file.size, MAX_FILE_BYTES);
-    requireAtMost(MAX_FILE_BYTES, bytes.length);
-    const content = pgp ? await pgp.open(bytes, MAX_FILE_BYTES) : bytes;
-    if (!isZip(content)) requireAtMost(MAX_XML_BYTES, content.length);
-    return this.intake.read(content, lease.tenantId);
+  private describe({ lease }: Sync, cause: unknown): string {
+    // Neither the name nor the cause is logged, since either may hold an IBAN.
+    this.logger.warn({ connection: lease.name }, 'An inbox file could not be read');
+    return asStored(describeFailure(cause, this.logger));
   }
+}
+
+async function download(session: SftpSession, file: ListedFile): Promise<Buffer> {
+  requireAtMost(MAX_FILE_BYTES, file.size);
+  // A second change within the same second could leave the listing as it is, and so be missed.
+  const settlingMs = file.modifiedAt * 1000 + TIME_RESOLUTION_MS - Date.now();
+  if (settlingMs > 0 && settlingMs <= TIME_RESOLUTION_MS) await sleep(settlingMs);
+  const bytes = await session.read(file.path, file.size, MAX_FILE_BYTES);
+  requireAtMost(MAX_FILE_BYTES, bytes.length);
+  return bytes;
 }
 
 function requireAtMost(maxBytes: number, bytes: number): void {

@@ -71,7 +71,6 @@ function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts)
     reason: null,
     reasonText: null,
     attention: null,
-    returns: [],
     returnedAmount: '0',
     note: null,
     createdAt,

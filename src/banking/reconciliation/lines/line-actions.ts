@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../../history/actor.js';
-import { recordHistory } from '../../../history/history-log.js';
+import { type Change, recordHistory } from '../../../history/history-log.js';
 import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import { Refusal } from '../../../platform/errors/refusal.js';
-import { FileWriter } from '../../files/file-writer.js';
-import { type Line, dismissLine, noteLine, reopenLine } from '../../messages/lines/line-store.js';
-import { bookLines, reverseBookings } from '../explaining/book-lines.js';
-import { lockReconciliation } from '../explaining/reconciliation-lock.js';
-import { tiesOfLine, undoTies } from '../explaining/ties.js';
-import { forgetMatchedDebits } from '../hearing/mentions.js';
+import { filesOnLines, lockPayments } from '../../matching/evidence-store.js';
+import { type Line, dismissLine, noteLine, reopenLine } from '../../statements/lines/line-store.js';
+import { Reconciler } from '../reconciler.js';
+import { lockReconciliation } from '../reconciliation-lock.js';
+import { bookLines, reverseBookings } from '../ties/book-lines.js';
+import { isBookedForLine, tiesOfLines, undoTies } from '../ties/ties.js';
 import { bankAccountOfLine, findLine, lockOpenLine, mismatch, requireKept } from './line-guards.js';
 import { viewLine } from './line-list.js';
 import type { BookLineDto, DismissLineDto, MatchLineDto } from './lines.dto.js';
@@ -20,7 +19,7 @@ import { matchPayments } from './match-payments.js';
 /** What people do to lines. */
 @Injectable()
 export class LineActions {
-  constructor(private readonly writer: FileWriter) {}
+  constructor(private readonly reconciler: Reconciler) {}
 
   async book(
     tx: Transaction,
@@ -31,8 +30,10 @@ export class LineActions {
     const { tenantId } = author;
     const line = await lockOpenLine(tx, tenantId, id);
     await requireKept(tx, tenantId, bankAccountOfLine(line), account);
-    const [result] = await bookLines(tx, tenantId, [{ line, account }]);
-    if (result instanceof Refusal) throw result;
+    const [refusal] = await bookLines(tx, tenantId, [
+      { line, account, units: BigInt(line.open), madeBy: 'book' },
+    ]);
+    if (refusal) throw refusal;
     if (note !== undefined) noteLine(tx, line, note);
     const amount = formatUnits(line.open, line.asset);
     return recorded(tx, author, line, 'line.booked', { account, asset: line.asset, amount, note });
@@ -46,8 +47,8 @@ export class LineActions {
   ): Promise<LineView> {
     const { tenantId } = author;
     const line = await lockOpenLine(tx, tenantId, id);
-    if (paymentIds) await matchPayments(tx, this.writer, tenantId, line, paymentIds);
-    if (bookingIds) await matchBookings(tx, this.writer, tenantId, line, bookingIds);
+    if (paymentIds) await matchPayments(tx, this.reconciler, tenantId, line, paymentIds);
+    if (bookingIds) await matchBookings(tx, this.reconciler, tenantId, line, bookingIds);
     return recorded(tx, author, line, 'line.matched', { paymentIds, bookingIds });
   }
 
@@ -58,28 +59,53 @@ export class LineActions {
     { note }: DismissLineDto,
   ): Promise<LineView> {
     const line = await lockOpenLine(tx, author.tenantId, id);
-    if ((await tiesOfLine(tx, id)).length > 0)
+    if ((await tiesOfLines(tx, [id])).length > 0)
       throw mismatch('Bookings are tied to the line. Reopen it first.');
     dismissLine(tx, line, note);
     return recorded(tx, author, line, 'line.dismissed', { note });
   }
 
+  /** Undoes all that explains the line, and takes back what a person has said of payments by it. */
   async reopen(tx: Transaction, author: Author, id: string): Promise<LineView> {
     const { tenantId } = author;
     lockReconciliation(tx, tenantId);
     const line = await findLine(tx, tenantId, id);
-    const ties = await tiesOfLine(tx, id);
-    if (line.byHand && !line.dismissed && ties.length === 0) return viewLine(tx, tenantId, id);
+    const ties = await tiesOfLines(tx, [id]);
+    const payments = await lockPayments(tx, tenantId, await filesOnLines(tx, [id]));
+    payments.withdrawFromLines(new Set([id]), ({ source }) => source !== 'line');
+    if (line.byHand && !line.dismissed && ties.length + payments.touched.size === 0)
+      return viewLine(tx, tenantId, id);
 
-    const [booked, tied] = [
-      ties.filter(({ madeBy }) => madeBy === 'book'),
-      ties.filter(({ madeBy }) => madeBy !== 'book'),
-    ];
-    await reverseBookings(tx, tenantId, line, booked);
+    const booked = ties.filter(({ madeBy }) => madeBy === 'book');
+    const tied = ties.filter((tie) => !isBookedForLine(tie));
+    const [refusal] = (
+      await reverseBookings(
+        tx,
+        tenantId,
+        booked.map((tie) => ({ line, tie })),
+      )
+    ).values();
+    if (refusal) throw refusal;
     await undoTies(tx, tied);
-    forgetMatchedDebits(tx, id);
     reopenLine(tx, line);
-    const [reversed, untied] = [booked, tied].map((some) => some.map(({ bookingId }) => bookingId));
+    // A reversed second debit opens on both its lines.
+    for (const { madeBy, paymentId } of ties)
+      if (madeBy === 'reversal' && paymentId) payments.touched.add(paymentId);
+    await this.reconciler.follow(tx, tenantId, payments);
+
+    const restored = payments.files.flatMap(({ changes }) => changes).map(({ after }) => after);
+    recordHistory(
+      tx,
+      author,
+      restored.map(({ id: subject, status }): Change => ({
+        action: 'payment.unmatched',
+        subject,
+        detail: { lineId: id, status },
+      })),
+    );
+    const [reversed, untied] = [ties.filter(isBookedForLine), tied].map((some) =>
+      some.map(({ bookingId }) => bookingId),
+    );
     return recorded(tx, author, line, 'line.reopened', {
       wasDismissed: line.dismissed,
       reversed,

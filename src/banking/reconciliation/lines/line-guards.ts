@@ -2,8 +2,8 @@ import type { Queryable } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Refusal, notFound } from '../../../platform/errors/refusal.js';
 import { wasEverKept } from '../../accounts/kept-accounts.js';
-import { type Line, readLines } from '../../messages/lines/line-store.js';
-import { lockReconciliation } from '../explaining/reconciliation-lock.js';
+import { type Line, readLines } from '../../statements/lines/line-store.js';
+import { lockReconciliation } from '../reconciliation-lock.js';
 
 export const mismatch = (detail: string): Refusal => new Refusal('item_mismatch', detail);
 
@@ -27,7 +27,7 @@ export async function lockOpenLine(tx: Transaction, tenantId: string, id: string
 export function bankAccountOfLine({ bankAccountId }: Line): string {
   if (bankAccountId) return bankAccountId;
   throw mismatch(
-    "No bank account has the number and currency of the line's statement. Add it first.",
+    "The line's statement belongs to no bank account. Add that, or assign the statement, first.",
   );
 }
 

@@ -7,18 +7,28 @@ import {
   toPage,
   withinPageSize,
 } from '../../../platform/http/paging.js';
-import { LINE_COLUMNS, type Line } from '../../messages/lines/line-store.js';
+import { LINE_COLUMNS, type Line } from '../../statements/lines/line-store.js';
 import type { LinesQuery } from './lines.dto.js';
 import type { LineView } from './lines.views.js';
 
 const DAY_MS = 86_400_000;
 const LAST_DAY = '9999-12-31';
 
-type Row = Line & Pick<LineView, 'paymentIds' | 'bookedTo'>;
+type Row = Line &
+  Pick<LineView, 'paymentIds' | 'bookedTo' | 'secondDebitOf' | 'ruleId' | 'ruleText'>;
+
+const RULE =
+  '(SELECT rule_id FROM ties WHERE line_id = l.id AND rule_id IS NOT NULL AND l.fundings > 0 LIMIT 1)';
 
 const COLUMNS = `${LINE_COLUMNS},
   ARRAY(SELECT DISTINCT payment_id FROM ties WHERE line_id = l.id AND payment_id IS NOT NULL ORDER BY 1) AS "paymentIds",
-  ARRAY(SELECT DISTINCT account FROM ties WHERE line_id = l.id AND made_by = 'book' ORDER BY 1) AS "bookedTo"`;
+  ARRAY(SELECT DISTINCT account FROM ties WHERE line_id = l.id AND made_by = 'book' ORDER BY 1) AS "bookedTo",
+  ${RULE} AS "ruleId", (SELECT text FROM bank_rules WHERE (tenant_id, id) = (a.tenant_id, ${RULE})) AS "ruleText",
+  ARRAY(SELECT DISTINCT payment_id FROM evidence e
+        WHERE l.open < 0 AND line_id = l.id AND evidence ->> 'says' = 'debit' AND EXISTS (
+          SELECT FROM ties WHERE payment_id = e.payment_id AND kind = 'settlement'
+            AND (line_id <> l.id OR e.evidence ->> 'repeat' IS NOT NULL))
+        ORDER BY 1) AS "secondDebitOf"`;
 
 const ONE = statement<Row>(`
   SELECT ${COLUMNS} FROM bank_lines l JOIN statement_accounts a ON a.id = l.statement_account_id
@@ -26,7 +36,7 @@ const ONE = statement<Row>(`
 
 const OF_PAYMENT = `id = ANY (ARRAY(
   SELECT line_id FROM ties WHERE payment_id = $10
-  UNION SELECT line_id FROM payments p JOIN mentions m ON (m.file_id, m.payment_id) = (p.file_id, p.id)
+  UNION SELECT line_id FROM payments p JOIN evidence e ON (e.file_id, e.payment_id) = (p.file_id, p.id)
   WHERE p.tenant_id = $1 AND p.id = $10))`;
 
 // Each account's newest come off its own index, and only then are they merged.
@@ -100,35 +110,28 @@ function inAnyCase(text: string): string {
 }
 
 function toView(line: Row): LineView {
-  const {
-    bankAccountId,
-    kind,
-    bookedOn,
-    asset,
-    dismissed,
-    counterparty,
-    text,
-    endToEndId,
-    paymentIds,
-    bookedTo,
-    note,
-  } = line;
-  const [amount, open] = [formatUnits(line.amount, asset), formatUnits(line.open, asset)];
+  const { asset } = line;
   return {
     lineId: line.id,
-    bankAccountId,
-    kind,
-    bookedOn,
+    bankAccountId: line.bankAccountId,
+    kind: line.kind,
+    bookedOn: line.bookedOn,
+    valueDate: line.valueDate,
     asset,
-    amount,
-    open,
-    dismissed,
-    counterparty,
-    text,
+    amount: formatUnits(line.amount, asset),
+    open: formatUnits(line.open, asset),
+    dismissed: line.dismissed,
+    counterparty: line.counterparty,
+    counterpartyAccount: line.counterpartyAccount,
+    text: line.text,
     bankReference: line.reference,
-    endToEndId,
-    paymentIds,
-    bookedTo,
-    note,
+    endToEndId: line.endToEndId,
+    reason: line.reason,
+    paymentIds: line.paymentIds,
+    secondDebitOf: line.secondDebitOf,
+    bookedTo: line.bookedTo,
+    ruleId: line.ruleId,
+    ruleText: line.ruleText,
+    note: line.note,
   };
 }

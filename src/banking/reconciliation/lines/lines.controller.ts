@@ -13,20 +13,18 @@ import {
   ValidBody,
   ValidQuery,
 } from '../../../platform/http/parameters.js';
+import { lowerCased } from '../../../platform/validation/rules.js';
 import { Tx } from '../../../platform/writes/write.js';
+import { listStatements } from '../../statements/statement-list.js';
+import { AssignStatementDto, StatementsQuery } from '../../statements/statements.dto.js';
+import { StatementView } from '../../statements/statements.views.js';
+import { assignStatement } from '../assign-statements.js';
+import { Reconciler } from '../reconciler.js';
 import { LineActions } from './line-actions.js';
-import { findLine } from './line-guards.js';
-import { listLines, viewLine } from './line-list.js';
-import {
-  BookLineDto,
-  DismissLineDto,
-  LinesQuery,
-  MatchLineDto,
-  StatementsQuery,
-} from './lines.dto.js';
-import { LineDetailsView, LineView, StatementView } from './lines.views.js';
-import { listStatements } from './statement-list.js';
-import { suggestionsFor } from './suggestions.js';
+import { listLines } from './line-list.js';
+import { BookLineDto, DismissLineDto, LinesQuery, MatchLineDto } from './lines.dto.js';
+import { LineDetailsView, LineView } from './lines.views.js';
+import { viewLineDetails } from './view-line-details.js';
 
 const LineId = (): ParameterDecorator => PathParameter('lineId', 'line');
 
@@ -45,6 +43,9 @@ const CSV_COLUMNS = [
   'endToEndId',
   'paymentIds',
   'note',
+  'valueDate',
+  'counterpartyAccount',
+  'reason',
 ] as const;
 
 @ApiTags('Reconciliation')
@@ -53,6 +54,7 @@ export class LinesController {
   constructor(
     private readonly database: Database,
     private readonly actions: LineActions,
+    private readonly reconciler: Reconciler,
   ) {}
 
   @Get('statements')
@@ -62,6 +64,23 @@ export class LinesController {
     @ValidQuery(StatementsQuery) query: StatementsQuery,
   ): Promise<Page<StatementView>> {
     return listStatements(this.database.for(tenantId), tenantId, query);
+  }
+
+  @Post('statements/:statementId/assign')
+  @Access('admin', 'reconcile')
+  @Operation({
+    summary: 'Say which bank account a statement belongs to',
+    description: 'This holds for every statement with its number, from now on.',
+    answer: StatementView,
+    errors: ['statement_in_use', 'item_mismatch'],
+  })
+  assign(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PathParameter('statementId', 'statement') id: string,
+    @ValidBody(AssignStatementDto) body: AssignStatementDto,
+  ): Promise<StatementView> {
+    return assignStatement(tx, this.reconciler, caller, id, lowerCased(body.bankAccountId));
   }
 
   @Get('lines')
@@ -96,10 +115,7 @@ export class LinesController {
   @Get('lines/:lineId')
   @Operation({ summary: 'Read a line, with what might explain it', answer: LineDetailsView })
   read(@TenantId() tenantId: string, @LineId() id: string): Promise<LineDetailsView> {
-    return this.database.for(tenantId).snapshot(async (tx) => ({
-      ...(await viewLine(tx, tenantId, id)),
-      suggestions: await suggestionsFor(tx, tenantId, await findLine(tx, tenantId, id)),
-    }));
+    return this.database.for(tenantId).snapshot((tx) => viewLineDetails(tx, tenantId, id));
   }
 
   @Post('lines/:lineId/book')
@@ -159,7 +175,7 @@ export class LinesController {
   @Operation({
     summary: 'Reopen a line',
     description:
-      'Undoes a dismissal and every tie, and reverses what was booked for it. Payments keep their status.',
+      'Undoes a dismissal and every tie, and reverses what was booked for it. Each payment that a person matched to it goes back to what it was.',
     answer: LineView,
     errors: ['insufficient_funds'],
   })

@@ -1,18 +1,16 @@
 import { accountName } from '../../../ledger/accounts/account-name.js';
 import type { Fault } from '../../../platform/errors/refusal.js';
-import { BAD_CURSOR, LimitQuery } from '../../../platform/http/paging.js';
 import { type Dto, Field } from '../../../platform/validation/field.js';
 import {
-  calendarDate,
   idList,
   instant,
-  isUuid,
   lowerCased,
   oneOf,
   stringRule,
   text,
   uuid,
 } from '../../../platform/validation/rules.js';
+import { ByDayQuery } from '../../statements/statements.dto.js';
 
 const MAX_PAYMENT_IDS = 10_000;
 const MAX_BOOKING_IDS = 50_000;
@@ -23,19 +21,7 @@ export const anyId = stringRule(lowerCased, () => undefined, {
   example: '01890a5d-ac96-774b-bcce-b302099a8057',
 });
 
-/** The day and the id of the last item shown. */
-const dayCursor = stringRule(lowerCased, (cursor) => {
-  const [day, id = '', ...more] = cursor.split('_');
-  return calendarDate.faultIn(day, {}) || !isUuid(id) || more.length > 0 ? BAD_CURSOR : undefined;
-});
-
-export class StatementsQuery extends LimitQuery {
-  @Field(dayCursor, { optional: true, description: 'The `nextCursor` of the page before.' })
-  cursor?: string;
-  @Field(uuid, { optional: true }) bankAccountId?: string;
-}
-
-export class LinesQuery extends StatementsQuery {
+export class LinesQuery extends ByDayQuery {
   @Field(oneOf(['true', 'false']), { optional: true }) open?: 'true' | 'false';
   @Field(text(255), {
     optional: true,

@@ -1,42 +1,40 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { ENTRY_KINDS, type EntryKind } from '../../../ledger/book/pockets.js';
 import { NULLABLE_TEXT, TIME } from '../../../platform/http/operation.js';
-import { type BankLine, LINE_KINDS } from '../../messages/lines/bank-line.entity.js';
+import { type BankLine, LINE_KINDS } from '../../statements/lines/bank-line.entity.js';
+import { TIE_MAKERS, type Tie } from '../ties/tie.entity.js';
 
 const DAY = { type: String, format: 'date' } as const;
-
-export class StatementView {
-  @ApiProperty() statementId!: string;
-  @ApiProperty({ ...NULLABLE_TEXT, description: 'Null until its bank account is added.' })
-  bankAccountId!: string | null;
-  @ApiProperty({ description: 'The account, as the bank names it.' }) number!: string;
-  @ApiProperty() asset!: string;
-  @ApiProperty(NULLABLE_TEXT) opening!: string | null;
-  @ApiProperty(NULLABLE_TEXT) closing!: string | null;
-  @ApiProperty({ ...DAY, nullable: true }) closingDate!: string | null;
-  @ApiProperty() lineCount!: number;
-  @ApiProperty({
-    description: 'False if its lines do not lead from its opening to its closing balance.',
-  })
-  balanced!: boolean;
-}
 
 export class LineView {
   @ApiProperty() lineId!: string;
   @ApiProperty(NULLABLE_TEXT) bankAccountId!: string | null;
   @ApiProperty({ type: String, enum: LINE_KINDS }) kind!: BankLine['kind'];
   @ApiProperty(DAY) bookedOn!: string;
+  @ApiProperty({ ...DAY, nullable: true }) valueDate!: string | null;
   @ApiProperty() asset!: string;
   @ApiProperty({ description: 'Negative for a debit.' }) amount!: string;
   @ApiProperty({ description: 'The amount less what is tied to it.' }) open!: string;
   @ApiProperty() dismissed!: boolean;
   @ApiProperty(NULLABLE_TEXT) counterparty!: string | null;
+  @ApiProperty(NULLABLE_TEXT) counterpartyAccount!: string | null;
   @ApiProperty(NULLABLE_TEXT) text!: string | null;
   @ApiProperty(NULLABLE_TEXT) bankReference!: string | null;
   @ApiProperty(NULLABLE_TEXT) endToEndId!: string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: "A return's reason code." }) reason!: string | null;
   @ApiProperty({ type: [String], description: 'The payments that are tied to it.' })
   paymentIds!: string[];
+  @ApiProperty({
+    type: [String],
+    description: 'While it is open, the payments that it debits a second time.',
+  })
+  secondDebitOf!: string[];
   @ApiProperty({ type: [String], description: 'The ledger accounts that it was booked to.' })
   bookedTo!: string[];
+  @ApiProperty({ ...NULLABLE_TEXT, description: 'The rule that booked it.' }) ruleId!:
+    string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: "That rule's `text`, unless it has been deleted." })
+  ruleText!: string | null;
   @ApiProperty(NULLABLE_TEXT) note!: string | null;
 }
 
@@ -51,7 +49,38 @@ export class SuggestionView {
   @ApiProperty(TIME) createdAt!: Date;
 }
 
+export class TieView {
+  @ApiProperty() bookingId!: string;
+  @ApiProperty({ type: String, enum: ENTRY_KINDS }) kind!: EntryKind;
+  @ApiProperty() account!: string;
+  @ApiProperty({ description: 'The part of the line that it explains.' }) amount!: string;
+  @ApiProperty({
+    type: String,
+    enum: TIE_MAKERS,
+    description:
+      "By the line's ids, by `match`, by `book` or a rule, or as one side of a second debit that was reversed.",
+  })
+  madeBy!: Tie['madeBy'];
+  @ApiProperty(NULLABLE_TEXT) paymentId!: string | null;
+  @ApiProperty(NULLABLE_TEXT) planId!: string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: 'A beneficiary or a reference.' }) label!:
+    string | null;
+}
+
 export class LineDetailsView extends LineView {
+  @ApiProperty({ type: [TieView], description: 'The first 100 bookings that explain it.' })
+  ties!: TieView[];
+  @ApiProperty() tieCount!: number;
+  @ApiProperty({
+    type: [String],
+    description: 'The first 100 payments that it names, and is not tied to.',
+  })
+  namedPaymentIds!: string[];
+  @ApiProperty({
+    ...NULLABLE_TEXT,
+    description: 'While it has no bank account, a statement to assign.',
+  })
+  statementId!: string | null;
   @ApiProperty({ type: [SuggestionView], description: 'Of exactly the open amount, best first.' })
   suggestions!: SuggestionView[];
 }

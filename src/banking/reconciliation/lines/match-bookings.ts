@@ -1,6 +1,5 @@
 import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
 import { OPEN_ITEM_COLUMNS } from '../../../ledger/open-items/open-items.js';
-import { sumOfKind } from '../../../payments/returns.js';
 import { statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { type Refusal, notFound } from '../../../platform/errors/refusal.js';
@@ -8,13 +7,14 @@ import { groupBy } from '../../../platform/group-by.js';
 import { inPieces } from '../../../platform/threads/packed.js';
 import { isUuid } from '../../../platform/validation/rules.js';
 import { keptNow } from '../../accounts/kept-accounts.js';
-import type { FileWriter } from '../../files/file-writer.js';
-import type { Line } from '../../messages/lines/line-store.js';
-import type { Target } from '../../messages/payment-finder.js';
-import { addTies, tieOf } from '../explaining/ties.js';
+import { lockPaymentsById } from '../../matching/evidence-store.js';
+import type { LockedPayments } from '../../matching/locked-payments.js';
+import type { Line } from '../../statements/lines/line-store.js';
+import type { Reconciler } from '../reconciler.js';
 import { IS_OUTSTANDING } from '../report/outstanding.js';
+import { addTies, tieOf } from '../ties/ties.js';
 import { bankAccountOfLine, mismatch } from './line-guards.js';
-import { hearOf, noteDebits, noteReturn } from './match-payments.js';
+import { matchCredit, matchDebit } from './match-payments.js';
 
 // A payment stays its bank account's, even once its ledger account is kept elsewhere.
 const ITEMS = statement<OpenItem>(`
@@ -30,7 +30,7 @@ const EXISTS = statement<object>('SELECT FROM bookings WHERE tenant_id = $1 AND 
 /** Ties each booking's side at the line's bank account, whatever their sum. */
 export async function matchBookings(
   tx: Transaction,
-  writer: FileWriter,
+  reconciler: Reconciler,
   tenantId: string,
   line: Line,
   bookingIds: string[],
@@ -46,44 +46,36 @@ export async function matchBookings(
     if (missing) throw await refusalOf(tx, tenantId, missing);
     items.push(...found);
   }
-  if (line.kind === 'entry') await notePayments(tx, writer, tenantId, line, items);
   await addTies(
     tx,
     items.map((item) => tieOf(item, line, 'match')),
   );
+  const ofPayments = items.filter(({ paymentId }) => paymentId !== null);
+  if (line.kind === 'entry' && ofPayments.length > 0)
+    await reconciler.follow(tx, tenantId, await withEvidence(tx, tenantId, line, ofPayments));
 }
 
 /** The line is then these payments' own, just as if they had been matched to it. */
-async function notePayments(
+async function withEvidence(
   tx: Transaction,
-  writer: FileWriter,
   tenantId: string,
   line: Line,
   items: OpenItem[],
-): Promise<void> {
-  const byPayment = groupBy(items, ({ paymentId }) => paymentId);
-  const paymentIds = [...byPayment.keys()].filter((id) => id !== null);
-  if (paymentIds.length === 0) return;
-  const { hearing, targets } = await hearOf(tx, tenantId, paymentIds);
-  const unitsOf = ({ payment }: Target, wanted: OpenItem['kind']): bigint =>
-    (byPayment.get(payment.id) ?? []).reduce(
-      (sum, { kind, amount }) => (kind === wanted ? sum + BigInt(amount) : sum),
+): Promise<LockedPayments> {
+  const byPayment = groupBy(items, ({ paymentId }) => paymentId ?? '');
+  const payments = await lockPaymentsById(tx, tenantId, [...byPayment.keys()]);
+  for (const [id, own] of byPayment) {
+    if (own.some(({ kind }) => kind === 'settlement')) matchDebit(payments, line, id);
+    const units = own.reduce(
+      (sum, { kind, amount }) => (kind === 'return' ? sum + BigInt(amount) : sum),
       0n,
     );
-  noteDebits(
-    hearing,
-    line,
-    targets.filter((target) => unitsOf(target, 'settlement') !== 0n),
-  );
-  for (const target of targets) {
-    const units = unitsOf(target, 'return');
-    // Tying credits nothing, and this would if lines had told of the return already.
-    const isUntold =
-      sumOfKind(target.payment.returns, line.type) + units <= BigInt(target.payment.returnedAmount);
-    if (units > 0n && BigInt(line.amount) > 0n && isUntold)
-      noteReturn(hearing, line, target, units);
+    // Tying credits nothing, and this would if other lines had told of the return already.
+    const onLines = payments.trailOf(id).verdict.returns.totalIn(line.statementAccountId);
+    const isUntold = onLines + units <= BigInt(payments.require(id).payment.returnedAmount);
+    if (units > 0n && BigInt(line.amount) > 0n && isUntold) matchCredit(payments, line, id, units);
   }
-  await hearing.save(tx, writer, { tiesByItself: false });
+  return payments;
 }
 
 async function refusalOf(tx: Transaction, tenantId: string, bookingId: string): Promise<Refusal> {

@@ -1,7 +1,7 @@
 import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import { keptNow } from '../../accounts/kept-accounts.js';
-import type { Line } from '../../messages/lines/line-store.js';
+import type { Line } from '../../statements/lines/line-store.js';
 import { IS_OUTSTANDING } from '../report/outstanding.js';
 import type { SuggestionView } from './lines.views.js';
 
@@ -21,7 +21,8 @@ interface Candidate {
 }
 
 const WORDS = `p.instruction #>> '{beneficiary,name}', p.instruction ->> 'remittance', p.instruction ->> 'creditorReference'`;
-const IS_NAMED = `EXISTS (SELECT FROM mentions m WHERE m.line_id = $4 AND (m.payment_id = p.id OR (m.payment_id IS NULL AND m.file_id = p.file_id)))`;
+const IS_NAMED = `(p.id IN (SELECT payment_id FROM evidence WHERE line_id = $4)
+  OR p.file_id IN (SELECT file_id FROM waiting_debits WHERE line_id = $4)) IS TRUE`;
 
 const PAYMENTS = statement<Candidate>(`
   SELECT id AS "paymentId", NULL AS "bookingId", 'payment' AS kind, created_at AS "createdAt",

@@ -1,14 +1,15 @@
 import { formatUnits } from '../../../money/amounts.js';
+import { asDay } from '../../../platform/database/columns.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import { Refusal } from '../../../platform/errors/refusal.js';
 import type { BankAccount } from '../../accounts/bank-account.entity.js';
 import { keptNow } from '../../accounts/kept-accounts.js';
-import { asDay } from '../../messages/statements/statement-store.js';
 import { MOVES } from './outstanding.js';
 import type { CausesView, ReconciliationView } from './report.views.js';
 
 type Figures = CausesView &
-  Pick<ReconciliationView, 'asOf' | 'bankBalance' | 'ledgerBalance'> & { hasOpenLines: boolean };
+  Pick<ReconciliationView, 'asOf' | 'bankBalance' | 'ledgerBalance'> &
+  Pick<ReconciliationView, 'awaitsPages'> & { hasOpenLines: boolean };
 
 const KEPT = 'tenant_id = $1 AND account = ANY ($2) AND asset = $3';
 const CROSSES_THE_BANK = "kind IN ('settlement', 'return', 'deposit', 'withdrawal')";
@@ -18,7 +19,8 @@ const FIGURES = statement<Figures>(`
   SELECT ${asDay('s.closing_date')} AS "asOf", s.closing AS "bankBalance", s.closing - a.line_total AS "statementGaps",
          (SELECT coalesce(sum(available + in_flight + pledged), 0) FROM balances WHERE ${KEPT}) AS "ledgerBalance",
          lines.total AS "openLines", lines.count > 0 AS "hasOpenLines", -items.external AS "notOnStatement",
-         -items.internal - (SELECT coalesce(sum(amount), 0) FROM (${MOVES}) AS moves) AS "bookOnly"
+         -items.internal - (SELECT coalesce(sum(amount), 0) FROM (${MOVES}) AS moves) AS "bookOnly",
+         EXISTS (SELECT FROM bank_statements WHERE statement_account_id = a.id AND awaits_pages) AS "awaitsPages"
   FROM statement_accounts a,
     LATERAL (SELECT * FROM bank_statements WHERE statement_account_id = a.id AND closing IS NOT NULL
              ORDER BY day DESC, position DESC LIMIT 1) AS s,
@@ -55,8 +57,10 @@ export async function reconciliationOf(
       bookOnly: shown(bookOnly),
       statementGaps: shown(statementGaps),
     },
+    awaitsPages: figures.awaitsPages,
     reconciled:
       !figures.hasOpenLines &&
+      !figures.awaitsPages &&
       [notOnStatement, bookOnly, statementGaps].every((units) => BigInt(units) === 0n),
   };
 }

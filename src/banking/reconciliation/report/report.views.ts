@@ -30,7 +30,9 @@ export class ReconciliationView {
   ledgerBalance!: string;
   @ApiProperty() difference!: string;
   @ApiProperty({ description: 'They add up to the difference.' }) causes!: CausesView;
-  @ApiProperty({ description: 'Every cause is zero, and no line is open.' }) reconciled!: boolean;
+  @ApiProperty({ description: 'A statement lacks a page.' }) awaitsPages!: boolean;
+  @ApiProperty({ description: 'Every cause is zero, no line is open, and no page is missing.' })
+  reconciled!: boolean;
 }
 
 export class OutstandingView {

@@ -2,67 +2,97 @@ import { SYSTEM_ACTOR } from '../../../history/actor.js';
 import { type Change, recordHistory } from '../../../history/history-log.js';
 import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import { Refusal } from '../../../platform/errors/refusal.js';
-import { inPieces } from '../../../platform/threads/packed.js';
-import { type Line, readLines } from '../../messages/lines/line-store.js';
-import { bookLines } from '../explaining/book-lines.js';
-import { mentionsOnLines } from '../hearing/mentions.js';
+import { linesNamingPayments } from '../../matching/evidence-store.js';
+import { readLines } from '../../statements/lines/line-store.js';
+import { entriesOfPages } from '../../statements/page-store.js';
+import type { KeptEntry, StatementPage } from '../../statements/statement-page.entity.js';
+import { type LineOrder, bookLines } from '../ties/book-lines.js';
+import { type AwaitedAmounts, readAwaitedAmounts } from './awaited-amounts.js';
 import type { BankRule } from './bank-rule.entity.js';
 import { rulesOf } from './rule-store.js';
 
-/** Books each new line by the oldest rule that fits it, unless it is explained, names a payment or the funds are short. */
+/** Whose lines the rules are tried on. */
+export interface RuleRun {
+  tenantId: string;
+  bankAccountId: string;
+  /** Of statements that have closed and add up. */
+  pages: StatementPage[];
+  /** Lines with a higher id were made just now. */
+  startedAt: string;
+}
+
+/** Books each line by the oldest rule that fits it, unless it is explained, may be a payment's, or the funds are short. */
 export async function applyRules(
   tx: Transaction,
-  tenantId: string,
-  bankAccountId: string,
-  lineIds: string[],
+  { tenantId, bankAccountId, pages, startedAt }: RuleRun,
 ): Promise<void> {
-  const rules = await rulesOf(tx, tenantId, bankAccountId);
+  const rules = pages.length > 0 ? await rulesOf(tx, tenantId, bankAccountId) : [];
   if (rules.length === 0) return;
-  const foldedRules = rules.map((rule) => ({ ...rule, text: folded(rule.text) }));
-  for (const piece of inPieces(lineIds)) {
-    const lines = await readLines(tx, tenantId, piece);
-    await bookByRules(
-      tx,
-      tenantId,
-      foldedRules,
-      lines.filter(({ open, amount }) => open === amount),
+  const ruleFor = ruleFinder(rules, startedAt);
+  let awaited: AwaitedAmounts | undefined;
+  for await (const entries of entriesOfPages(tx, pages)) {
+    const fitting = new Map<string, BankRule>();
+    for (const { lineId, entry } of entries) {
+      const rule = fitting.get(lineId) ?? ruleFor(lineId, entry);
+      if (rule) fitting.set(lineId, rule);
+    }
+    if (fitting.size === 0) continue;
+    const ids = [...fitting.keys()];
+    const [lines, naming] = await Promise.all([
+      readLines(tx, tenantId, ids),
+      linesNamingPayments(tx, ids),
+    ]);
+    const free = lines.filter(
+      ({ id, open, amount, byHand }) => open === amount && !byHand && !naming.has(id),
     );
+    if (free.length === 0) continue;
+    awaited ??= await readAwaitedAmounts(tx, tenantId, bankAccountId);
+    const orders = free.flatMap((line): LineOrder[] => {
+      const rule = fitting.get(line.id);
+      if (!rule || awaited?.mayBe(line)) return [];
+      return [
+        {
+          line,
+          account: rule.account,
+          units: BigInt(line.amount),
+          madeBy: 'book',
+          ruleId: rule.id,
+        },
+      ];
+    });
+    await book(tx, tenantId, orders);
   }
 }
 
-async function bookByRules(
-  tx: Transaction,
-  tenantId: string,
-  foldedRules: BankRule[],
-  lines: Line[],
-): Promise<void> {
-  const fitting = lines.flatMap((line) => {
-    const words = `${folded(line.counterparty ?? '')}\n${folded(line.text ?? '')}`;
-    const rule = foldedRules.find(
-      (one) => words.includes(one.text) && takes(one, BigInt(line.amount)),
+/** A rule is only for lines that come after it, even if a later statement shows an earlier one again. */
+export function ruleFinder(
+  rules: BankRule[],
+  startedAt: string,
+): (lineId: string, entry: KeptEntry) => BankRule | undefined {
+  const foldedRules = rules.map((rule) => ({ ...rule, text: folded(rule.text) }));
+  return (lineId, { counterparty = '', text = '', units }) => {
+    const words = `${folded(counterparty)}\n${folded(text)}`;
+    return foldedRules.find(
+      (rule) =>
+        words.includes(rule.text) &&
+        takes(rule, BigInt(units)) &&
+        (lineId > startedAt || lineId > rule.id),
     );
-    return rule ? { line, account: rule.account, ruleId: rule.id } : [];
-  });
-  if (fitting.length === 0) return;
-  const mentions = await mentionsOnLines(
-    tx,
-    fitting.map(({ line }) => line.id),
-  );
-  const naming = new Set(mentions.map(({ lineId }) => lineId));
-  const orders = fitting.filter(({ line }) => !naming.has(line.id));
-  if (orders.length === 0) return;
+  };
+}
 
-  const results = await bookLines(tx, tenantId, orders);
-  const booked = orders.filter((_order, index) => !(results[index] instanceof Refusal));
+async function book(tx: Transaction, tenantId: string, orders: LineOrder[]): Promise<void> {
+  const refusals = await bookLines(tx, tenantId, orders);
   recordHistory(
     tx,
     { tenantId, actor: SYSTEM_ACTOR },
-    booked.map(({ line: { id, asset, open }, account, ruleId }): Change => ({
-      action: 'line.booked',
-      subject: id,
-      detail: { account, asset, amount: formatUnits(open, asset), ruleId },
-    })),
+    orders
+      .filter((_order, index) => !refusals[index])
+      .map(({ line: { id, asset }, account, units, ruleId }): Change => ({
+        action: 'line.booked',
+        subject: id,
+        detail: { account, asset, amount: formatUnits(units, asset), ruleId },
+      })),
   );
 }
 

@@ -7,8 +7,8 @@ import type { Transaction } from '../../../platform/database/transaction.js';
 import { invalidField, notFound } from '../../../platform/errors/refusal.js';
 import { isUuid } from '../../../platform/validation/rules.js';
 import { findBankAccount } from '../../accounts/bank-accounts.js';
-import { lockReconciliation } from '../explaining/reconciliation-lock.js';
 import { requireKept } from '../lines/line-guards.js';
+import { lockReconciliation } from '../reconciliation-lock.js';
 import { BankRule } from './bank-rule.entity.js';
 import { type CreateRuleDto, type RuleView, viewRule } from './rules.dto.js';
 

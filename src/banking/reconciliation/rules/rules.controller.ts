@@ -27,7 +27,7 @@ export class RulesController {
   @Operation({
     summary: 'Add a rule that books lines',
     description:
-      'It books each later line that fits, unless that names a payment or the funds are short.',
+      "It books each later line that fits, once its statement adds up, unless it may be a payment's or the funds are short.",
     status: 201,
     answer: RuleView,
     errors: ['not_found', 'item_mismatch'],

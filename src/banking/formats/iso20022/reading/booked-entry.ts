@@ -1,33 +1,48 @@
 import { normalised } from '../../../../platform/validation/normalised.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import type { BookedEntry, ReportItem } from '../../bank-report.js';
-import { digestOf, shortened } from './camt-values.js';
+import { digestOf } from '../../digest.js';
+import { plainNumber } from '../../named-account.js';
+import { dayAt, shortened } from './camt-values.js';
 import { idAt } from './report-fields.js';
 
 // A batch of thousands has as many texts. The message itself is kept whole.
 const MAX_TEXT_LENGTH = 2000;
 const MAX_NAME_LENGTH = 255;
 
+interface Known {
+  units: bigint;
+  day: string;
+  items: ReportItem[];
+  /** Of the account that it is booked on. */
+  ownNumber: string;
+}
+
 /** Describes a booked `Ntry`, whose amount, day and items have been read. */
-export function bookedEntry(
-  entry: XmlNode,
-  units: bigint,
-  day: string,
-  items: ReportItem[],
-): BookedEntry {
+export function bookedEntry(entry: XmlNode, { units, day, items, ownNumber }: Known): BookedEntry {
   const transactions = [...entry.all('NtryDtls/TxDtls'), ...entry.all('TxDtls')];
   const only = transactions.length === 1 ? transactions[0] : undefined;
   const reference = tidy(
     idAt(entry, 'AcctSvcrRef') ?? idAt(only, 'Refs/AcctSvcrRef'),
     MAX_NAME_LENGTH,
   );
-  const goesBack = items[0]?.kind === 'return';
-  const counterparty = counterpartyOf(transactions, units < 0n || goesBack);
+  const returned = items[0]?.kind === 'return' ? items[0] : undefined;
+  const [role, otherRole] = units < 0n || returned ? ['Cdtr', 'Dbtr'] : ['Dbtr', 'Cdtr'];
+  // Some banks name only the other party, and not always in the role that it had.
+  const ofOtherParty = (
+    read: (node: XmlNode, role: string) => string | undefined,
+  ): string | undefined =>
+    sharedBy(transactions, (node) => read(node, role) ?? read(node, otherRole));
+  const counterparty = ofOtherParty(nameOf);
 
   const remittances = transactions.map(remittanceOf);
   const notes = transactions.map((transaction) => transaction.text('AddtlTxInf'));
-  const text = joined([...remittances, ...notes, entry.text('AddtlNtryInf')]);
-  const remittance = only && joined(remittances);
+  const words = joined([...remittances, ...notes, entry.text('AddtlNtryInf')]);
+  const ultimate = transactions.flatMap((node) =>
+    [role, otherRole].flatMap((one) => nameOf(node, `Ultmt${one}`) ?? []),
+  );
+  const text = ultimate.length > 0 ? joined([words, ...ultimate]) : words;
+  const remittance = only && (joined(remittances) ?? words);
 
   const ids = items
     .flatMap((item) => item.endToEndId ?? item.uetr ?? item.instructionId ?? [])
@@ -36,23 +51,36 @@ export function bookedEntry(
   return {
     units: String(units),
     day,
+    valueDate: dayAt(entry, 'ValDt'),
     key: digestOf(
-      reference ? [String(units), reference] : [String(units), ids, batches, counterparty, text],
+      reference ? [String(units), reference] : [String(units), ids, batches, counterparty, words],
     ),
     reference,
     counterparty,
+    counterpartyAccount: ofOtherParty((node, one) => accountOf(node, one, ownNumber)),
     text,
     remittance: remittance === text ? undefined : remittance,
     endToEndId: only && tidy(idAt(only, 'Refs/EndToEndId'), MAX_NAME_LENGTH),
     ids: ids.length > 0 ? digestOf(ids) : undefined,
+    reason: returned && sharedBy(items, ({ reasons }) => reasons[0]?.code),
+    reasonText: only && returned?.reasonText,
   };
 }
 
-/** Some banks name only the other party, and not always in the role that it had. A batch has none. */
-function counterpartyOf(transactions: XmlNode[], wasPaid: boolean): string | undefined {
-  const [role, otherRole] = wasPaid ? ['Cdtr', 'Dbtr'] : ['Dbtr', 'Cdtr'];
-  const names = new Set(transactions.map((node) => nameOf(node, role) ?? nameOf(node, otherRole)));
-  return names.size === 1 ? tidy([...names][0], MAX_NAME_LENGTH) : undefined;
+/** What all of an entry's transactions have in common. A batch has no one party. */
+function sharedBy<Part>(
+  parts: Part[],
+  read: (part: Part) => string | undefined,
+): string | undefined {
+  const values = new Set(parts.map(read));
+  return values.size === 1 ? tidy([...values][0], MAX_NAME_LENGTH) : undefined;
+}
+
+function accountOf(transaction: XmlNode, role: string, ownNumber: string): string | undefined {
+  const id = transaction.first(`RltdPties/${role}Acct/Id`);
+  const iban = id?.text('IBAN');
+  const number = iban ? plainNumber(iban) : (id?.text('Othr/Id') ?? id?.text('PrtryAcct/Id'));
+  return number && plainNumber(number) !== ownNumber ? number : undefined;
 }
 
 /** From version 7 on, a party's name lies one level deeper. */

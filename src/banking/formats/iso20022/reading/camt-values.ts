@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { MAX_AMOUNT_DIGITS, type Money, hasMoreDigitsThan } from '../../../../money/amounts.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import { exactMoney } from '../../bank-report.js';
@@ -37,10 +36,4 @@ export function dayAt(node: XmlNode | undefined, ...paths: string[]): string | u
 /** Never ends in half a character, which could not be stored. */
 export function shortened(text: string, maxLength: number): string {
   return text.length > maxLength ? text.slice(0, maxLength).replace(/\p{Surrogate}$/u, '') : text;
-}
-
-/** 128 bits that stand for the values, written as PostgreSQL writes a uuid. */
-export function digestOf(values: unknown[]): string {
-  const hex = hash('sha256', JSON.stringify(values));
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20, 32)}`;
 }

@@ -1,17 +1,27 @@
 import type { Money } from '../../../../money/amounts.js';
 import { findAsset } from '../../../../money/assets.js';
 import { Packer } from '../../../../platform/threads/packed.js';
-import { UnreadableXml } from '../../../../platform/xml/read-xml.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { AccountReport, ReportedEntry } from '../../bank-report.js';
+import {
+  type AccountReport,
+  type NamedAccount,
+  type ReportedEntry,
+  UnreadableMessage,
+} from '../../bank-report.js';
+import { namedAccount } from '../../named-account.js';
+import { type Balance, type Pagination, StatementTally } from '../../statement-tally.js';
 import { bookedEntry } from './booked-entry.js';
 import { dayAt, shortened, signedMoney } from './camt-values.js';
 import { codeAt } from './report-fields.js';
-import { StatementTally } from './statement-facts.js';
 import { entryItems } from './statement-items.js';
 
-const BOOKED_BALANCES = ['OPBD', 'PRCD', 'CLBD'];
-const MAX_NUMBER_LENGTH = 64;
+const BALANCE_ROLES: Partial<Record<string, Balance['role']>> = {
+  OPBD: 'opening',
+  PRCD: 'previousClosing',
+  CLBD: 'closing',
+  ITBD: 'interim',
+};
+const MAX_NAME_LENGTH = 255;
 
 interface Part {
   entries: Packer<ReportedEntry>;
@@ -31,6 +41,8 @@ export function readAccounts(message: XmlNode): AccountReport[] {
 class AccountReader {
   private readonly parts = new Map<string | undefined, Part>();
   private readonly balances: XmlNode[];
+  private readonly pagination: Pagination | undefined;
+  private readonly account: NamedAccount;
   private readonly isStatement: boolean;
   private readonly statedAsset: string | undefined;
   private readonly usualAsset: string | undefined;
@@ -42,13 +54,17 @@ class AccountReader {
     private readonly place: string,
   ) {
     this.balances = node.all('Bal');
+    this.pagination = paginationOf(message, node);
+    this.account = accountOf(node);
     const closing = this.balances.findLast((balance) => codeOf(balance) === 'CLBD');
-    this.isStatement = node.name === 'Stmt' || (node.name === 'Rpt' && closing !== undefined);
+    const isClosedOrPaged = (closing ?? this.pagination) !== undefined;
+    this.isStatement = node.name === 'Stmt' || (node.name === 'Rpt' && isClosedOrPaged);
     this.statedAsset = findAsset(codeAt(node, 'Acct/Ccy'))?.code;
     const currency = (node.first('Bal/Amt') ?? node.first('Ntry/Amt'))?.attribute('Ccy');
     this.usualAsset = this.statedAsset ?? findAsset(currency?.toUpperCase())?.code;
+    const interim = this.pagination && this.balances.findLast((one) => codeOf(one) === 'ITBD');
     this.day =
-      dayAt(closing, 'Dt') ??
+      dayAt(closing ?? interim, 'Dt') ??
       dayAt(node, 'FrToDt/ToDtTm', 'CreDtTm') ??
       dayAt(message, 'GrpHdr/CreDtTm') ??
       new Date().toISOString().slice(0, 10);
@@ -60,26 +76,34 @@ class AccountReader {
     node.all('Ntry').forEach((entry, index) => this.readEntry(entry, index));
     if (isStatement && this.parts.size === 0 && this.usualAsset) this.part(this.usualAsset);
 
-    const written = ['IBAN', 'Othr/Id', 'PrtryAcct/Id', 'BBAN'].map((path) =>
-      node.text(`Acct/Id/${path}`),
-    );
-    const number = shortened(plainNumber(written.find(Boolean) ?? ''), MAX_NUMBER_LENGTH);
-    return [...this.parts].map(([asset, { entries, tally }]) => ({
-      number,
-      asset,
-      isAssetStated: asset !== undefined && asset === this.statedAsset,
-      entries: entries.finish(),
-      statement: isStatement && asset ? tally.facts(node, this.day) : undefined,
-    }));
+    const number = node.text('ElctrncSeqNb') ?? node.text('LglSeqNb') ?? '';
+    const heading = {
+      name: shortened(node.text('Id') ?? '', MAX_NAME_LENGTH),
+      day: this.day,
+      order: [node.text('CreDtTm') ?? '', number.padStart(18, '0')],
+      pagination: this.pagination,
+    };
+    return [...this.parts].map(([asset, part]) => {
+      const entries = part.entries.finish();
+      return {
+        ...this.account,
+        asset,
+        isAssetStated: asset !== undefined && asset === this.statedAsset,
+        entries,
+        statement: isStatement && asset ? part.tally.facts(heading, entries) : undefined,
+      };
+    });
   }
 
   private readBalance(balance: XmlNode, index: number): void {
     const code = codeOf(balance);
-    if (!BOOKED_BALANCES.includes(code)) return;
+    const role = BALANCE_ROLES[code];
+    if (!role || (role === 'interim' && !this.pagination)) return;
     const money = signedMoney(balance, this.usualAsset);
     if (typeof money === 'string') throw this.unreadable(`Bal ${index + 1}`, money);
     this.part(money.asset).tally.addBalance({
-      code,
+      role,
+      isInterim: role === 'interim' || codeAt(balance, 'Tp/SubTp/Cd') === 'INTM',
       units: money.units,
       day: dayAt(balance, 'Dt'),
     });
@@ -94,7 +118,12 @@ class AccountReader {
     const money: Money | string | undefined =
       status === 'BOOK' ? signedMoney(entry, this.usualAsset) : undefined;
     if (typeof money === 'object') {
-      const booked = bookedEntry(entry, money.units, ownDay ?? this.day, items);
+      const booked = bookedEntry(entry, {
+        units: money.units,
+        day: ownDay ?? this.day,
+        items,
+        ownNumber: this.account.number,
+      });
       const { entries, tally } = this.part(money.asset);
       if (this.isStatement) tally.addLine(booked);
       return entries.add({ items, booked });
@@ -112,14 +141,33 @@ class AccountReader {
     return part;
   }
 
-  private unreadable(element: string, fault: string): UnreadableXml {
-    return new UnreadableXml(`has no readable amount in ${element} of ${this.place}: it ${fault}`);
+  private unreadable(element: string, fault: string): UnreadableMessage {
+    return new UnreadableMessage(
+      `has no readable amount in ${element} of ${this.place}: it ${fault}`,
+    );
   }
 }
 
-/** An account's number without the spaces and marks that banks and people put in it. */
-export function plainNumber(number: string): string {
-  return number.toUpperCase().replace(/[^A-Z0-9]/g, '');
+function accountOf(report: XmlNode): NamedAccount {
+  const written = ['IBAN', 'Othr/Id', 'PrtryAcct/Id', 'BBAN'].map((path) =>
+    report.text(`Acct/Id/${path}`),
+  );
+  const bank = report.first('Acct/Svcr/FinInstnId');
+  return namedAccount(written.find(Boolean) ?? '', {
+    bic: bank?.text('BICFI') ?? bank?.text('BIC'),
+    code: bank?.text('ClrSysMmbId/MmbId'),
+  });
+}
+
+/** Undefined for an only page. */
+function paginationOf(message: XmlNode, report: XmlNode): Pagination | undefined {
+  const own = report.first('StmtPgntn') ?? report.first('RptPgntn');
+  const node = own ?? message.first('GrpHdr/MsgPgntn');
+  const written = node?.text('PgNb') ?? '';
+  if (!/^\d{1,9}$/.test(written)) return undefined;
+  const number = Number(written);
+  const isLast = !['FALSE', '0', 'NO'].includes(codeAt(node, 'LastPgInd') ?? '');
+  return number <= 1 && isLast ? undefined : { number, isLast, isOfMessage: !own };
 }
 
 /** The first version of the schemas has no `CdOrPrtry`. */

@@ -1,14 +1,15 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { PUBLIC_DATA, requirePublicData } from '../../../../../test/support/public-data.ts';
-import { readReports } from './read-reports.js';
+import { exactMoney } from '../../bank-report.js';
+import { readBankMessage } from '../../read-bank-message.js';
 
 const unpacked = ({ pieces }) => pieces.flatMap((piece) => JSON.parse(piece));
 const itemsOf = ({ items, accounts }) => [
   ...unpacked(items),
   ...accounts.flatMap(({ entries }) => unpacked(entries).flatMap((entry) => entry.items)),
 ];
-const itemsIn = (xml) => readReports(Buffer.from(xml)).flatMap(itemsOf);
+const itemsIn = (xml) => readBankMessage(Buffer.from(xml)).flatMap(itemsOf);
 const brief = ({ kind, endToEndId, status, reasons, amount }) =>
   [kind, endToEndId, status, reasons[0]?.code, amount?.currency, amount?.value]
     .filter(Boolean)
@@ -58,7 +59,7 @@ describe('public samples', () => {
   ])('%s is read to what it holds', ([number, type, messageId, expected], context) => {
     requirePublicData(context);
     const folder = `${PUBLIC_DATA}/iso20022/samples/`;
-    const [report] = readReports(
+    const [report] = readBankMessage(
       readFileSync(folder + readdirSync(folder).find((name) => name.startsWith(number))),
     );
     expect(report).toMatchObject({ type, messageId });
@@ -138,6 +139,14 @@ describe('statement lines', () => {
     ]);
   });
 
+  test.each([
+    ['890.0000000000001', '89000'],
+    ['889.999999999', '89000'],
+    ['890.000000002', undefined],
+  ])('an amount of %s is a whole minor unit, or none', (value, units) => {
+    expect(exactMoney({ value, currency: 'EUR' })?.units.toString()).toBe(units);
+  });
+
   test('sub-family RRTN marks a return, and a reversed debit settles nothing', () => {
     const code = '<BkTxCd><Domn><Fmly><SubFmlyCd>RRTN</SubFmlyCd></Fmly></Domn></BkTxCd>';
     expect(
@@ -147,7 +156,7 @@ describe('statement lines', () => {
     ).toEqual(['return', 'unclear']);
   });
 
-  test('a return is identified by AcctSvcrRef, else NtryRef, and never by MsgId', () => {
+  test('a return is identified by AcctSvcrRef, and never by NtryRef or MsgId', () => {
     const references = [
       '<NtryRef>N</NtryRef><AcctSvcrRef>S</AcctSvcrRef>',
       '<NtryRef>N</NtryRef>',
@@ -155,6 +164,6 @@ describe('statement lines', () => {
     ];
     expect(
       references.map((marks) => line('CRDT', 5, transaction('A'), reversed + marks)[0].returnId),
-    ).toEqual(['S', 'N', undefined]);
+    ).toEqual(['S', undefined, undefined]);
   });
 });

@@ -1,11 +1,12 @@
 import { pack } from '../../../../platform/threads/packed.js';
-import { UnreadableXml, readXml } from '../../../../platform/xml/read-xml.js';
+import { UnreadableXml, readXmlDocuments } from '../../../../platform/xml/read-xml.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import {
   type BankReport,
   REPORT_TYPES,
   type ReportItem,
   type ReportType,
+  UnreadableMessage,
 } from '../../bank-report.js';
 import { readAccounts } from './read-accounts.js';
 import { returnItems } from './return-items.js';
@@ -21,13 +22,6 @@ const FORMATS: Record<ReportType, { root: string; read?: (root: XmlNode) => Repo
   'camt.054': { root: 'BkToCstmrDbtCdtNtfctn' },
 };
 
-const OTHER_FORMATS: [name: string, start: RegExp][] = [
-  ['MT940', /^\s*:(20|25|60F):/m],
-  ['BAI2', /^\s*01,[^]*^02,/m],
-];
-const START_BYTES = 2048;
-// Each costs a few queries, where an entry costs only a row.
-const MAX_ACCOUNTS = 500;
 const MAX_STATEMENTS = 10_000;
 
 // More than a real message of 20 MiB can hold.
@@ -42,26 +36,40 @@ const ITEM_ELEMENTS = new Set([
   'OrgnlGrpInfAndSts',
 ]);
 
-/** Every report in the bytes, in any version, prefix or envelope. Throws UnreadableXml if there is none. */
-export function readReports(bytes: Buffer): [BankReport, ...BankReport[]] {
-  refuseOtherFormats(bytes);
-  const document = readXml(bytes);
-  if (document.count(ITEM_ELEMENTS) > MAX_ITEMS) {
-    throw new UnreadableXml(`has more than ${MAX_ITEMS} entries and transactions`);
+const ACCOUNT_ELEMENTS = new Set(['Stmt', 'Rpt', 'Ntfctn']);
+
+/** Every report of every document in the bytes, in any version, prefix or envelope. */
+export function readIso20022(bytes: Buffer): [BankReport, ...BankReport[]] {
+  const documents = documentsIn(bytes);
+  const count = (names: Set<string>): number =>
+    documents.reduce((sum, document) => sum + document.count(names), 0);
+  if (count(ITEM_ELEMENTS) > MAX_ITEMS)
+    throw new UnreadableMessage(`has more than ${MAX_ITEMS} entries and transactions`);
+  if (count(ACCOUNT_ELEMENTS) > MAX_STATEMENTS)
+    throw new UnreadableMessage(`has more than ${MAX_STATEMENTS} statements and advices`);
+
+  const [first, ...others] = documents.flatMap((document, index) => {
+    const reports = reportsUnder(document);
+    // Some banks put a header before each document, with no envelope around the two.
+    if (reports.length > 0 || document.name === 'AppHdr') return reports;
+    const { name } = (document.name === 'Document' && document.children[0]) || document;
+    const place = documents.length > 1 ? ` in its document ${index + 1}` : '';
+    throw holdsNoReport(`${place}; it starts with <${name.slice(0, 60)}>`);
+  });
+  if (!first) throw holdsNoReport(', but only a header');
+  return [first, ...others];
+}
+
+function documentsIn(bytes: Buffer): XmlNode[] {
+  try {
+    return readXmlDocuments(bytes);
+  } catch (error) {
+    throw error instanceof UnreadableXml ? new UnreadableMessage(error.message) : error;
   }
-  if (document.count(new Set(['Stmt', 'Rpt', 'Ntfctn'])) > MAX_STATEMENTS) {
-    throw new UnreadableXml(`has more than ${MAX_STATEMENTS} statements and advices`);
-  }
-  const reports = reportsUnder(document);
-  if (reports.reduce((sum, report) => sum + accountsIn(report), 0) > MAX_ACCOUNTS) {
-    throw new UnreadableXml(`speaks of more than ${MAX_ACCOUNTS} accounts`);
-  }
-  const [first, ...others] = reports;
-  if (first) return [first, ...others];
-  const found = document.name === 'Document' ? document.children[0] : document;
-  throw new UnreadableXml(
-    `holds no ${REPORT_TYPES.join(', ')} message; it starts with <${(found ?? document).name.slice(0, 60)}>`,
-  );
+}
+
+function holdsNoReport(detail: string): UnreadableMessage {
+  return new UnreadableMessage(`holds no ${REPORT_TYPES.join(', ')} message${detail}`);
 }
 
 function reportsUnder(node: XmlNode): BankReport[] {
@@ -76,18 +84,4 @@ function reportsUnder(node: XmlNode): BankReport[] {
   return [
     { type, messageId, items: pack(read?.(node) ?? []), accounts: read ? [] : readAccounts(node) },
   ];
-}
-
-function accountsIn({ accounts }: BankReport): number {
-  return new Set(accounts.map(({ number, asset }) => `${number} ${asset}`)).size;
-}
-
-function refuseOtherFormats(bytes: Buffer): void {
-  const start = bytes.toString('utf8', 0, START_BYTES).trimStart();
-  const [name] = OTHER_FORMATS.find(([, pattern]) => pattern.test(start)) ?? [];
-  if (name && !start.startsWith('<')) {
-    throw new UnreadableXml(
-      `is in the ${name} format, which is not read. Ask the bank for camt.053`,
-    );
-  }
 }

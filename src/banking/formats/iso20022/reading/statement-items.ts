@@ -1,5 +1,6 @@
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import { type ReportItem, type ReportedAmount, exactMoney } from '../../bank-report.js';
+import { plainNumber } from '../../named-account.js';
 import { amountAt, codeAt, hasId, idAt, idsAt, reasonTextAt, reasonsAt } from './report-fields.js';
 
 const FEE_FAMILIES = ['CHRG', 'FEES', 'COMM'];
@@ -8,10 +9,10 @@ const FEE_FAMILIES = ['CHRG', 'FEES', 'COMM'];
 interface Line {
   status?: string;
   side?: string;
-  goesBack: boolean;
+  isReversal: boolean;
+  isReturn: boolean;
   isFee: boolean;
   servicerReference?: string;
-  entryReference?: string;
   day?: string;
   /** The account's, for amounts that name none. */
   currency?: string;
@@ -38,10 +39,10 @@ export function entryItems(
     day: known.day,
     currency: known.currency,
     side: codeAt(entry, 'CdtDbtInd'),
-    goesBack: ['TRUE', '1'].includes(codeAt(entry, 'RvslInd') ?? '') || isMarkedAsReturn(entry),
+    isReversal: ['TRUE', '1'].includes(codeAt(entry, 'RvslInd') ?? ''),
+    isReturn: isMarkedAsReturn(entry),
     isFee: isFee(entry),
     servicerReference: idAt(entry, 'AcctSvcrRef'),
-    entryReference: idAt(entry, 'NtryRef'),
   };
   const written = amountAt(entry, 'Amt');
   const booked = written && {
@@ -116,6 +117,7 @@ function itemOf(line: Line, node: XmlNode | undefined, group: Group): ReportItem
   const wider = batchId ? 'batch' : fileMessageId && 'file';
   const [ids, kind] = [idsAt(node, 'Refs/'), kindOf(line, node)];
   const [amount, instructedAmount] = amountsOf(node, kind, group);
+  const iban = kind === 'debit' ? node?.text('RltdPties/CdtrAcct/Id/IBAN') : undefined;
   return {
     scope: kind === 'debit' && wider && !hasId(ids) ? wider : 'transaction',
     kind,
@@ -126,12 +128,15 @@ function itemOf(line: Line, node: XmlNode | undefined, group: Group): ReportItem
     instructedAmount,
     batchId,
     fileMessageId,
+    isReversal: line.isReversal || undefined,
+    creditorIban: iban && plainNumber(iban),
     status: line.status,
     date: line.day,
     reasons: reasonsAt(node, 'RtrInf'),
     reasonText: reasonTextAt(node, 'RtrInf'),
-    // The line's comes first, as a repeat of the line may have more or fewer details.
-    returnId: line.servicerReference ?? idAt(node, 'Refs/AcctSvcrRef') ?? line.entryReference,
+    // The line's comes first, as a repeat of the line may have more or fewer details. NtryRef is
+    // no id, since it is often just a position in the file.
+    returnId: line.servicerReference ?? idAt(node, 'Refs/AcctSvcrRef'),
   };
 }
 
@@ -154,7 +159,8 @@ function amountsOf(
 function kindOf(line: Line, node: XmlNode | undefined): ReportItem['kind'] {
   if (line.status !== 'BOOK' || line.isFee || (node && isFee(node))) return 'other';
   const side = codeAt(node, 'CdtDbtInd') ?? line.side;
-  const goesBack = line.goesBack || (node !== undefined && isMarkedAsReturn(node));
+  const goesBack =
+    line.isReversal || line.isReturn || (node !== undefined && isMarkedAsReturn(node));
   if (side === 'DBIT' && !goesBack) return 'debit';
   return side === 'CRDT' && goesBack ? 'return' : 'unclear';
 }

@@ -1,5 +1,10 @@
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
-import type { ReportItem } from '../../bank-report.js';
+import {
+  ACCEPTED_STATUSES,
+  type ReportItem,
+  SETTLED_STATUSES,
+  UNVERIFIED_STATUSES,
+} from '../../bank-report.js';
 import {
   amountAt,
   codeAt,
@@ -11,57 +16,113 @@ import {
   reasonsAt,
 } from './report-fields.js';
 
-type Verdict = Pick<ReportItem, 'status' | 'reasons' | 'reasonText' | 'nearbyReasons'>;
-const NO_VERDICT: Verdict = { reasons: [] };
+type Status = Pick<ReportItem, 'status' | 'reasons' | 'reasonText' | 'nearbyReasons'>;
+const NO_STATUS: Status = { reasons: [] };
+
+const ACCEPTED = new Set<string | undefined>([...ACCEPTED_STATUSES, ...SETTLED_STATUSES]);
+const UNVERIFIED = new Set<string | undefined>(UNVERIFIED_STATUSES);
+
+/** A batch or a file, with what the report shows of the payments in it. */
+interface Group {
+  item: ReportItem;
+  node: XmlNode;
+  listed: ReportItem[];
+  /** Its batches. */
+  parts: Group[];
+}
 
 /** Reads pain.002 and pacs.002, finest items first: transactions, then batches, then files. */
 export function statusItems(report: XmlNode): ReportItem[] {
-  const files = report.all('OrgnlGrpInfAndSts').map((group): ReportItem => {
-    const fileMessageId = idAt(group, 'OrgnlMsgId');
-    return {
+  const files = report.all('OrgnlGrpInfAndSts').map((node): Group => {
+    const fileMessageId = idAt(node, 'OrgnlMsgId');
+    const item = {
       scope: 'file',
       kind: 'status',
       fileMessageId,
-      original: originalOf(group),
-      ...verdictOf(group, 'GrpSts', NO_VERDICT),
+      original: originalOf(node),
+    } as const;
+    return {
+      node,
+      item: { ...item, ...statusOf(node, 'GrpSts', NO_STATUS) },
+      listed: [],
+      parts: [],
     };
   });
-  const byMessageId = new Map(files.map((file) => [file.fileMessageId, file]));
-  const fileOf = (node: XmlNode): Verdict => {
+  const byMessageId = new Map(files.map((file) => [file.item.fileMessageId, file]));
+  const fileOf = (node: XmlNode): Group | undefined => {
     const id = idAt(node, 'OrgnlGrpInf/OrgnlMsgId');
-    return byMessageId.get(id) ?? (!id && files.length === 1 ? files[0] : undefined) ?? NO_VERDICT;
+    return byMessageId.get(id) ?? (!id && files.length === 1 ? files[0] : undefined);
   };
 
-  const transactions = report.all('TxInfAndSts').map((node) => transaction(node, fileOf(node)));
-  const batches: ReportItem[] = [];
-  for (const batch of report.all('OrgnlPmtInfAndSts')) {
-    const verdict = verdictOf(batch, 'PmtInfSts', fileOf(batch));
-    const listed = batch.all('TxInfAndSts');
-    for (const node of listed) transactions.push(transaction(node, verdict));
-    if (!batch.text('PmtInfSts') && !batch.first('StsRsnInf')) continue;
-    const batchId = idAt(batch, 'OrgnlPmtInfId');
-    batches.push({
+  const transactions: ReportItem[] = [];
+  const list = (node: XmlNode, group: Group | undefined): void => {
+    const item = transaction(node, group?.item ?? NO_STATUS);
+    transactions.push(item);
+    group?.listed.push(item);
+  };
+  for (const node of report.all('TxInfAndSts')) list(node, fileOf(node));
+  const batches = report.all('OrgnlPmtInfAndSts').map((node): Group => {
+    const file = fileOf(node);
+    const item: ReportItem = {
       scope: 'batch',
       kind: 'status',
-      isSummary: listed.length > 0,
-      batchId,
-      original: originalOf(batch) ?? files[0]?.original,
-      ...verdict,
-    });
-  }
+      isSummary: node.first('TxInfAndSts') !== undefined,
+      batchId: idAt(node, 'OrgnlPmtInfId'),
+      original: originalOf(node) ?? files[0]?.item.original,
+      ...statusOf(node, 'PmtInfSts', file?.item ?? NO_STATUS),
+    };
+    const batch = { node, item, listed: [], parts: [] };
+    file?.parts.push(batch);
+    for (const listed of node.all('TxInfAndSts')) list(listed, batch);
+    return batch;
+  });
 
-  const isSummary = transactions.length + batches.length > 0;
-  const stated = files
-    .filter(({ status }) => status !== undefined || !isSummary)
-    .map((file) => ({ ...file, isSummary }));
+  const withAccepted = new Set(files.filter((file) => shown(file, ACCEPTED) > 0));
+  const statedBatches = batches
+    .filter(({ node }) => node.text('PmtInfSts') ?? node.first('StsRsnInf'))
+    .map((batch) => {
+      const file = fileOf(batch.node);
+      return qualified(batch, file !== undefined && withAccepted.has(file));
+    });
+  const isSummary = transactions.length + statedBatches.length > 0;
+  const statedFiles = files
+    .filter(({ item }) => item.status !== undefined || !isSummary)
+    .map((file) => ({ ...qualified(file, false), isSummary }));
   // What is said of something unnamed may be about any payment that a batch or a file covers.
-  const unnamed = [...transactions, ...batches].filter((item) => !hasId(item) && !item.batchId);
-  const stray = distinct(unnamed.flatMap(({ reasons }) => reasons));
-  const wider = [...batches, ...stated].map((item) => ({
+  const unnamed = [...transactions, ...statedBatches].filter(
+    (item) => !hasId(item) && !item.batchId,
+  );
+  const ofUnnamed = distinct(unnamed.flatMap(({ reasons }) => reasons));
+  const wider = [...statedBatches, ...statedFiles].map((item) => ({
     ...item,
-    nearbyReasons: [...(item.nearbyReasons ?? []), ...stray],
+    nearbyReasons: [...(item.nearbyReasons ?? []), ...ofUnnamed],
   }));
   return [...transactions, ...wider];
+}
+
+/** The status of a batch or a file, with what the rest of the report says against taking it for all. */
+function qualified(group: Group, hasFileAccepted: boolean): ReportItem {
+  const { item } = group;
+  if (item.status === 'RJCT' && shown(group, ACCEPTED) > 0)
+    return { ...item, showsAccepted: 'within' };
+  if (item.status === 'RJCT' && hasFileAccepted) return { ...item, showsAccepted: 'inFile' };
+  if (!UNVERIFIED.has(item.status)) return item;
+  const listed = [group, ...group.parts].flatMap((part) => part.listed);
+  const mismatches = listed.filter((one) => UNVERIFIED.has(one.status) && hasId(one)).length;
+  return { ...item, isOfListedOnly: mismatches > 0 && mismatches >= shown(group, UNVERIFIED) };
+}
+
+/** How many payments of a batch or a file have one of the statuses, at least, by its counts or its lists. */
+function shown({ node, listed, parts }: Group, statuses: ReadonlySet<string | undefined>): number {
+  const counted = node
+    .all('NbOfTxsPerSts')
+    .filter((count) => statuses.has(codeAt(count, 'DtldSts')))
+    .reduce((sum, count) => sum + (Number(count.text('DtldNbOfTxs')) || 0), 0);
+  const inParts = parts.reduce(
+    (sum, part) => sum + Math.max(shown(part, statuses), Number(statuses.has(part.item.status))),
+    0,
+  );
+  return Math.max(counted, inParts + listed.filter(({ status }) => statuses.has(status)).length);
 }
 
 function originalOf(node: XmlNode): ReportItem['original'] {
@@ -69,18 +130,18 @@ function originalOf(node: XmlNode): ReportItem['original'] {
   return (count ?? sum) ? { count, sum } : undefined;
 }
 
-function transaction(node: XmlNode, inherited: Verdict): ReportItem {
+function transaction(node: XmlNode, inherited: Status): ReportItem {
   return {
     scope: 'transaction',
     kind: 'status',
     ...idsAt(node, 'Orgnl'),
-    ...verdictOf(node, 'TxSts', inherited),
+    ...statusOf(node, 'TxSts', inherited),
     amount: amountAt(node, 'OrgnlTxRef/Amt/InstdAmt', 'OrgnlTxRef/IntrBkSttlmAmt'),
   };
 }
 
 /** A bank may give the status or the reason once, higher up, for all that is below. */
-function verdictOf(node: XmlNode, statusPath: string, inherited: Verdict): Verdict {
+function statusOf(node: XmlNode, statusPath: string, inherited: Status): Status {
   const status = codeAt(node, statusPath) ?? inherited.status;
   const reasons = reasonsAt(node, 'StsRsnInf');
   const inheritsReasons = reasons.length === 0 && status === inherited.status;

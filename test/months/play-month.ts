@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import { randomStream } from '../support/random.ts';
+import { err, finish } from './accountant.ts';
+import { messagesOf } from './tellings.ts';
+import { RULES, inventMonth, keepBooks } from './true-books.ts';
+
+/** In the ledger, and at no bank, so that no booking fails for want of funds. */
+export const CUSHION = 100_000;
+
+const STATUS = {
+  paid: 'settled',
+  twice: 'settled',
+  reversed: 'settled',
+  rejected: 'rejected',
+  returned: 'returned',
+};
+
+/** Tells the product a month in a random order, with an accountant at work, and asserts that it ends exact. */
+export async function playMonth(seed, product) {
+  const random = randomStream(seed, 'month');
+  const { chance, shuffled } = random;
+  const month = inventMonth(random);
+  const sent = [];
+  for (const file of month.files)
+    sent.push(await product.send(file.payments.map(({ amount }) => amount)));
+  const payments = month.files.flatMap((file, at) =>
+    file.payments.map((truth, index) => ({ ...truth, ...sent[at].payments[index] })),
+  );
+  for (const [direction, text] of RULES) await product.addRule(direction, text);
+
+  const books = keepBooks(month, sent, random);
+  const messages = messagesOf(books, product.bank, random).flatMap((make) =>
+    chance(0.15) ? [make, make] : [make],
+  );
+  const steps = shuffled([
+    ...messages.map((make) => () => product.receive(make())),
+    ...books.deposits.map(
+      ({ amount, reference }) =>
+        () =>
+          product.deposit(amount, reference),
+    ),
+  ]);
+  const [errs, mistakes, reopened] = [chance(0.6), [], new Set()];
+  const undo = async (line) => {
+    await product.reopen(line);
+    reopened.add(line.lineId);
+  };
+  for (const step of steps) {
+    await step();
+    if (errs && chance(0.2))
+      mistakes.push(...[(await err(product, payments, random)) ?? []].flat());
+    if (mistakes.length > 0 && chance(0.2)) await undo(mistakes.shift());
+  }
+  for (const line of mistakes) await undo(line);
+
+  const lines = (await product.lines()).filter(({ kind }) => kind === 'entry');
+  const named = (some) => some.map(({ on, amount }) => `${on} ${amount}`).sort();
+  assert.deepEqual(named(lines), named(books.lines), 'each line is there once');
+  if (reopened.size === 0) assertOnlyTheUnknownIsOpen(lines, books);
+
+  await finish(product, books);
+  for (const { paymentId, fate, amount, returns } of payments) {
+    const found = await product.payment(paymentId);
+    // A reversal that comes before its second debit is known is a return, and that debit is booked by hand.
+    const isTakenAsReturn = fate === 'reversed' && found.status === 'returned';
+    assert.deepEqual(
+      found,
+      {
+        status: isTakenAsReturn ? 'returned' : STATUS[fate],
+        returned: isTakenAsReturn ? amount : returns.reduce((sum, part) => sum + part, 0),
+        flag: fate === 'twice' || isTakenAsReturn ? 'debited_twice' : null,
+      },
+      `the ${fate} payment of ${amount}`,
+    );
+  }
+  assert.deepEqual(await product.totals(), {
+    bank: books.closing,
+    ledger: books.closing + CUSHION,
+    outstanding: [CUSHION],
+    awaitsPages: false,
+  });
+}
+
+/** What the bank has named, a deposit has, or a rule fits and no payment could be, needs no person. */
+function assertOnlyTheUnknownIsOpen(lines, books) {
+  const needsNobody = ({ ids, advised, debits, returns, reference, text, party, amount }) =>
+    debits || returns
+      ? (ids ?? advised) && !debits?.[0].fee
+      : reference || text === 'Account fee' || (party === 'Customer Ltd' && amount === 500);
+  for (const { on, amount } of books.lines) {
+    const isLike = (line) => line.on === on && line.amount === amount;
+    const [open, unknown] = [
+      lines.filter((line) => isLike(line) && line.open !== 0),
+      books.lines.filter((line) => isLike(line) && !needsNobody(line)),
+    ];
+    assert.ok(
+      open.length <= unknown.length,
+      `a line of ${amount} on day ${on} should have explained itself`,
+    );
+  }
+}
