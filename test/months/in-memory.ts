@@ -81,7 +81,7 @@ export class InMemory {
     const isKept = ({ id, byHand }) =>
       byHand ||
       this.tiesOf(id).some((tie) => !tie.ruleId && (tie.madeBy !== 'ids' || tie.kind === 'return'));
-    const { changes, lineIds, closedEntries } = this.store.record(reports[0], isKept);
+    const { changes, lineIds, closedEntries } = await this.store.record(reports[0], isKept);
     const payments = this.lock();
     matching.withdrawChangedLines(payments, changes);
     const placeOf = ({ statement }, { type }) =>

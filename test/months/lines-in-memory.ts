@@ -29,12 +29,12 @@ export class LinesInMemory {
   statements = new AccountStatements([]);
 
   /** For a message of at most one account. */
-  record(message, isKept) {
+  async record(message, isKept) {
     const [report, changes] = [message.accounts[0], noLineChanges()];
-    const entries = report?.entries.pieces.flatMap((piece) => JSON.parse(piece)) ?? [];
+    const entries = report?.entries.pieces.flatMap((piece) => JSON.parse(String(piece))) ?? [];
     const isNewPage =
       report?.statement && !this.pages.some(({ digest }) => digest === report.statement.digest);
-    const page = isNewPage ? this.addPage(message, report, entries, changes, isKept) : undefined;
+    const page = isNewPage ? await this.addPage(message, report, entries, changes, isKept) : undefined;
     if (report && !report.statement) {
       const advised = advisedEntries(entries);
       this.advices.push(
@@ -73,7 +73,7 @@ export class LinesInMemory {
 
   rowsOf = (pages) => this.rows.filter(({ pageId }) => pages.some(({ id }) => id === pageId));
 
-  addPage(message, report, entries, changes, isKept) {
+  async addPage(message, report, entries, changes, isKept) {
     const page = newPage(ACCOUNT, message, report, report.statement);
     for (const [day, ofDay] of entriesByDay(entries)) {
       this.rows.push({
@@ -96,7 +96,7 @@ export class LinesInMemory {
       );
       const rows = this.rows.filter((row) => row.day === day);
       const lines = known.map((line) => ({ ...line, isKept: isKept(line) }));
-      for (const [row, lineIds] of pairDay(day, this.statements, rows, lines, changes))
+      for (const [row, lineIds] of await pairDay(day, this.statements, rows, lines, changes))
         row.lineIds = lineIds;
     }
     for (const { day, units, ...line } of changes.added)

@@ -191,10 +191,3 @@ export function exactMoney(amount: ReportedAmount | undefined): Money | undefine
     ? { asset, units }
     : undefined;
 }
-
-export function hasAnyId(item: ReportItem): boolean {
-  return (
-    (item.endToEndId ?? item.uetr ?? item.instructionId ?? item.batchId ?? item.fileMessageId) !==
-    undefined
-  );
-}

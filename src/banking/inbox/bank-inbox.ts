@@ -102,8 +102,11 @@ export class BankInbox {
     const [{ tenantId }, startedAt] = [author, newId()];
     const reports = [...messages.keys()].flatMap((message) => message.reports);
     const named = new NamedFiles();
-    for (const report of reports) await named.addReport(report);
-    const accounts = await RecordedAccounts.record(tx, tenantId, reports);
+    // The ids are gathered while the database stores the lines.
+    const [accounts] = await Promise.all([
+      RecordedAccounts.record(tx, tenantId, reports),
+      named.addReports(reports),
+    ]);
     const payments = await lockPaymentsOf(tx, tenantId, named, accounts.recorded);
 
     const views = new Map<Message, MessageView>();

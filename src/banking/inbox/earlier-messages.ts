@@ -61,7 +61,7 @@ export async function readEarlierMessages(database: Database): Promise<string[]>
 /** The evidence is kept, so that a later message is known for a repeat, but the payments stay as they are. */
 async function record(tx: Transaction, tenantId: string, reports: BankReport[]): Promise<void> {
   const named = new NamedFiles();
-  for (const report of reports) await named.addReport(report);
+  await named.addReports(reports);
   const accounts = await RecordedAccounts.record(tx, tenantId, reports);
   const payments = await lockPaymentsOf(tx, tenantId, named, accounts.recorded);
   await matchMessage(

@@ -40,11 +40,12 @@ export async function matchMessage<View>(
     await matchReport(payments, report, into(latest(), false));
 
     for (const account of report.accounts) {
-      const { nextLine, ...place } = placeOf(account, report);
+      const { nextLine, series, numbers, bankAccountIds } = placeOf(account, report);
       for await (const entries of unpack(account.entries)) {
         for (const { items, booked } of entries) {
           const lineId = booked && nextLine?.(booked.day);
-          const origin = { ...place, lineId, reference: nextLine ? undefined : booked?.reference };
+          const reference = nextLine ? undefined : booked?.reference;
+          const origin: Origin = { series, numbers, bankAccountIds, lineId, reference };
           const entry = new EntryEvidence(payments, origin, nextLine !== undefined && !lineId);
           const onOutcome = into(latest(), nextLine !== undefined);
           if (!items.some(({ isReversal }) => isReversal))

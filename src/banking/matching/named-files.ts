@@ -23,10 +23,12 @@ export class NamedFiles {
     }
   }
 
-  async addReport({ items, accounts }: BankReport): Promise<void> {
-    for await (const piece of unpack(items)) this.add(piece);
-    for (const { entries } of accounts)
-      for await (const piece of unpack(entries)) for (const entry of piece) this.add(entry.items);
+  async addReports(reports: BankReport[]): Promise<void> {
+    for (const { items, accounts } of reports) {
+      for await (const piece of unpack(items)) this.add(piece);
+      for (const { entries } of accounts)
+        for await (const piece of unpack(entries)) for (const entry of piece) this.add(entry.items);
+    }
   }
 
   async read(tx: Transaction, tenantId: string): Promise<string[]> {

@@ -1,14 +1,15 @@
+import { fromBankId, fromBatchId } from '../../payments/bank-ids.js';
 import { newId } from '../../platform/database/ids.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { addTo } from '../../platform/group-by.js';
 import { unpack } from '../../platform/threads/packed.js';
-import {
-  type AccountReport,
-  type BankReport,
-  type NamedAccount,
-  type PageFacts,
-  type ReportedEntry,
-  hasAnyId,
+import type {
+  AccountReport,
+  BankReport,
+  NamedAccount,
+  PageFacts,
+  ReportItem,
+  ReportedEntry,
 } from '../formats/bank-report.js';
 import { AccountStatements } from './account-statements.js';
 import { addToLineTotal } from './accounts/account-directory.js';
@@ -22,7 +23,7 @@ import {
   nameLinesByAdvices,
 } from './lines/advices.js';
 import { type LineChanges, noLineChanges } from './lines/line-changes.js';
-import { type NewLine, insertLines } from './lines/line-store.js';
+import { type NewLine, insertLines, lineOf } from './lines/line-store.js';
 import { pairDays } from './lines/pair-days.js';
 import { insertEntries, insertPages, lineIdsOfPages, pagesOf } from './page-store.js';
 import type { KeptEntry, StatementPage } from './statement-page.entity.js';
@@ -146,15 +147,32 @@ export function newPage(
   };
 }
 
-/** The booked entries by day, each with its items if those have ids. */
+/** The booked entries by day. Most are other people's payments, of whose items only the ids are of use. */
 export function entriesByDay(entries: ReportedEntry[]): Map<string, KeptEntry[]> {
   const byDay = new Map<string, KeptEntry[]>();
   for (const { booked, items } of entries) {
     if (!booked) continue;
     const { day, ...entry } = booked;
-    addTo(byDay, day, items.some(hasAnyId) ? { ...entry, items } : entry);
+    const kept: KeptEntry = entry;
+    if (items.some(mayNameOurs)) kept.items = items;
+    const endToEndIds = items.flatMap(({ endToEndId }) => endToEndId ?? []);
+    if (!entry.endToEndId && endToEndIds.length > 0) kept.endToEndIds = endToEndIds;
+    addTo(byDay, day, kept);
   }
   return byDay;
+}
+
+function mayNameOurs({
+  endToEndId,
+  uetr,
+  instructionId,
+  batchId,
+  fileMessageId,
+}: ReportItem): boolean {
+  return (
+    [endToEndId, uetr, instructionId, fileMessageId].some(fromBankId) ||
+    fromBatchId(batchId).fileId !== undefined
+  );
 }
 
 async function storeEntries(
@@ -172,7 +190,7 @@ async function storeEntries(
         const key = adviceKeyOf(entry);
         if (key) stored.adviceKeys.push(key);
         if (!isAlone) return null;
-        const line = { ...entry, key: undefined, items: undefined, id: newId(), day };
+        const line = lineOf(entry, day);
         lines.push(line);
         return line.id;
       });

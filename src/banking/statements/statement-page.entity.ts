@@ -46,8 +46,13 @@ export class StatementPage implements Omit<PageFacts, 'digest'>, NamedAccount {
   @Column('boolean', { default: false }) isRestated!: boolean;
 }
 
-/** An entry as a page showed it. Its items are kept only if they have ids. */
-export type KeptEntry = Omit<BookedEntry, 'day'> & { items?: ReportItem[] };
+/** An entry as a page showed it. */
+export type KeptEntry = Omit<BookedEntry, 'day'> & {
+  /** If it holds several transactions. */
+  endToEndIds?: string[];
+  /** If one of them has an id in the shape of ours. */
+  items?: ReportItem[];
+};
 
 /** Some of a page's entries of one day, in order, and the line that each is. */
 @Entity('page_entries')

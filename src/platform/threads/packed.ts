@@ -1,19 +1,20 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { asBuffer } from './thread-task.js';
 
 // Handling this many takes a few milliseconds, which is all that other requests wait.
 export const PIECE_LENGTH = 1000;
 const LONGEST_TURN_MS = 20;
 
-/** A long list as pieces of JSON. It crosses between threads quickly, and is parsed a piece at a time. */
+/** A long list as pieces of JSON. It crosses between threads without being copied, and is parsed a piece at a time. */
 export interface Packed<Item> {
-  pieces: string[];
+  pieces: Uint8Array[];
   /** Never set; it carries the type of the items. */
   item?: Item;
 }
 
 /** Packs items as they come, so that they are never all in memory as objects. */
 export class Packer<Item> {
-  private readonly pieces: string[] = [];
+  private readonly pieces: Uint8Array[] = [];
   private readonly waiting: Item[] = [];
 
   add(item: Item): void {
@@ -26,18 +27,25 @@ export class Packer<Item> {
   }
 
   private flush(): void {
-    this.pieces.push(JSON.stringify(this.waiting.splice(0)));
+    this.pieces.push(packed(this.waiting.splice(0)));
   }
 }
 
 export function pack<Item>(items: Item[]): Packed<Item> {
-  return { pieces: inPieces(items).map((piece) => JSON.stringify(piece)) };
+  return { pieces: inPieces(items).map(packed) };
+}
+
+function packed(items: unknown[]): Uint8Array {
+  const json = JSON.stringify(items);
+  const bytes = Buffer.from(new SharedArrayBuffer(Buffer.byteLength(json)));
+  bytes.write(json);
+  return bytes;
 }
 
 export async function* unpack<Item>({ pieces }: Packed<Item>): AsyncGenerator<Item[]> {
   for (const piece of pieces) {
     await takeTurns();
-    yield JSON.parse(piece) as Item[];
+    yield JSON.parse(asBuffer(piece).toString()) as Item[];
   }
 }
 

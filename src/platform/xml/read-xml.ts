@@ -1,6 +1,6 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { SaxesParser } from 'saxes';
-import { XmlNode } from './xml-node.js';
+import { XmlElements, XmlNode } from './xml-node.js';
 
 // These are far beyond any real document of 20 MiB, and bound the memory and stack that one can take.
 const MAX_DEPTH = 100;
@@ -30,36 +30,33 @@ export function readXml(bytes: Buffer): XmlNode {
 export function readXmlDocuments(bytes: Buffer): [XmlNode, ...XmlNode[]] {
   const tree = new TreeBuilder();
   for (let rest = decode(bytes).trimStart(); rest !== '';) rest = tree.readDocument(rest);
-  const [first, ...others] = tree.pending;
+  const [first, ...others] = tree.roots;
   if (!first) throw new UnreadableXml('is empty');
   return [first, ...others];
 }
 
-/** A general-purpose tree would take several times the memory. */
 class TreeBuilder {
-  /** The roots, and the children of all open elements. Cutting those off at the close gives arrays with no spare room. */
-  readonly pending: XmlNode[] = [];
-  private readonly open: { node: XmlNode; firstChild: number }[] = [];
+  readonly roots: XmlNode[] = [];
+  private readonly elements = new XmlElements();
+  /** The places of the elements that have not closed yet. */
+  private readonly open: number[] = [];
   private readonly localNames = new Map<string, string>();
-  private elements = 0;
 
   /** Returns the text from the next document on. */
   readDocument(text: string): string {
-    const { open, pending } = this;
-    const ordinal = pending.length + 1;
+    const ordinal = this.roots.length + 1;
     if (ordinal > MAX_DOCUMENTS)
       throw new UnreadableXml(`has more than ${MAX_DOCUMENTS} documents`);
     const parser = new SaxesParser();
     parser.on('opentag', ({ name, attributes }) => this.openElement(name, attributes));
     parser.on('closetag', () => {
-      const closed = open.pop();
-      closed?.node.setChildren(pending.splice(closed.firstChild));
-      if (open.length > 0) return;
+      this.closeElement();
+      if (this.open.length > 0) return;
       BEFORE_NEXT_DOCUMENT.lastIndex = parser.position;
       if (BEFORE_NEXT_DOCUMENT.test(text)) throw new NextDocument(BEFORE_NEXT_DOCUMENT.lastIndex);
     });
     for (const event of ['text', 'cdata'] as const)
-      parser.on(event, (content) => open.at(-1)?.node.addText(content));
+      parser.on(event, (content) => this.addText(content));
     parser.on('doctype', () => {
       throw new UnreadableXml('has a DOCTYPE, which is not allowed');
     });
@@ -79,16 +76,28 @@ class TreeBuilder {
   private openElement(name: string, attributes: Record<string, string>): void {
     if (this.open.length >= MAX_DEPTH)
       throw new UnreadableXml(`is nested more than ${MAX_DEPTH} levels deep`);
-    if (++this.elements > MAX_ELEMENTS)
-      throw new UnreadableXml(`has more than ${MAX_ELEMENTS} elements`);
-    let pairs: [string, string][] | undefined;
-    for (const key in attributes) {
-      const pair: [string, string] = [this.localName(key), attributes[key] ?? ''];
-      if (pairs) pairs.push(pair);
-      else pairs = [pair];
-    }
-    const node = new XmlNode(this.localName(name), pairs);
-    this.open.push({ node, firstChild: this.pending.push(node) });
+    const { elements } = this;
+    const place = elements.names.length;
+    if (place >= MAX_ELEMENTS) throw new UnreadableXml(`has more than ${MAX_ELEMENTS} elements`);
+    elements.names.push(this.localName(name));
+    elements.texts.push(undefined);
+    elements.ends.push(place + 1);
+    elements.firstAttributes.push(elements.attributes.length);
+    for (const key in attributes)
+      elements.attributes.push(this.localName(key), attributes[key] ?? '');
+    if (this.open.push(place) === 1) this.roots.push(new XmlNode(elements, place));
+  }
+
+  private addText(text: string): void {
+    const [{ texts }, place] = [this.elements, this.open.at(-1)];
+    if (place !== undefined) texts[place] = (texts[place] ?? '') + text;
+  }
+
+  private closeElement(): void {
+    const [{ names, texts, ends }, place = 0] = [this.elements, this.open.pop()];
+    ends[place] = names.length;
+    // The indentation between elements is no text, and would take memory.
+    if (names.length > place + 1 && !texts[place]?.trim()) texts[place] = undefined;
   }
 
   private localName(name: string): string {

@@ -8,57 +8,59 @@ function namesOf(path: string): string[] {
   return namesOf(path);
 }
 
+/**
+ * Elements in the order of their opening tags, as one list for each of their parts. A large statement
+ * has a million elements, and an object for each would take three times the memory.
+ */
+export class XmlElements {
+  readonly names: string[] = [];
+  readonly texts: (string | undefined)[] = [];
+  /** The place after an element's last descendant, which is that of its next sibling. */
+  readonly ends: number[] = [];
+  /** Where an element's attributes start in `attributes`. */
+  readonly firstAttributes: number[] = [];
+  /** Names and values in turn. */
+  readonly attributes: string[] = [];
+}
+
 /** An element, by its local name, so that prefixes and namespaces make no difference. */
 export class XmlNode {
-  // Left unset where empty: a large statement has a million of these nodes.
-  private elements: XmlNode[] | undefined;
-  private content: string | undefined;
-
   constructor(
-    readonly name: string,
-    private readonly attributes: [name: string, value: string][] | undefined,
+    private readonly elements: XmlElements,
+    private readonly place: number,
   ) {}
 
-  get children(): readonly XmlNode[] {
-    return this.elements ?? [];
+  get name(): string {
+    return this.elements.names[this.place] ?? '';
   }
 
-  /** Called once, when the element closes. */
-  setChildren(children: XmlNode[]): void {
-    if (children.length === 0) return;
-    this.elements = children;
-    // The indentation between elements is no text, and would take memory.
-    if (!this.text()) this.content = undefined;
-  }
-
-  addText(text: string): void {
-    this.content = (this.content ?? '') + text;
+  get children(): XmlNode[] {
+    const children: XmlNode[] = [];
+    for (let child = this.place + 1; child < this.endOf(this.place); child = this.endOf(child))
+      children.push(new XmlNode(this.elements, child));
+    return children;
   }
 
   /** Every element at a path such as `GrpHdr/MsgId`. */
   all(path: string): XmlNode[] {
-    let found: XmlNode[] = [this];
-    for (const name of namesOf(path)) {
-      const next: XmlNode[] = [];
-      for (const node of found) {
-        for (const child of node.elements ?? []) if (child.name === name) next.push(child);
-      }
-      found = next;
-    }
+    const found: XmlNode[] = [];
+    this.search(this.place, namesOf(path), 0, found);
     return found;
   }
 
   first(path: string): XmlNode | undefined {
-    return this.firstAlong(namesOf(path), 0);
+    const place = this.search(this.place, namesOf(path), 0);
+    return place < 0 ? undefined : new XmlNode(this.elements, place);
   }
 
   /** The trimmed text here or at a path; undefined if it is missing or blank. */
   text(path?: string): string | undefined {
-    return (path ? this.first(path) : this)?.content?.trim() || undefined;
+    const place = path ? this.search(this.place, namesOf(path), 0) : this.place;
+    return place < 0 ? undefined : this.elements.texts[place]?.trim() || undefined;
   }
 
   exactText(): string | undefined {
-    return this.content;
+    return this.elements.texts[this.place];
   }
 
   attribute(name: string): string | undefined {
@@ -66,24 +68,37 @@ export class XmlNode {
   }
 
   exactAttribute(name: string): string | undefined {
-    return this.attributes?.find((attribute) => attribute[0] === name)?.[1];
+    const { attributes, firstAttributes } = this.elements;
+    const end = firstAttributes[this.place + 1] ?? attributes.length;
+    for (let index = firstAttributes[this.place] ?? end; index < end; index += 2)
+      if (attributes[index] === name) return attributes[index + 1];
+    return undefined;
   }
 
   /** How many elements at any depth have one of the names. */
   count(names: ReadonlySet<string>): number {
-    return this.children.reduce(
-      (sum, child) => sum + child.count(names),
-      names.has(this.name) ? 1 : 0,
-    );
+    let count = 0;
+    for (let place = this.place; place < this.endOf(this.place); place++)
+      if (names.has(this.elements.names[place] ?? '')) count++;
+    return count;
   }
 
-  private firstAlong(names: string[], depth: number): XmlNode | undefined {
-    if (depth === names.length) return this;
-    if (!this.elements) return undefined;
-    for (const child of this.elements) {
-      const found = child.name === names[depth] && child.firstAlong(names, depth + 1);
-      if (found) return found;
+  /** The place of the first element at the path, or -1. Given `all`, it adds every such element to that instead. */
+  private search(parent: number, path: string[], depth: number, all?: XmlNode[]): number {
+    if (depth === path.length) {
+      all?.push(new XmlNode(this.elements, parent));
+      return all ? -1 : parent;
     }
-    return undefined;
+    const end = this.endOf(parent);
+    for (let child = parent + 1; child < end; child = this.endOf(child)) {
+      if (this.elements.names[child] !== path[depth]) continue;
+      const found = this.search(child, path, depth + 1, all);
+      if (found >= 0) return found;
+    }
+    return -1;
+  }
+
+  private endOf(place: number): number {
+    return this.elements.ends[place] ?? Infinity;
   }
 }

@@ -38,8 +38,9 @@ export function dayPart(
     if (awaitsPages) balance = balanceAt(day, page.opening, [page]);
     for (const { entries, lineIds } of rowsOf(page.id)) {
       for (const [index, entry] of entries.entries()) {
-        const endToEndIds =
-          entry.items?.flatMap((item) => item.endToEndId?.toUpperCase() ?? []) ?? NONE;
+        const endToEndIds = entry.endToEndId
+          ? [entry.endToEndId.toUpperCase()]
+          : (entry.endToEndIds?.map((id) => id.toUpperCase()) ?? NONE);
         part.entries.push({ entry, part, lineId: lineIds[index] ?? null, endToEndIds, balance });
         if (balance !== undefined) balance += BigInt(entry.units);
       }

@@ -1,4 +1,5 @@
 import { newId } from '../../../platform/database/ids.js';
+import { takeTurns } from '../../../platform/threads/packed.js';
 import type { ReportItem } from '../../formats/bank-report.js';
 import type { Statement } from '../join-pages.js';
 import type { KeptEntry } from '../statement-page.entity.js';
@@ -44,12 +45,12 @@ export function noLineChanges(): LineChanges {
 }
 
 /** Gives each of a day's entries its line, and adds what that changes to `changes`. */
-export function applyPairing(
+export async function applyPairing(
   day: string,
   { lines, repeats }: Pairing,
   known: ReadonlyMap<string, LineDetails>,
   changes: LineChanges,
-): void {
+): Promise<void> {
   for (const { id } of repeats) changes.repeats.push(id);
   const left = new Set(
     lines.flatMap(({ entries, line }) =>
@@ -62,11 +63,12 @@ export function applyPairing(
     const changed = entries.filter(({ lineId }) => hasLostEntries || lineId !== id);
     if (line?.dismissed) changes.dismissed.add(id);
     if (changed.length === 0) continue;
+    await takeTurns();
 
     const [before, told] = [known.get(id), entries.map(({ entry }) => entry)];
     const details = detailsOf(before && !hasLostEntries ? [before, ...told] : told);
     if (!before) changes.added.push({ ...details, id, day, units: told[0]?.units ?? '0' });
-    else if (!hasDetails(before, details)) changes.described.push({ ...details, id });
+    else if (!hasDetails(before, details)) changes.described.push(Object.assign(details, { id }));
 
     if (hasLostEntries) changes.shrunk.push(id);
     for (const moved of changed) {

@@ -21,12 +21,13 @@ export type LineDetails = Pick<BankLine, (typeof FIELDS)[number] | 'otherWords'>
 
 /** A line keeps what it was first told, and gains what it lacked. Give the line itself first, if there is one. */
 export function detailsOf(sources: Partial<LineDetails>[]): LineDetails {
-  const first = (field: (typeof FIELDS)[number]): string | null =>
-    sources.find((source) => source[field])?.[field] ?? null;
-  const details = Object.fromEntries(FIELDS.map((field) => [field, first(field)])) as LineDetails;
+  const details = {} as LineDetails;
+  for (const field of FIELDS)
+    details[field] = sources.find((source) => source[field])?.[field] ?? null;
   const own = new Set(wordsOf(details));
   const others = [...new Set(sources.flatMap(wordsOf))].filter((word) => !own.has(word));
-  return { ...details, otherWords: others.length > 0 ? others.slice(0, MAX_OTHER_WORDS) : null };
+  details.otherWords = others.length > 0 ? others.slice(0, MAX_OTHER_WORDS) : null;
+  return details;
 }
 
 /** All that a deposit's or an advice's reference may be. */

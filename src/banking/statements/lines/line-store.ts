@@ -1,9 +1,11 @@
 import { asDay } from '../../../platform/database/columns.js';
+import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
 import { addToLineTotal } from '../accounts/account-directory.js';
 import type { StatementAccount } from '../accounts/statement-account.entity.js';
+import type { KeptEntry } from '../statement-page.entity.js';
 import type { BankLine } from './bank-line.entity.js';
 import type { LineDetails } from './line-details.js';
 
@@ -72,6 +74,38 @@ export async function openLineIds(db: Queryable, statementAccountId: string): Pr
 }
 
 export type NewLine = Partial<LineDetails> & { id: string; day: string; units: string };
+
+/** The line of an entry that no other statement shows. It names each field, since copying an object is slow. */
+export function lineOf(entry: KeptEntry, day: string): NewLine {
+  const {
+    units,
+    valueDate,
+    counterparty,
+    counterpartyAccount,
+    text,
+    remittance,
+    reference,
+    endToEndId,
+    ids,
+    reason,
+    reasonText,
+  } = entry;
+  return {
+    id: newId(),
+    day,
+    units,
+    valueDate,
+    counterparty,
+    counterpartyAccount,
+    text,
+    remittance,
+    reference,
+    endToEndId,
+    ids,
+    reason,
+    reasonText,
+  };
+}
 
 /** Waits only for what was sent before, so that the database stores these while the next are made. Returns their sum. */
 export async function insertLines(

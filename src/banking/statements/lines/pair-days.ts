@@ -47,7 +47,7 @@ export async function pairDays(
       groupBy(lines, ({ bookedOn }) => bookedOn),
     ];
     for (const day of some) {
-      const changedRows = pairDay(
+      const changedRows = await pairDay(
         day,
         statements,
         rowsOf.get(day) ?? [],
@@ -55,7 +55,6 @@ export async function pairDays(
         changes,
       );
       for (const [row, lineIds] of changedRows) setLineIds(tx, row, lineIds);
-      await takeTurns();
     }
   }
   addToLineTotal(tx, statementAccountId, await insertLines(tx, statementAccountId, changes.added));
@@ -63,20 +62,21 @@ export async function pairDays(
   return changes;
 }
 
-/** Pure. Returns the rows whose entries have other lines now, with those lines. */
-export function pairDay(
+/** It touches no database, and waits only to let other requests in. Returns the rows whose entries have other lines now, with those lines. */
+export async function pairDay(
   day: string,
   statements: AccountStatements,
   rows: PageEntries[],
   lines: (KnownLine & LineDetails)[],
   changes: LineChanges,
-): Map<PageEntries, (string | null)[]> {
+): Promise<Map<PageEntries, (string | null)[]>> {
+  await takeTurns();
   const byPage = groupBy(rows, ({ pageId }) => pageId);
   const rowsOf = (pageId: string): PageEntries[] => byPage.get(pageId) ?? [];
   const parts = statements.showing(day).map((statement) => dayPart(statement, day, rowsOf));
   const known = new Map(lines.map((line) => [line.id, line]));
   const runs = new DayRuns(parts, statements.runs);
-  applyPairing(day, pairEntries(runs, lines), known, changes);
+  await applyPairing(day, await pairEntries(runs, lines), known, changes);
   for (const part of parts) {
     const { statement } = part;
     if (statement.day === day && !statement.awaitsPages)

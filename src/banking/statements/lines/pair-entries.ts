@@ -1,4 +1,5 @@
 import { groupBy } from '../../../platform/group-by.js';
+import { takeTurns } from '../../../platform/threads/packed.js';
 import { CLUES, type Candidate, type Clue, ClueSearch, SURE_CLUES } from './clues.js';
 import type { DayEntry, DayPart } from './day-parts.js';
 import { type DayRuns, type Relation, areOfOneType, haveOtherIds } from './day-runs.js';
@@ -29,7 +30,7 @@ export interface Pairing {
  * Works out which of one day's entries are one line. Ids and references pair first, and then weaker
  * clues, of which one is the line that an entry was before. In doubt there are fewer lines, as a line can move money.
  */
-export function pairEntries(runs: DayRuns, known: KnownLine[]): Pairing {
+export async function pairEntries(runs: DayRuns, known: KnownLine[]): Promise<Pairing> {
   const lineById = new Map<string | null, KnownLine>(known.map((line) => [line.id, line]));
   const places = new Map(runs.parts.map((part, index) => [part, index]));
   const pairing: Pairing = { lines: [], repeats: [] };
@@ -40,9 +41,10 @@ export function pairEntries(runs: DayRuns, known: KnownLine[]): Pairing {
   for (const entries of byAmount.values()) {
     const equal = new EqualAmounts(runs, places, pairing.repeats);
     const loose = equal.keepSurePairs(entries, lineById);
-    for (const ofPart of groupBy(loose, ({ part }) => part).values()) equal.addEntries(ofPart);
-    equal.placeLoose();
-    equal.joinRepeats();
+    for (const ofPart of groupBy(loose, ({ part }) => part).values())
+      await equal.addEntries(ofPart);
+    await equal.placeLoose();
+    await equal.joinRepeats();
     for (const line of equal.lines) pairing.lines.push(line);
   }
   return pairing;
@@ -76,13 +78,13 @@ class EqualAmounts {
   }
 
   /** Entries of one part. Each joins a line by its id or reference, or else stands alone for now. */
-  addEntries(entries: DayEntry[]): void {
+  async addEntries(entries: DayEntry[]): Promise<void> {
     const fresh = entries.map((entry) => ({ entries: [entry], line: undefined }));
-    for (const line of this.join(fresh, SURE_CLUES)) this.lines.add(line);
+    for (const line of await this.join(fresh, SURE_CLUES)) this.lines.add(line);
   }
 
   /** Those that are no line yet join one, or else become one. The ones that fewest lines can take go first. */
-  placeLoose(): void {
+  async placeLoose(): Promise<void> {
     const loose = [...this.lines].filter(({ line }) => !line);
     if (this.lines.size < 2 || loose.length === 0) return;
     for (const one of loose) this.lines.delete(one);
@@ -92,16 +94,16 @@ class EqualAmounts {
       (a, b) => Number(hasIds(b)) - Number(hasIds(a)) || b.entries.length - a.entries.length,
     );
     for (const group of groupBy(loose, (one) => `${hasIds(one)} ${this.partsOf(one)}`).values())
-      for (const line of this.join(group, CLUES)) this.lines.add(line);
+      for (const line of await this.join(group, CLUES)) this.lines.add(line);
   }
 
   /** A statement may show that two runs restate each other, after each has made its own lines. */
-  joinRepeats(): void {
+  async joinRepeats(): Promise<void> {
     const groups = groupBy(this.lines, (one) => this.partsOf(one));
     for (const [name, group] of groups.size > 1 ? groups : []) {
       // One that another has joined meanwhile is in more parts now.
       const seekers = group.filter((one) => !one.line?.dismissed && this.partsOf(one) === name);
-      const left = new Set(this.join(seekers, CLUES));
+      const left = new Set(await this.join(seekers, CLUES));
       for (const one of seekers) if (!left.has(one)) this.lines.delete(one);
     }
   }
@@ -121,9 +123,10 @@ class EqualAmounts {
   }
 
   /** The lines are all in the same parts. Joins each to another line if it can, and returns the rest. */
-  private join(lines: PairedLine[], clues: Clue[]): PairedLine[] {
+  private async join(lines: PairedLine[], clues: Clue[]): Promise<PairedLine[]> {
     const parts = lines[0]?.entries.map(({ part }) => part);
     if (!parts) return [];
+    await takeTurns();
     const candidates = [...this.lines].flatMap((line) => this.candidate(line, parts) ?? []);
     // An entry belongs to a dismissed line only if no other will do.
     candidates.sort(
@@ -132,6 +135,7 @@ class EqualAmounts {
     let left = lines;
     for (const clue of clues) {
       if (left.length === 0 || candidates.every(({ isTaken }) => isTaken)) break;
+      await takeTurns();
       const search = new ClueSearch(clue, candidates);
       left = left.filter((line) => {
         const found = search.take(line);
@@ -172,7 +176,7 @@ class EqualAmounts {
 function weightOf({ endToEndIds, entry }: DayEntry): number {
   return (
     4 * Number(endToEndIds.length > 0) +
-    2 * Number(entry.items !== undefined) +
+    2 * Number((entry.items ?? entry.ids) !== undefined) +
     Number(entry.reference !== undefined)
   );
 }

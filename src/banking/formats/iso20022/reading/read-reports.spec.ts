@@ -4,7 +4,7 @@ import { PUBLIC_DATA, requirePublicData } from '../../../../../test/support/publ
 import { exactMoney } from '../../bank-report.js';
 import { readBankMessage } from '../../read-bank-message.js';
 
-const unpacked = ({ pieces }) => pieces.flatMap((piece) => JSON.parse(piece));
+const unpacked = ({ pieces }) => pieces.flatMap((piece) => JSON.parse(String(piece)));
 const itemsOf = ({ items, accounts }) => [
   ...unpacked(items),
   ...accounts.flatMap(({ entries }) => unpacked(entries).flatMap((entry) => entry.items)),
