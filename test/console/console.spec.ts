@@ -2,6 +2,7 @@
 import { describe, test } from 'vitest';
 import { NO_BROWSER, findChromium } from '../support/browser.ts';
 import { administering } from './administering.ts';
+import { banksWord } from './banks-word.ts';
 import { everyPage } from './every-page.ts';
 import { exactlyOnce } from './exactly-once.ts';
 import { useConsole } from './fixture.ts';
@@ -22,6 +23,7 @@ if (findChromium()) {
   describe('exactly once', () => exactlyOnce(it));
   describe('repeated invoices', () => repeats(it));
   describe('reconciling', () => reconciling(it));
+  describe("the bank's word", () => banksWord(it));
   describe('administering', () => administering(it));
   // Last, since a hold leaves the sample group's files held too.
   describe('the hold', () => holding(it));

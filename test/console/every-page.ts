@@ -9,7 +9,10 @@ async function samplePages(api) {
   const plans = await listAll(api, '/api/plans');
   const planNamed = (name) => `/plans/${plans.find(({ reference }) => reference === name).planId}`;
   const [{ paymentId }] = await listAll(api, '/api/payments?needsAttention=true');
-  const [{ bankAccountId, lineId }] = await listAll(api, '/api/bank/lines?open=true');
+  const lines = await listAll(api, '/api/bank/lines');
+  const { bankAccountId, lineId } = lines.find(({ secondDebitOf }) => secondDebitOf.length > 0);
+  const booked = lines.find(({ ruleId }) => ruleId);
+  const [{ statementId }] = await listAll(api, '/api/bank/statements?assigned=false');
   const [{ id }] = await listAll(api, '/api/bank/unmatched');
   return {
     '/': 'Ask the bank',
@@ -20,13 +23,16 @@ async function samplePages(api) {
     [`${planNamed('Suppliers, this week')}?dialog=execute`]: 'Execute and pay',
     '/payments': 'Settled',
     [`/payments/${paymentId}`]: 'Plan executed by approver@example.com',
+    [`/payments/${paymentId}?dialog=resolve`]: 'It was paid',
     '/files': 'Release',
     '/reconciliation': 'Not reconciled',
     '/reconciliation?view=lines': 'Example Retail AG',
     [`/reconciliation?view=unmatched&dialog=apply-${id}`]: 'to Example Tooling',
     [`/reconciliation?view=unmatched&dialog=put-aside-${id}`]: 'Put report aside',
     [`/reconciliation/${bankAccountId}`]: 'Match and settle',
-    [`/reconciliation/${bankAccountId}?line=${lineId}`]: 'Book line',
+    [`/reconciliation/${bankAccountId}?line=${lineId}`]: 'This is a second debit',
+    [`/reconciliation/${booked.bankAccountId}?line=${booked.lineId}`]: 'by the rule for “Card fee”',
+    [`/reconciliation?view=statements&dialog=assign-${statementId}`]: 'Whose account is 4711',
     '/accounts': 'treasury',
     '/accounts/main': 'Available after',
     '/bank-accounts?dialog=new': 'Pays for these accounts',

@@ -140,7 +140,7 @@ export function holding(it) {
     await sees(page, 'Payment cancelled by');
 
     await page.goto(`/payments/${resolved.paymentId}?dialog=resolve`);
-    await sees(dialog(page), 'Its other payments then count as sent');
+    await sees(dialog(page), 'its 1 other payment will no longer be sent');
     await dialog(page).getByLabel('It was paid').check();
     await dialog(page).getByLabel('Note').fill('Case 4711');
     await press(page, 'Record answer');

@@ -32,15 +32,13 @@ export function reconciling(it) {
     await sees(page, 'Read as a statement');
     await page.getByRole('link', { name: /Acme.* EUR/ }).click();
 
-    // The second click comes after the answer, when the next line's button is under the pointer.
-    const button = await page
-      .getByRole('button', { name: /^Match/ })
-      .first()
-      .boundingBox();
-    const [x, y] = [button.x + button.width - 10, button.y + 10];
-    await page.mouse.click(x, y);
+    await press(page, 'Match and settle…');
+    await sees(dialog(page), /100\.00\sEUR to Example GmbH is settled, and that money leaves main/);
+    expect(await listAll(api, '/api/payments?status=settled')).toEqual([]);
+    await press(page, 'Match and settle');
     await sees(page, 'The line is matched.');
     await page.waitForFunction(() => document.querySelectorAll('.suggestion').length === 1);
+    // The second click of a double click lands on whatever has moved under the pointer.
     const next = await page.getByRole('button', { name: /^Match/ }).boundingBox();
     await page.mouse.move(next.x + 10, next.y + 10);
     await page.mouse.down({ clickCount: 2 });
@@ -151,17 +149,5 @@ export function reconciling(it) {
     await page.getByRole('link', { name: 'History', exact: true }).click();
     await sees(page.getByRole('row', { name: 'Bank report put aside' }), 'Paid in the portal');
     await sees(page, 'Bank report brought back');
-  });
-
-  test('a line of no known bank account is found from Home', async () => {
-    const { api, signIn } = await it.company();
-    const entries = [{ units: 7_00n, text: 'A stranger', reference: 'R1' }];
-    await tell(api, writeStatement({ ...MARCH, number: '4711', opening: 0n, entries }));
-    const page = await signIn('accountant');
-    await page.getByRole('link', { name: 'A stranger' }).click();
-    await sees(
-      page.getByRole('row', { name: /A stranger.*7\.00/ }),
-      'Its bank account is not added',
-    );
   });
 }

@@ -34,6 +34,7 @@ const ENTRY_KINDS: Record<Entry['kind'], string> = {
   settlement: 'Payment settled',
   refund: 'Payment refunded',
   return: 'Payment returned',
+  reversal: 'Match undone',
 };
 
 const ENTRY_COLUMNS: Column<Entry>[] = [

@@ -1,6 +1,6 @@
 import { type UseQueryResult, queryOptions, useQuery } from '@tanstack/react-query';
 import { api, bodyOf, useApi } from './client';
-import type { Account, BankAccount, Page } from './types';
+import type { Account, BankAccount, Page, Payment } from './types';
 
 const LARGEST_PAGE = 500;
 
@@ -41,6 +41,16 @@ export function useBankAccounts(): UseQueryResult<BankAccount[]> {
 
 export function useBankAccount(id: string | null | undefined): BankAccount | undefined {
   return useBankAccounts().data?.find(({ bankAccountId }) => bankAccountId === id);
+}
+
+/** For a few payments, as each is a request. */
+export function usePayments(paymentIds: string[]): UseQueryResult<Payment[]> {
+  const read = (paymentId: string): Promise<Payment> =>
+    bodyOf(api.GET('/api/payments/{paymentId}', { params: { path: { paymentId } } }));
+  return useQuery({
+    queryKey: ['payments', paymentIds],
+    queryFn: () => Promise.all(paymentIds.map(read)),
+  });
 }
 
 /** Those that some account holds come first, as they are the likely choice. */

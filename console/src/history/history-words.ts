@@ -8,9 +8,13 @@ export function actorInWords({ type, name }: Actor): string {
 }
 
 const ACTIONS: Record<string, string> = {
+  'connection.file_forgotten': 'Unreadable inbox file dropped',
   'file.resumed': 'Held file allowed to leave',
   'hold.ended': 'Hold on payments ended',
   'hold.started': 'Payments put on hold',
+  'line.unbooked': "Rule's booking reversed",
+  'payment.matched': 'Bank report applied',
+  'payment.unmatched': 'Match undone',
   'unmatched_item.dismissed': 'Bank report put aside',
   'unmatched_item.reopened': 'Bank report brought back',
 };
@@ -20,7 +24,7 @@ export function actionInWords({ action }: HistoryEntry): string {
 }
 
 // Meant for programs. The export keeps them.
-const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$/;
+const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$/;
 
 function valueInWords(value: unknown): string {
   if (value === null || value === undefined) return 'none';
@@ -30,6 +34,12 @@ function valueInWords(value: unknown): string {
     .map(([name, inner]) => `${name} ${valueInWords(inner)}`)
     .join(', ');
 }
+
+const PROVED_TO_BE: Record<string, string> = {
+  payment: "The line proved to be a payment's",
+  funding: 'The line proved to be in the books already',
+  repeat: 'The line proved to repeat another',
+};
 
 const MOST_STEPS_NAMED = 20;
 
@@ -50,6 +60,7 @@ export function detailInWords({ detail }: HistoryEntry): string[] {
     asset,
     amount,
     allowedDuplicates,
+    provedToBe,
     ...others
   } = detail as Record<string, unknown>;
   const [before = {}, after = {}] = [old ?? undefined, changed ?? undefined] as Record<
@@ -71,5 +82,6 @@ export function detailInWords({ detail }: HistoryEntry): string[] {
   const repeats = Array.isArray(allowedDuplicates)
     ? [repeatsInWords(allowedDuplicates as number[])]
     : [];
-  return [...(money ? [valueInWords(money)] : []), ...repeats, ...facts, ...changes];
+  const cause = typeof provedToBe === 'string' ? [PROVED_TO_BE[provedToBe] ?? provedToBe] : [];
+  return [...(money ? [valueInWords(money)] : []), ...cause, ...repeats, ...facts, ...changes];
 }

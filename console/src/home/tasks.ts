@@ -7,11 +7,12 @@ import { type Money, moneyIn, totalsByAsset } from '../format/amounts';
 import { formatDay } from '../format/dates';
 import { bankAccountTitle, counted } from '../format/text';
 import { actorInWords } from '../history/history-words';
-import { DOUBTS } from '../payments/payment-words';
+import { DOUBTS } from '../payments/doubts';
 import { standingOf } from '../plans/approval-standing';
 import { planTitle, stepsInWords } from '../plans/plan-words';
 import { payoutsOf } from '../plans/step-amounts';
 import { lineTitle } from '../reconciliation/line-words';
+import { UNASSIGNED } from '../reconciliation/statement-words';
 import { may } from '../session/session';
 import type { StatusWords } from '../ui/status';
 
@@ -161,13 +162,29 @@ async function openLines(me: Me): Promise<Task[]> {
           params: { bankAccountId },
           search: { line: lineId },
         })
-      : all,
+      : linkOptions({ to: '/reconciliation', search: UNASSIGNED }),
   }));
   return firstFew(tasks, page, {
     kind: { label: 'More' },
     title: 'All open lines',
     link: all,
   });
+}
+
+async function unassignedStatements(me: Me): Promise<Task[]> {
+  if (!may(me, 'reconcile')) return [];
+  const query = { assigned: 'false' } as const;
+  const { data, nextCursor } = await bodyOf(api.GET('/api/bank/statements', { params: { query } }));
+  if (data.length === 0) return [];
+  return [
+    {
+      kind: { label: 'Reconcile', tone: 'warning' },
+      title: `${nextCursor ? 'Over ' : ''}${counted(data.length, 'statement belongs', 'statements belong')} to no bank account`,
+      detail: 'Assign each to one, or have its bank account added',
+      totals: [],
+      link: linkOptions({ to: '/reconciliation', search: UNASSIGNED }),
+    },
+  ];
 }
 
 async function unmatchedReports(me: Me): Promise<Task[]> {
@@ -197,6 +214,15 @@ async function connections(): Promise<Task[]> {
 }
 
 export async function readTasks(me: Me): Promise<Task[]> {
-  const kinds = [heldFiles, connections, drafts, files, doubts, unmatchedReports, openLines];
+  const kinds = [
+    heldFiles,
+    connections,
+    drafts,
+    files,
+    doubts,
+    unassignedStatements,
+    unmatchedReports,
+    openLines,
+  ];
   return (await Promise.all(kinds.map((read) => read(me)))).flat();
 }

@@ -4,7 +4,7 @@ import { formatDay } from '../format/dates';
 import { Amount } from '../ui/amount';
 import { type Column, Detail } from '../ui/lists/table';
 import { PaymentStatus } from './payment-status';
-import { DOUBTS } from './payment-words';
+import { DOUBTS } from './doubts';
 
 export const PAYMENT_COLUMNS: Column<Payment>[] = [
   {

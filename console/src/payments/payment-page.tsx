@@ -17,9 +17,10 @@ import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { Status } from '../ui/status';
+import { DOUBTS, adviceFor } from './doubts';
 import { PaymentActions } from './payment-actions';
 import { PaymentStory } from './payment-story';
-import { DOUBTS, PAYMENT_STATUSES, SCHEMES, bankReason, whereabouts } from './payment-words';
+import { PAYMENT_STATUSES, SCHEMES, bankReason, whereabouts } from './payment-words';
 
 const PARENT = <Link to="/payments">Payments</Link>;
 const POLL_INTERVAL_MS = 5000;
@@ -80,10 +81,9 @@ export function PaymentPage(): ReactNode {
 function Doubt({ payment }: { payment: Payment }): ReactNode {
   const mayResolve = useMay('reconcile');
   if (!payment.attentionReason) return null;
-  const { label, advice } = DOUBTS[payment.attentionReason];
   return (
-    <Notice tone="warning" title={label}>
-      {advice} {mayResolve ? 'Then resolve it here.' : 'An accountant can then record the answer.'}
+    <Notice tone="warning" title={DOUBTS[payment.attentionReason].label}>
+      {adviceFor(payment)} {!mayResolve && 'An accountant records the answer.'}
     </Notice>
   );
 }

@@ -1,5 +1,6 @@
 import type { Line, Schemas } from '../api/types';
 import { isZero } from '../format/amounts';
+import { counted } from '../format/text';
 import type { StatusWords } from '../ui/status';
 
 export type Outstanding = Schemas['OutstandingView'];
@@ -16,5 +17,19 @@ export function isOpen({ open, dismissed }: Line): boolean {
 export function lineStatus(line: Line): StatusWords {
   if (line.dismissed) return { label: 'Dismissed' };
   if (!isOpen(line)) return { label: 'Explained', tone: 'good' };
+  if (line.secondDebitOf.length > 0) return { label: 'Second debit', tone: 'bad' };
   return { label: line.open === line.amount ? 'Open' : 'Partly open', tone: 'warning' };
+}
+
+export function ruleInWords({ ruleText }: Line): string {
+  return ruleText === null ? 'a rule that has since been deleted' : `the rule for “${ruleText}”`;
+}
+
+/** For a list, what its status alone does not say. */
+export function explanationOf(line: Line): string | undefined {
+  const { secondDebitOf, ruleId, bookedTo, paymentIds } = line;
+  if (secondDebitOf.length > 0) return 'The bank has debited this payment before';
+  if (bookedTo.length > 0)
+    return `Booked to ${bookedTo.join(', ')}${ruleId ? ` by ${ruleInWords(line)}` : ''}`;
+  return paymentIds.length > 0 ? `Tied to ${counted(paymentIds.length, 'payment')}` : undefined;
 }

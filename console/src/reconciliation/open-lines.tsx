@@ -10,7 +10,8 @@ import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
 import { Status } from '../ui/status';
 import { useSearch } from '../ui/use-search';
-import { lineTitle } from './line-words';
+import { explanationOf, lineTitle } from './line-words';
+import { UNASSIGNED } from './statement-words';
 
 function LineName({ line }: { line: Line }): ReactNode {
   const { bankAccountId, lineId, counterparty, text, bookedOn, endToEndId } = line;
@@ -29,10 +30,14 @@ function LineName({ line }: { line: Line }): ReactNode {
         </Link>
       ) : (
         <>
-          {lineTitle(line)} <Status tone="warning" label="Its bank account is not added" />
+          <Link className="row-link" to="/reconciliation" search={UNASSIGNED}>
+            {lineTitle(line)}
+          </Link>{' '}
+          <Status tone="warning" label="Unassigned" />
         </>
       )}
       <Detail>{counterparty && text}</Detail>
+      <Detail>{explanationOf(line)}</Detail>
       <Detail>{[formatDay(bookedOn), where].filter(Boolean).join(' · ')}</Detail>
     </>
   );
@@ -47,7 +52,7 @@ const COLUMNS: Column<Line>[] = [
   },
 ];
 
-/** Of all statements. Lines of no known bank account have no other page. */
+/** Of all statements. A line of no bank account leads to its statement, which is assigned first. */
 export function OpenLines(): ReactNode {
   const [{ cursor }] = useSearch();
   return (

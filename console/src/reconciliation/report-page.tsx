@@ -8,6 +8,7 @@ import { accountNumberOf } from '../format/text';
 import { Amount } from '../ui/amount';
 import { Figures } from '../ui/facts';
 import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { type Column, Detail, Table } from '../ui/lists/table';
 import { ViewTabs } from '../ui/view-tabs';
@@ -61,6 +62,12 @@ function Reconciliation({ bankAccount }: { bankAccount: BankAccount }): ReactNod
         </div>
       ) : (
         <Loaded query={report}>{(loaded) => <Summary report={loaded} />}</Loaded>
+      )}
+      {report.data?.awaitsPages && (
+        <Notice tone="warning" title="A statement lacks a page">
+          Its lines are listed, but it has no closing balance, and no rule books them, until every
+          page is in.
+        </Notice>
       )}
       <ViewTabs
         views={{

@@ -1,25 +1,30 @@
-import type { ReactNode } from 'react';
+import { Stack } from '@mantine/core';
+import { Fragment, type ReactNode } from 'react';
 import { useApi } from '../api/client';
 import { useBankAccount } from '../api/lookups';
-import type { Schemas } from '../api/types';
-import { formatDay } from '../format/dates';
-import { bankAccountTitle, counted } from '../format/text';
+import type { Statement } from '../api/types';
+import { bankAccountTitle } from '../format/text';
+import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
+import { ChoiceFilter } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
-import { Status } from '../ui/status';
 import { type Column, Detail } from '../ui/lists/table';
+import { Status } from '../ui/status';
 import { useSearch } from '../ui/use-search';
+import { AssignStatement } from './assign-statement';
+import { faultsOf, statementTitle } from './statement-words';
 
-type Statement = Schemas['StatementView'];
-
-function StatementName({ statement }: { statement: Statement }): ReactNode {
-  const { closingDate, lineCount, bankAccountId, balanced, closing } = statement;
-  const bankAccount = useBankAccount(bankAccountId);
+export function StatementName({ statement }: { statement: Statement }): ReactNode {
+  const bankAccount = useBankAccount(statement.bankAccountId);
   return (
     <>
-      {closingDate ? formatDay(closingDate) : 'No date'}, {counted(lineCount, 'line')}{' '}
-      {closing !== null && !balanced && <Status tone="bad" label="Does not add up" />}{' '}
-      {bankAccountId === null && <Status tone="warning" label="Its bank account is not added" />}
+      {statementTitle(statement)}
+      {faultsOf(statement).map((fault) => (
+        <Fragment key={fault.label}>
+          {' '}
+          <Status {...fault} />
+        </Fragment>
+      ))}
       <Detail>{bankAccount ? bankAccountTitle(bankAccount) : statement.number}</Detail>
     </>
   );
@@ -38,18 +43,33 @@ const COLUMNS: Column<Statement>[] = [
   },
   { header: 'Closing', kind: 'figure', cell: (row) => balance(row.asset, row.closing) },
 ];
+const ACTIONS: Column<Statement> = {
+  header: 'Actions',
+  kind: 'controls',
+  cell: (statement) => <AssignStatement statement={statement} />,
+};
 
 export function Statements({ bankAccountId }: { bankAccountId?: string }): ReactNode {
-  const [{ cursor }] = useSearch();
+  const [search] = useSearch();
+  const assigned = !bankAccountId && search.assigned === 'false' ? ('false' as const) : undefined;
+  const query = { bankAccountId, assigned, cursor: search.cursor };
   return (
-    <PagedTable
-      label="Statements"
-      query={useApi('get', '/api/bank/statements', {
-        params: { query: { bankAccountId, cursor } },
-      })}
-      columns={COLUMNS}
-      keyOf={({ statementId }) => statementId}
-      empty="No statements yet."
-    />
+    <Stack gap="md">
+      {!bankAccountId && (
+        <ChoiceFilter
+          name="assigned"
+          label="Which statements"
+          all="All statements"
+          choices={[{ value: 'false', label: 'Of no bank account' }]}
+        />
+      )}
+      <PagedTable
+        label="Statements"
+        query={useApi('get', '/api/bank/statements', { params: { query } })}
+        columns={useMay('reconcile') ? [...COLUMNS, ACTIONS] : COLUMNS}
+        keyOf={({ statementId }) => statementId}
+        empty={assigned ? 'Every statement belongs to a bank account.' : 'No statements yet.'}
+      />
+    </Stack>
   );
 }

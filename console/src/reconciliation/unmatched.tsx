@@ -187,7 +187,7 @@ function Apply({ item }: { item: Unmatched }): ReactNode {
           <div>
             {amountOf(item)} <Report item={item} />
           </div>
-          <Text size="sm">{effect} This cannot be undone, so ask the bank if in doubt.</Text>
+          <Text size="sm">{effect} If that proves wrong, undo it on the payment's page.</Text>
           <PaymentChoice form={form} asset={item.asset} />
         </>
       )}

@@ -2,34 +2,25 @@ import { Stack } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { api, bodyOf, fileBody } from '../api/client';
 import { problemIn } from '../api/errors';
-import { counted } from '../format/text';
 import { ActionError } from '../forms/action-error';
 import { FileDrop } from '../forms/file-drop';
 import { useAction } from '../forms/use-action';
 import { useMay } from '../session/session';
-import { Notice } from '../ui/notice';
-import { MESSAGE_WORDS } from './message-words';
-
-interface Result {
-  name: string;
-  type?: string;
-  duplicate?: boolean;
-  unmatchedCount?: number;
-  error?: string;
-}
+import { type UploadResult, UploadResults } from './upload-results';
 
 /** A file that the API cannot read holds up no other. Any other failure stops the upload. */
-async function upload(file: File): Promise<Result[]> {
+async function upload(file: File): Promise<UploadResult[]> {
   try {
     if (/\.zip$/i.test(file.name)) {
       return (await bodyOf(api.POST('/api/bank/archives', fileBody(file, 'application/zip'))))
         .messages;
     }
-    const { type, duplicate, items } = await bodyOf(
+    const { items, ...message } = await bodyOf(
       api.POST('/api/bank/messages', fileBody(file, 'application/xml')),
     );
-    const unmatchedCount = items.filter(({ outcome }) => outcome === 'unmatched').length;
-    return [{ name: file.name, type, duplicate, unmatchedCount }];
+    const outcomes = { applied: 0, ignored: 0, unmatched: 0 };
+    for (const { outcome } of items) outcomes[outcome] += 1;
+    return [{ ...message, name: file.name, outcomes }];
   } catch (error) {
     const problem = problemIn(error);
     // The key belonged to an earlier file whose answer was lost. Messages never count twice.
@@ -39,16 +30,9 @@ async function upload(file: File): Promise<Result[]> {
   }
 }
 
-function resultInWords({ type = '', duplicate, unmatchedCount, error }: Result): string {
-  if (error) return error;
-  if (duplicate) return 'Uploaded before, so nothing changed.';
-  const left = unmatchedCount ? ` ${counted(unmatchedCount, 'item')} matched no payment.` : '';
-  return `Read as ${MESSAGE_WORDS[type]} (${type}).${left}`;
-}
-
 export function UploadStatements(): ReactNode {
   const { run, isRunning, error } = useAction();
-  const [results, setResults] = useState<Result[]>([]);
+  const [results, setResults] = useState<UploadResult[]>([]);
   if (!useMay('upload')) return null;
 
   async function uploadAll(files: File[]): Promise<undefined> {
@@ -67,15 +51,7 @@ export function UploadStatements(): ReactNode {
         multiple
         onFiles={(files) => void run(() => uploadAll(files))}
       />
-      {results.length > 0 && (
-        <Notice tone={results.some((result) => result.error) ? 'bad' : 'good'}>
-          {results.map((result, index) => (
-            <div key={index}>
-              <strong>{result.name}</strong>: {resultInWords(result)}
-            </div>
-          ))}
-        </Notice>
-      )}
+      <UploadResults results={results} />
       <ActionError error={error} />
     </Stack>
   );

@@ -28,6 +28,11 @@ export class FileView {
       'It was unsent or unconfirmed when a hold began, so the bank may have it. It never leaves by itself.',
   })
   held!: boolean;
+  @ApiProperty({
+    description:
+      'It has been tried, and the bank is not known to have it. It is tried again, unless it is held or one of its payments is resolved.',
+  })
+  undelivered!: boolean;
   @ApiProperty({ description: 'How often it may have reached the bank.' }) attempts!: number;
   @ApiProperty(NULLABLE_TEXT) lastError!: string | null;
   @ApiProperty(TIME) createdAt!: Date;
@@ -50,6 +55,7 @@ export function viewFile(file: BankFile, isOnHold: boolean): FileView {
     totals: Object.fromEntries(totals),
     status,
     held: file.stoppedBy === null && (file.isHeld || isOnHold),
+    undelivered: file.stoppedBy === null && status === 'submitted',
     attempts,
     lastError,
     createdAt,

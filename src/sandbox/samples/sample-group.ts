@@ -14,11 +14,13 @@ import {
 } from './sample-plans.js';
 import type { SampleStaff } from './sample-staff.js';
 import {
+  CARD_FEE,
+  capitalReference,
   debitOf,
   holdingEntries,
-  capitalReference,
   sampleStatement,
-  strayReport,
+  unassignedStatement,
+  unmatchedReport,
 } from './sample-statements.js';
 
 const DAY_MS = 86_400_000;
@@ -35,14 +37,20 @@ interface SampleSetting {
 /** Three companies in the middle of their month. `main` and `treasury` are left as they are. */
 export async function addSampleGroup({ staff, today, connect }: SampleSetting): Promise<void> {
   await openCompany(staff, HOLDING);
-  await openCompany(staff, TRADING);
+  const bankAccountId = await openCompany(staff, TRADING);
+  await staff.post('accountant', 'bank/rules', {
+    bankAccountId,
+    direction: 'debit',
+    text: CARD_FEE.text,
+    account: TRADING.account,
+  });
   await connect(await openCompany(staff, SALES));
 
   const salaries = await payByPortal(staff, PAYROLL);
   await staff.post(
     'accountant',
     'bank/messages',
-    sampleStatement(TRADING, today, salaries.map(debitOf)),
+    sampleStatement(TRADING, today, [...salaries.map(debitOf), CARD_FEE]),
   );
 
   const invoices = await payByPortal(staff, LAST_SUPPLIER_RUN);
@@ -57,7 +65,8 @@ export async function addSampleGroup({ staff, today, connect }: SampleSetting): 
 
   await draft(staff, GROUP_LOAN);
   await draft(staff, NEXT_SUPPLIER_RUN);
-  await staff.post('accountant', 'bank/messages', strayReport());
+  await staff.post('accountant', 'bank/messages', unmatchedReport());
+  await staff.post('accountant', 'bank/messages', unassignedStatement(today));
 }
 
 async function openCompany(staff: SampleStaff, company: Company): Promise<string> {

@@ -17,13 +17,14 @@ export function debitOf(payment: PaymentView): SampleEntry {
   };
 }
 
-/** Beside plain debits, it leaves work: a debit with no id, one that falls short, receipts and a fee. */
+/** Beside plain debits, it leaves work: a second debit, one with no id, one that falls short, receipts and a fee. */
 export function holdingEntries(invoices: PaymentView[]): SampleEntry[] {
   const euros = (amount: string): bigint => toUnits(amount, HOLDING.asset);
   const paid = invoices.map(debitOf);
   const [, unnamed, short] = paid.splice(-3) as [rejected: SampleEntry, SampleEntry, SampleEntry];
   return [
     ...paid,
+    ...paid.slice(-1),
     { units: euros('36890.00'), party: 'Example Retail AG', text: 'Your invoice 9001' },
     { units: euros('8240.75'), party: 'Example Stores GmbH', text: 'Invoices 9004 and 9007' },
     { units: -euros('42.50'), party: 'Simulated Bank', text: 'Account fee' },
@@ -49,10 +50,27 @@ export function sampleStatement(company: Company, day: string, entries: SampleEn
   });
 }
 
+export const CARD_FEE: SampleEntry = { units: -1200n, party: 'Simulated Bank', text: 'Card fee' };
+
+/** Of a savings account that nobody has added. */
+export function unassignedStatement(day: string): string {
+  const entries = [
+    { units: 31_25n, reference: 'SAMPLE-1', party: 'Simulated Bank', text: 'Interest' },
+  ];
+  return writeStatement({
+    messageId: 'savings',
+    number: '4711',
+    asset: HOLDING.asset,
+    day,
+    opening: 0n,
+    entries,
+  });
+}
+
 /** The refusal of a payment that was typed into the bank's portal, and so matches none here. */
-export function strayReport(): string {
+export function unmatchedReport(): string {
   const CstmrPmtStsRpt = {
-    GrpHdr: { MsgId: 'SAMPLE-STRAY', CreDtTm: new Date().toISOString() },
+    GrpHdr: { MsgId: 'SAMPLE-PORTAL', CreDtTm: new Date().toISOString() },
     OrgnlGrpInfAndSts: { OrgnlMsgId: 'PORTAL', OrgnlMsgNmId: 'pain.001.001.09' },
     OrgnlPmtInfAndSts: {
       OrgnlPmtInfId: 'PORTAL',

@@ -1,6 +1,6 @@
 import { api } from '../../api/client';
 import { readList } from '../../api/lookups';
-import type { Line } from '../../api/types';
+import type { Line, Payment } from '../../api/types';
 import { isNegative, negated } from '../../format/amounts';
 import { formatTime } from '../../format/dates';
 import { inWords } from '../../format/text';
@@ -18,6 +18,7 @@ export interface Candidate {
   title: string;
   detail: string;
   amount: string;
+  payment?: Payment;
 }
 
 export function findCandidates(
@@ -33,13 +34,18 @@ export function findCandidates(
 }
 
 async function findPayments(line: Line, bankAccountId: string, q?: string): Promise<Candidate[]> {
-  const payments = await findSentPayments({ bankAccountId, q }, 'rejected');
+  // A rejected payment may have been paid after all, but cannot come back.
+  const payments = await findSentPayments(
+    { bankAccountId, q },
+    isNegative(line.open) ? undefined : 'rejected',
+  );
   return payments.map((payment) => ({
     kind: 'payments',
     id: payment.paymentId,
     title: payment.beneficiary.name,
     detail: paymentInBrief(payment),
     amount: isNegative(line.open) ? negated(payment.amount) : payment.amount,
+    payment,
   }));
 }
 

@@ -1,29 +1,23 @@
 import { Button, Group, Stack, Tabs } from '@mantine/core';
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/client';
-import type { BankAccount, Schemas } from '../../api/types';
-import { formatDay } from '../../format/dates';
-import { shortId } from '../../format/text';
+import type { BankAccount, LineDetails } from '../../api/types';
 import { DialogForm } from '../../forms/dialog-form';
 import { SubjectHistory } from '../../history/subject-history';
 import { useMay } from '../../session/session';
-import { Amount } from '../../ui/amount';
 import { Dialog } from '../../ui/dialog';
-import { Facts } from '../../ui/facts';
 import { Loaded } from '../../ui/loaded';
-import { Status } from '../../ui/status';
-import { useSearch } from '../../ui/use-search';
-import { isOpen, lineStatus, lineTitle } from '../line-words';
+import { choiceIn, useSearch } from '../../ui/use-search';
+import { type Outstanding, isOpen, lineTitle } from '../line-words';
 import { ruleForm } from '../rules';
+import { pastForm, useLedgerPast } from './ledger-past';
+import { LineFacts } from './line-facts';
 import { bookForm, dismissForm, reopenForm } from './line-forms';
 import { matchForm } from './match-form';
-import { NamedPayment } from './named-payment';
-import { Suggested, quickSuggestions } from './suggestion';
+import { NamedPayments } from './named-payments';
+import { ConfirmSuggestion, Suggested, idOf, quickSuggestions } from './suggestion';
 
-type LineDetails = Schemas['LineDetailsView'];
-
-const MOST_SHOWN = 3;
+const MOST_SUGGESTED = 3;
 
 /** The line that the address names, and every way to clear it. */
 export function LineDialog({ bankAccount }: { bankAccount: BankAccount }): ReactNode {
@@ -34,7 +28,7 @@ export function LineDialog({ bankAccount }: { bankAccount: BankAccount }): React
     { params: { path: { lineId } } },
     { enabled: lineId !== '' },
   );
-  const close = (): void => change({ line: undefined, way: undefined });
+  const close = (): void => change({ line: undefined, way: undefined, suggestion: undefined });
   const mayAct = useMay('reconcile') && query.data !== undefined;
   return (
     <Dialog
@@ -48,9 +42,9 @@ export function LineDialog({ bankAccount }: { bankAccount: BankAccount }): React
           {(line) => (
             <>
               <LineFacts line={line} />
-              {isOpen(line) && <NamedPayment line={line} />}
+              {isOpen(line) && <NamedPayments line={line} />}
               <SubjectHistory subject={line.lineId} />
-              {mayAct && <WaysToClear line={line} bankAccount={bankAccount} close={close} />}
+              {mayAct && <LineActions line={line} bankAccount={bankAccount} close={close} />}
             </>
           )}
         </Loaded>
@@ -66,93 +60,72 @@ export function LineDialog({ bankAccount }: { bankAccount: BankAccount }): React
   );
 }
 
-function LineFacts({ line }: { line: LineDetails }): ReactNode {
-  const { asset, paymentIds } = line;
-  const payments = paymentIds.slice(0, MOST_SHOWN).map((paymentId) => (
-    <Link key={paymentId} to="/payments/$paymentId" params={{ paymentId }}>
-      {shortId(paymentId)}
-    </Link>
-  ));
-  const more = paymentIds.length > MOST_SHOWN && `and ${paymentIds.length - MOST_SHOWN} more`;
-  return (
-    <Facts
-      of={{
-        Amount: (
-          <>
-            <strong>
-              <Amount asset={asset} amount={line.amount} />
-            </strong>{' '}
-            <Status {...lineStatus(line)} />
-          </>
-        ),
-        'Still open': isOpen(line) && line.open !== line.amount && (
-          <Amount asset={asset} amount={line.open} />
-        ),
-        Day: formatDay(line.bookedOn),
-        Text: line.text,
-        "Bank's reference": line.bankReference,
-        'Booked to': line.bookedTo.join(', '),
-        Payments: payments.length > 0 && (
-          <Group gap={8}>
-            {payments}
-            {more}
-          </Group>
-        ),
-      }}
-    />
-  );
-}
-
-function WaysToClear(props: {
+interface ActionProps {
   line: LineDetails;
   bankAccount: BankAccount;
   close: () => void;
-}): ReactNode {
+}
+
+function LineActions(props: ActionProps): ReactNode {
+  const { line, close } = props;
+  const [search] = useSearch();
+  const past = useLedgerPast(line);
+  if (search.suggestion)
+    return <ConfirmSuggestion line={line} id={search.suggestion} close={close} />;
+  if (!isOpen(line)) return <Reopen {...props} />;
+  if (line.kind !== 'opening') return <WaysToClear {...props} past={[]} />;
+  return <Loaded query={past}>{(bookings) => <WaysToClear {...props} past={bookings} />}</Loaded>;
+}
+
+function Reopen({ line, close }: ActionProps): ReactNode {
+  const [, change] = useSearch();
+  const onDone = (): void => change({ way: undefined, suggestion: undefined });
+  return <DialogForm {...reopenForm(line)} close={close} onDone={onDone} />;
+}
+
+/** `past` is what an opening balance may stand for. The first way is the one that it starts on. */
+function WaysToClear({ past, ...props }: ActionProps & { past: Outstanding[] }): ReactNode {
   const { line, bankAccount, close } = props;
   const [{ way }, change] = useSearch();
-  const reopen = (
-    <DialogForm {...reopenForm(line)} close={close} onDone={() => change({ way: undefined })} />
-  );
-  if (!isOpen(line)) return reopen;
-
-  const isUntouched = line.open === line.amount;
-  const isSuggested = quickSuggestions(line, line.suggestions).length > 0;
+  const isUntouched = line.tieCount === 0;
+  const mayBeInBooks = past.length + quickSuggestions(line, line.suggestions).length > 0;
   const ways = {
+    ...(past.length > 0 && { Past: <DialogForm {...pastForm(line, past)} close={close} /> }),
     Book: (
-      <DialogForm {...bookForm(bankAccount, [line], isSuggested ? [line] : [])} close={close} />
+      <DialogForm {...bookForm(bankAccount, [line], mayBeInBooks ? [line] : [])} close={close} />
     ),
     Search: <DialogForm {...matchForm(line, bankAccount.bankAccountId)} close={close} />,
     // A rule books only later lines, so this one is booked next.
-    Rule: (
-      <DialogForm
-        {...ruleForm(bankAccount, line)}
-        close={close}
-        onDone={() => change({ way: 'Book' })}
-      />
-    ),
-    ...(isUntouched
-      ? { Dismiss: <DialogForm {...dismissForm(line)} close={close} /> }
-      : { Reopen: reopen }),
+    ...(line.kind === 'entry' && {
+      Rule: (
+        <DialogForm
+          {...ruleForm(bankAccount, line)}
+          close={close}
+          onDone={() => change({ way: 'Book' })}
+        />
+      ),
+    }),
+    // A second debit has really left the account, so it must go on counting.
+    ...(isUntouched &&
+      line.secondDebitOf.length === 0 && {
+        Dismiss: <DialogForm {...dismissForm(line)} close={close} />,
+      }),
+    ...(!isUntouched && { Reopen: <Reopen {...props} /> }),
   };
   return (
     <>
-      {line.suggestions.slice(0, MOST_SHOWN).map((suggestion) => (
-        <Suggested
-          key={suggestion.bookingId ?? suggestion.paymentId}
-          line={line}
-          suggestion={suggestion}
-          onDone={close}
-        />
+      {line.suggestions.slice(0, MOST_SUGGESTED).map((suggestion) => (
+        <Suggested key={idOf(suggestion)} line={line} suggestion={suggestion} />
       ))}
       <Tabs
         keepMounted={false}
-        value={way && way in ways ? way : 'Book'}
+        value={choiceIn<string>(ways, way) ?? Object.keys(ways)[0]}
         onChange={(next) => change({ way: next ?? undefined })}
       >
         <Tabs.List mb="sm">
           {Object.keys(ways).map((name) => (
             <Tabs.Tab key={name} value={name} fw={500} px="sm">
-              {name}
+              {name === 'Past' ? "The ledger's past" : name}
             </Tabs.Tab>
           ))}
         </Tabs.List>

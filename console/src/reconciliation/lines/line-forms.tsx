@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { api } from '../../api/client';
-import type { BankAccount, Line } from '../../api/types';
+import type { BankAccount, Line, LineDetails } from '../../api/types';
 import { formatMoney, isNegative, magnitude, sum } from '../../format/amounts';
 import { counted } from '../../format/text';
 import type { FormProps } from '../../forms/dialog-form';
@@ -91,7 +91,8 @@ export function dismissForm({ lineId }: Line): FormProps<{ note: string }> {
   };
 }
 
-export function reopenForm({ lineId }: Line): FormProps<Record<string, never>> {
+export function reopenForm(line: LineDetails): FormProps<Record<string, never>> {
+  const { lineId } = line;
   return {
     name: `reopen-${lineId}`,
     confirm: 'Reopen line',
@@ -101,11 +102,26 @@ export function reopenForm({ lineId }: Line): FormProps<Record<string, never>> {
       await api.POST('/api/bank/lines/{lineId}/reopen', { params: { path: { lineId } } });
       return 'The line is open again.';
     },
-    children: () => (
-      <Text size="sm">
-        Reopening undoes this line's matches or dismissal, and reverses any deposit or withdrawal
-        that was booked from it. Payments keep their status.
-      </Text>
-    ),
+    children: () => <Text size="sm">{effectsOfReopening(line).join(' ')}</Text>,
   };
+}
+
+function effectsOfReopening({ asset, dismissed, ties }: LineDetails): string[] {
+  if (dismissed) return ['Reopening makes the line count again. No money moves.'];
+  const booked = ties.filter(({ madeBy }) => madeBy === 'book');
+  const hasMatch = ties.some(({ madeBy, paymentId }) => madeBy === 'match' && paymentId);
+  return [
+    'Reopening unties all that explains the line.',
+    ...booked.map(({ account, amount }) => {
+      const money = formatMoney({ asset, amount: magnitude(amount) });
+      return isNegative(amount)
+        ? `${money} goes back to ${account}.`
+        : `${money} is taken out of ${account} again.`;
+    }),
+    hasMatch
+      ? 'A payment that was matched to it by hand goes back to what it was before, and its money with it, unless the bank or a person has confirmed it since.'
+      : booked.length === 0
+        ? 'No money moves.'
+        : '',
+  ];
 }

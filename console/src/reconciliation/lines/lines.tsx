@@ -14,7 +14,7 @@ import { PagedTable } from '../../ui/lists/paged-table';
 import { Status } from '../../ui/status';
 import { type Column, Detail } from '../../ui/lists/table';
 import { type Search, useSearch } from '../../ui/use-search';
-import { isOpen, lineStatus, lineTitle } from '../line-words';
+import { explanationOf, isOpen, lineStatus, lineTitle } from '../line-words';
 import { SeveralLines } from './several-lines';
 import { BestSuggestion } from './suggestion';
 
@@ -35,6 +35,7 @@ function LineName({ line }: { line: Line }): ReactNode {
         {lineTitle(line)}
       </Link>
       <Detail>{line.counterparty && line.text}</Detail>
+      <Detail>{explanationOf(line)}</Detail>
       <Detail narrowOnly>{formatDay(line.bookedOn)}</Detail>
       {maySuggest && <BestSuggestion line={line} />}
     </>

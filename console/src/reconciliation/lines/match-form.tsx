@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { api } from '../../api/client';
 import { FieldFault } from '../../api/errors';
 import type { Line } from '../../api/types';
-import { formatMoney, isNegative, negated, sum } from '../../format/amounts';
+import { formatMoney, negated, sum } from '../../format/amounts';
 import type { FormProps } from '../../forms/dialog-form';
 import type { Form } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
@@ -12,6 +12,7 @@ import { Loaded } from '../../ui/loaded';
 import { type Column, Detail, Table } from '../../ui/lists/table';
 import { MoreToFind } from '../payment-search';
 import { type Candidate, type CandidateKind, findCandidates } from './candidates';
+import { MatchEffects } from './match-effects';
 import { SearchField } from '../../ui/search-field';
 
 type Match = { kind: CandidateKind; chosen: Candidate[] };
@@ -26,7 +27,7 @@ export function matchForm(line: Line, bankAccountId: string): FormProps<Match> {
   return {
     name: `match-${lineId}`,
     confirm: 'Match line',
-    initial: { kind: 'payments', chosen: [] },
+    initial: { kind: line.kind === 'opening' ? 'bookings' : 'payments', chosen: [] },
     async send({ kind, chosen }) {
       if (chosen.length === 0) throw new FieldFault('something', 'must be ticked');
       const ids = chosen.map(({ id }) => id);
@@ -73,9 +74,7 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
     { header: 'Amount', kind: 'amount', cell: ({ amount }) => <Amount amount={amount} /> },
   ];
   const left = sum([line.open, ...chosen.map(({ amount }) => negated(amount))]);
-  const paymentEffect = isNegative(line.open)
-    ? 'Ticked payments are settled.'
-    : 'The ticked payment counts as returned, and is credited.';
+  const payments = chosen.flatMap(({ payment }) => payment ?? []);
 
   return (
     <>
@@ -113,10 +112,9 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
           }}
         </Loaded>
       </div>
+      {payments.length > 0 && <MatchEffects line={line} payments={payments} />}
       <Text size="sm" role="status">
-        {kind === 'payments'
-          ? paymentEffect
-          : 'Ticked bookings are tied to the line. No money moves.'}{' '}
+        {kind === 'bookings' && 'Ticked bookings are tied to the line. No money moves. '}
         <strong>{formatMoney({ asset: line.asset, amount: left })}</strong> would be left to
         explain.
       </Text>

@@ -4,16 +4,21 @@ import type { ReactNode } from 'react';
 import { apiQuery } from '../../api/client';
 import type { BankAccount, Line } from '../../api/types';
 import { counted } from '../../format/text';
+import { usePayments } from '../../api/lookups';
 import { ActionDialog } from '../../forms/action-dialog';
 import { Amount } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
+import { Loaded } from '../../ui/loaded';
 import { lineTitle } from '../line-words';
 import { bookForm } from './line-forms';
-import { namedPaymentQuery } from './named-payment';
+import { useLedgerPast } from './ledger-past';
+import { MatchEffects } from './match-effects';
 import {
   type Suggestion,
   effectOf,
+  idOf,
   matchLine,
+  paymentToChange,
   quickSuggestions,
   suggestionInWords,
 } from './suggestion';
@@ -36,32 +41,40 @@ export function SeveralLines({
       apiQuery('get', '/api/bank/lines/{lineId}', { params: { path: { lineId } } }),
     ),
   });
-  const named = useQueries({ queries: lines.map(namedPaymentQuery) });
+  const opening = lines.find(({ kind }) => kind === 'opening');
+  const past = useLedgerPast(opening);
   if (lines.length === 0) return null;
   const suggestions = lines.map((line, index) =>
     quickSuggestions(line, details[index]?.data?.suggestions),
   );
   const pairs = pairUp(lines, suggestions);
-  const doubtful = lines.filter((_, index) => suggestions[index]?.length || named[index]?.data);
-  const words = counted(lines.length, 'line');
+  // Booking it beside the ledger's past would double the books, so that is only done in its own dialog.
+  const bookable = lines.filter((line) => line !== opening || past.data?.length === 0);
+  const doubtful = lines.filter(
+    (line, index) =>
+      bookable.includes(line) &&
+      (suggestions[index]?.length || details[index]?.data?.namedPaymentIds.length),
+  );
+  const words = counted(bookable.length, 'line');
   return (
     <>
       {pairs.length > 0 && <MatchSeveral pairs={pairs} />}
-      <ActionDialog
-        label={`Book ${words}`}
-        title={`Book ${words}`}
-        button={{ variant: 'filled' }}
-        {...bookForm(bankAccount, lines, doubtful)}
-        isBlocked={[...details, ...named].some(({ isPending }) => isPending)}
-        name="book-chosen"
-      />
+      {bookable.length > 0 && (
+        <ActionDialog
+          label={`Book ${words}`}
+          title={`Book ${words}`}
+          button={{ variant: 'filled' }}
+          {...bookForm(bankAccount, bookable, doubtful)}
+          isBlocked={details.some(({ data }) => !data) || past.isLoading}
+          name="book-chosen"
+        />
+      )}
     </>
   );
 }
 
 /** Each line with its best suggestion that no earlier line has taken. */
 function pairUp(lines: Line[], suggestions: Suggestion[][]): Pair[] {
-  const idOf = ({ paymentId, bookingId }: Suggestion): unknown => bookingId ?? paymentId;
   const taken = new Set<unknown>();
   return lines.flatMap((line, index) => {
     const suggestion = suggestions[index]?.find((candidate) => !taken.has(idOf(candidate)));
@@ -92,6 +105,10 @@ const PAIR_COLUMNS: Column<Pair>[] = [
 
 function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
   const words = counted(pairs.length, 'suggestion');
+  const payments = usePayments(
+    pairs.flatMap(({ suggestion }) => paymentToChange(suggestion) ?? []),
+  );
+  const debit = pairs.find(({ suggestion }) => paymentToChange(suggestion))?.line;
   async function send(): Promise<string> {
     for (const { line, suggestion } of pairs) await matchLine(line.lineId, suggestion);
     return `Matched ${counted(pairs.length, 'line')}.`;
@@ -105,16 +122,23 @@ function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
       size="lg"
       initial={{}}
       send={send}
+      isBlocked={!payments.data}
     >
       {() => (
         <>
-          <Text size="sm">A payment that is matched is settled. Other matches move no money.</Text>
           <Table
             label="Matches"
             columns={PAIR_COLUMNS}
             rows={pairs}
             keyOf={({ line }) => line.lineId}
           />
+          {debit ? (
+            <Loaded query={payments}>
+              {(found) => <MatchEffects line={debit} payments={found} />}
+            </Loaded>
+          ) : (
+            <Text size="sm">Each booking is tied to its line. No money moves.</Text>
+          )}
         </>
       )}
     </ActionDialog>

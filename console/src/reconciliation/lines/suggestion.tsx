@@ -1,13 +1,17 @@
-import { Button, Group } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api, useApi } from '../../api/client';
-import type { Line, Schemas } from '../../api/types';
+import { usePayments } from '../../api/lookups';
+import type { Line, LineDetails, Schemas } from '../../api/types';
 import { isNegative } from '../../format/amounts';
 import { formatDay } from '../../format/dates';
 import { inWords } from '../../format/text';
-import { ActionError } from '../../forms/action-error';
-import { useAction } from '../../forms/use-action';
+import { DialogForm } from '../../forms/dialog-form';
 import { Detail } from '../../ui/lists/table';
+import { Loaded } from '../../ui/loaded';
+import { Notice } from '../../ui/notice';
+import { useSearch } from '../../ui/use-search';
+import { MatchEffects } from './match-effects';
 
 export type Suggestion = Schemas['SuggestionView'];
 
@@ -26,6 +30,13 @@ export function suggestionInWords({ kind, label, createdAt }: Suggestion): strin
   return [inWords(kind), label, formatDay(createdAt)].filter(Boolean).join(', ');
 }
 
+export const idOf = ({ paymentId, bookingId }: Suggestion): string | undefined =>
+  bookingId ?? paymentId;
+
+/** A booking is only tied, even if it is a payment's. */
+export const paymentToChange = ({ paymentId, bookingId }: Suggestion): string | undefined =>
+  bookingId ? undefined : paymentId;
+
 const isReturn = ({ bookingId }: Suggestion, { open }: Line): boolean =>
   !bookingId && !isNegative(open);
 
@@ -35,10 +46,7 @@ export function effectOf(suggestion: Suggestion, line: Line): string {
   return suggestion.bookingId ? 'Match' : 'Match and settle';
 }
 
-/**
- * Those that may be accepted without opening the line. Most money in is no return, even at a payment's
- * amount, and a payment that is wrongly marked as returned stays so, and gets paid again.
- */
+/** Those that a list shows. Most money in is no return, even at a payment's amount. */
 export function quickSuggestions(line: Line, suggestions: Suggestion[] = []): Suggestion[] {
   return suggestions.filter((suggestion) => !isReturn(suggestion, line));
 }
@@ -46,29 +54,76 @@ export function quickSuggestions(line: Line, suggestions: Suggestion[] = []): Su
 interface SuggestedProps {
   line: Line;
   suggestion: Suggestion;
-  onDone?: () => void;
 }
 
-export function Suggested({ line, suggestion, onDone }: SuggestedProps): ReactNode {
-  const { run, isRunning, error } = useAction();
-  async function accept(): Promise<void> {
-    if (await run(() => matchLine(line.lineId, suggestion))) onDone?.();
-  }
+/** Its button only leads to the question. */
+export function Suggested({ line, suggestion }: SuggestedProps): ReactNode {
+  const [, change] = useSearch();
   return (
-    <>
-      <Group justify="space-between" gap={6} className="suggestion">
-        <span>
-          <span className="muted">Same amount:</span> {suggestionInWords(suggestion)}
-          {isReturn(suggestion, line) && (
-            <Detail>Only if this is that payment coming back. It then stays returned.</Detail>
+    <Group justify="space-between" gap={6} className="suggestion">
+      <span>
+        <span className="muted">Same amount:</span> {suggestionInWords(suggestion)}
+        {isReturn(suggestion, line) && <Detail>Only if this is that payment coming back.</Detail>}
+      </span>
+      <Button
+        variant="light"
+        onClick={() => change({ line: line.lineId, suggestion: idOf(suggestion) })}
+      >
+        {effectOf(suggestion, line)}…
+      </Button>
+    </Group>
+  );
+}
+
+/** The question stays if the line changes meanwhile, so that no other button takes the place of its own. */
+export function ConfirmSuggestion(props: {
+  line: LineDetails;
+  id: string;
+  close: () => void;
+}): ReactNode {
+  const { line, id, close } = props;
+  const suggestion = line.suggestions.find((one) => idOf(one) === id);
+  if (suggestion) return <SuggestionForm line={line} suggestion={suggestion} close={close} />;
+  const action = (
+    <Button variant="default" onClick={close}>
+      Close
+    </Button>
+  );
+  return (
+    <Notice tone="warning" title="This suggestion no longer fits" action={action}>
+      The line, or what was suggested for it, has been matched or changed meanwhile.
+    </Notice>
+  );
+}
+
+function SuggestionForm(props: SuggestedProps & { close: () => void }): ReactNode {
+  const { line, suggestion, close } = props;
+  const paymentId = paymentToChange(suggestion);
+  const payments = usePayments(paymentId ? [paymentId] : []);
+  return (
+    <DialogForm
+      name={`accept-${line.lineId}`}
+      confirm={effectOf(suggestion, line)}
+      initial={{}}
+      send={() => matchLine(line.lineId, suggestion)}
+      isBlocked={!payments.data}
+      close={close}
+    >
+      {() => (
+        <>
+          <Text size="sm" fw={600}>
+            Match this line with: {suggestionInWords(suggestion)}?
+          </Text>
+          {paymentId ? (
+            <Loaded query={payments}>
+              {(found) => <MatchEffects line={line} payments={found} />}
+            </Loaded>
+          ) : (
+            <Text size="sm">The booking is tied to the line. No money moves.</Text>
           )}
-        </span>
-        <Button variant="light" loading={isRunning} onClick={() => void accept()}>
-          {effectOf(suggestion, line)}
-        </Button>
-      </Group>
-      <ActionError error={error} />
-    </>
+        </>
+      )}
+    </DialogForm>
   );
 }
 
