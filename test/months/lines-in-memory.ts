@@ -34,7 +34,9 @@ export class LinesInMemory {
     const entries = report?.entries.pieces.flatMap((piece) => JSON.parse(String(piece))) ?? [];
     const isNewPage =
       report?.statement && !this.pages.some(({ digest }) => digest === report.statement.digest);
-    const page = isNewPage ? await this.addPage(message, report, entries, changes, isKept) : undefined;
+    const page = isNewPage
+      ? await this.addPage(message, report, entries, changes, isKept)
+      : undefined;
     if (report && !report.statement) {
       const advised = advisedEntries(entries);
       this.advices.push(
