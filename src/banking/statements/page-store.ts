@@ -95,6 +95,7 @@ export async function lineIdsOfPages(
   pageIds: string[],
 ): Promise<Map<string, Map<string, string[]>>> {
   const byPage = new Map(pageIds.map((id) => [id, new Map<string, string[]>()]));
+  if (pageIds.length === 0) return byPage;
   for (const { pageId, day, lineIds } of await db.query(LINE_IDS, [pageIds])) {
     const days = byPage.get(pageId);
     for (const lineId of lineIds) if (days && lineId) addTo(days, day, lineId);

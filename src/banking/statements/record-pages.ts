@@ -123,7 +123,7 @@ export async function recorded(
   return {
     account,
     changes: { ...changes, reread: changes.reread.concat(advised) },
-    lineIds: pageIds.length > 0 ? await lineIdsOfPages(tx, pageIds) : new Map(),
+    lineIds: await lineIdsOfPages(tx, pageIds),
     closedPages: pagesIn(statements.filter(addsUp)),
   };
 }
