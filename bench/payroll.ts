@@ -48,7 +48,7 @@ async function addEarlierPayrolls(world) {
     FROM generate_series(1, ${EARLIER_PAYROLLS}) AS run, payments ORDER BY copy;
     INSERT INTO payment_lookups
     SELECT tenant_id, copy, asset, amount, account_key, name_key, text_key,
-           concat(left(search_text, -32), replace(copy::text, '-', ''), E'\\n', reference)
+           concat(left(search_text, -32), replace(copy::text, '-', ''), E'\\n', reference), true
     FROM copies JOIN payment_lookups ON payment_id = original ORDER BY copy;
     INSERT INTO payments (tenant_id, id, plan_id, plan_reference, step, file_id, uetr, account, asset, amount, status,
       returned_amount, created_at, bank_account_id, scheme, batch, instruction, execution_date)

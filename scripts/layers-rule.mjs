@@ -9,6 +9,7 @@ const LAYERS = [
   '',
   'audit',
   'history/listing',
+  'waiting',
   'approvals/approving',
   'execution',
   'warnings',

@@ -14,6 +14,7 @@ import { type Core, CoreModule } from './platform/core.module.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
 import { OperationsModule } from './platform/operations/operations.module.js';
 import { RatesModule } from './rates/rates.module.js';
+import { WaitingModule } from './waiting/waiting.controller.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
 @Module({
@@ -23,6 +24,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     PaymentListsModule,
     ExecutionModule,
     ApprovalsModule,
+    WaitingModule,
     PaymentActionsModule,
     BankingModule,
     LedgerModule,

@@ -116,6 +116,10 @@ test('every route gives answers that fit the document', async () => {
   const added = await call('post', '/api/bank-accounts', Object.values(example.examples)[0].value);
   await call('patch', `/api/bank-accounts/${added.bankAccountId}`, { label: 'Payroll' });
   await call('post', '/api/bank/messages', statusReport([[{ endToEndId: 'LOST' }, 'ACSC']]), XML);
+  const mistaken = await call('post', '/api/plans', plan([transfer('1')]));
+  await call('post', `/api/plans/${mistaken.planId}/replace`, plan([transfer('2')]));
+  await call('get', '/api/waiting');
+  await call('get', '/api/rates/quote?from=EUR&to=USD&amount=100');
   const [{ id }] = (await call('get', '/api/bank/unmatched')).data;
   await call('post', `/api/bank/unmatched/${id}/dismiss`, exampleOf('DismissItemDto'));
   await call('post', `/api/bank/unmatched/${id}/reopen`);

@@ -16,6 +16,7 @@ const SELECT = `
 const BY_APPROVERS = statement<GivenApproval>(
   `${SELECT} WHERE p.approver_term = a.approver_term ORDER BY a.approved_at`,
 );
+const ALL = statement<GivenApproval>(`${SELECT} ORDER BY a.approved_at`);
 const LOCK_APPROVERS = prepared<GivenApproval>(`${BY_APPROVERS.text} FOR SHARE OF p`);
 const USED = statement<GivenApproval>(`${SELECT} WHERE a.is_used ORDER BY a.approved_at`);
 
@@ -26,6 +27,12 @@ const WITH_ENOUGH_APPROVERS = statement<Pick<Approval, 'planId' | 'coverage'>>(`
     JOIN people p ON (p.id, p.approver_term) = (a.person_id, a.approver_term)
   WHERE plans.tenant_id = $1 AND plans.status = 'draft'
   GROUP BY a.plan_id, a.coverage HAVING count(*) >= $2`);
+
+const OF_PERSON = statement<Pick<Approval, 'planId' | 'coverage'>>(`
+  SELECT a.plan_id AS "planId", a.coverage
+  FROM plans JOIN approvals a ON (a.tenant_id, a.plan_id) = (plans.tenant_id, plans.id)
+    JOIN people p ON (p.id, p.approver_term) = (a.person_id, a.approver_term)
+  WHERE plans.tenant_id = $1 AND plans.status = 'draft' AND p.id = $2`);
 
 const UPSERT_IF_CHANGED = statement<object>(`
   INSERT INTO approvals AS a (tenant_id, plan_id, person_id, approver_term, coverage, approved_at)
@@ -80,6 +87,28 @@ export async function approvalsThatCount(
   return stillCovered(db, tenantId, await db.query(BY_APPROVERS, [tenantId, [id]]));
 }
 
+export const LAPSES = ['bank_accounts_changed', 'approver_removed'] as const;
+
+/** A draft's approvals that no longer count, oldest first. */
+export async function lapsedApprovals(
+  db: Queryable,
+  { tenantId, id }: { tenantId: string; id: string },
+  counting: GivenApproval[],
+): Promise<{ actor: Actor; why: (typeof LAPSES)[number] }[]> {
+  const [all, byApprovers] = await Promise.all([
+    db.query(ALL, [tenantId, [id]]),
+    db.query(BY_APPROVERS, [tenantId, [id]]),
+  ]);
+  const isAmong = (approvals: GivenApproval[], { id }: Actor): boolean =>
+    approvals.some(({ actor }) => actor.id === id);
+  return all
+    .filter(({ actor }) => !isAmong(counting, actor))
+    .map(({ actor }) => ({
+      actor,
+      why: isAmong(byApprovers, actor) ? 'bank_accounts_changed' : 'approver_removed',
+    }));
+}
+
 /** The ids of the drafts that have that many approvals, which must be one or more. */
 export async function approvedDrafts(
   db: Queryable,
@@ -88,4 +117,14 @@ export async function approvedDrafts(
 ): Promise<string[]> {
   const candidates = await db.query(WITH_ENOUGH_APPROVERS, [tenantId, required]);
   return (await stillCovered(db, tenantId, candidates)).map(({ planId }) => planId);
+}
+
+/** The ids of the drafts for which the person's approval counts. */
+export async function draftsApprovedBy(
+  db: Queryable,
+  tenantId: string,
+  personId: string,
+): Promise<string[]> {
+  const given = await db.query(OF_PERSON, [tenantId, personId]);
+  return (await stillCovered(db, tenantId, given)).map(({ planId }) => planId);
 }

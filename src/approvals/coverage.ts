@@ -1,3 +1,4 @@
+import type { BankAccount } from '../banking/accounts/bank-account.entity.js';
 import { type ListedBankAccount, bankAccountsFor } from '../banking/accounts/bank-accounts.js';
 import { payerOf } from '../banking/accounts/payer.js';
 import type { Queryable } from '../platform/database/statement.js';
@@ -10,7 +11,7 @@ export interface Coverage {
   payers: { asset: string; bankAccountId: string; bank: string | null }[];
 }
 
-export function coverageOf(account: string, payers: ListedBankAccount[]): Coverage {
+export function coverageOf(account: string, payers: BankAccount[]): Coverage {
   return {
     account,
     payers: payers.map((payer) => ({
@@ -44,6 +45,6 @@ export async function stillCovered<Item extends { coverage: Coverage }>(
 }
 
 /** `PUT` can change the BIC beside an account number, and then that number is another bank's. */
-function bankOf({ holder }: ListedBankAccount): string | null {
+function bankOf({ holder }: BankAccount): string | null {
   return holder.IBAN === undefined ? (holder.BIC ?? null) : null;
 }

@@ -21,6 +21,8 @@ export type EventType = (typeof EVENT_TYPES)[number];
 @Entity('events')
 @Index('events_feed', ['tenantId', 'position'], { unique: true, where: 'position IS NOT NULL' })
 @Index('events_unplaced', ['tenantId', 'serial'], { where: 'position IS NULL' })
+// An index on an expression, which TypeORM cannot describe.
+@Index('events_by_payment', { synchronize: false })
 export class Event {
   @PrimaryColumn('uuid', { primaryKeyConstraintName: 'events_pkey' }) id!: string;
   @Column('uuid') tenantId!: string;

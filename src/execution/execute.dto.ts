@@ -1,6 +1,7 @@
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
+import { VersionField } from '../platform/http/version.js';
 import { Field, type Rule } from '../platform/validation/field.js';
-import { faultInText, idList, lowerCased, stringRule } from '../platform/validation/rules.js';
+import { faultInText, lowerCased, stringRule } from '../platform/validation/rules.js';
 
 export const planHashRule = stringRule(lowerCased, (hash) => faultInText(hash, 255));
 
@@ -32,10 +33,5 @@ export class ExecuteDto {
   })
   allowDuplicateSteps?: number[];
 
-  @Field(idList(0, MAX_STEPS), {
-    optional: true,
-    description:
-      'The earlier payments that `duplicates` named. An allowed step that by now repeats another is refused again.',
-  })
-  seenPaymentIds?: string[];
+  @VersionField("the plan's simulation") version?: string;
 }

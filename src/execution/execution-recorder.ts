@@ -5,6 +5,7 @@ import type { Caller } from '../identity/caller.js';
 import type { LockedBook } from '../ledger/book/open-book.js';
 import { postBook } from '../ledger/book/post-book.js';
 import { viewPayment } from '../payments/payments.views.js';
+import { dropDraftSteps } from '../plans/draft-steps.js';
 import { statusOfPayments } from '../plans/plan-status.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
@@ -71,6 +72,10 @@ export class ExecutionRecorder {
       })),
     );
     this.plans.setStatuses(tx, tenantId, executions);
+    dropDraftSteps(
+      tx,
+      finished.filter(({ payouts }) => payouts.length > 0).map(({ plan }) => plan.id),
+    );
     this.announcer.announce(tx, tenantId, executions);
 
     return executions.map(({ run, id: executionId, planId, status, newPayments }) => {

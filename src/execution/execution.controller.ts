@@ -1,23 +1,35 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiExtraModels, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { ReasonDto } from '../history/reason.dto.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { newPlan } from '../plans/create-plans.js';
+import { CreatePlanDto } from '../plans/dto/create-plan.dto.js';
+import { PLAN_EXAMPLES } from '../plans/plan-examples.js';
+import { locationOfPlan } from '../plans/plan-keys.js';
+import { PlanView, viewPlan } from '../plans/plan.view.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import type { ErrorCode } from '../platform/errors/error-codes.js';
 import { Access } from '../platform/http/access.js';
 import { Operation } from '../platform/http/operation.js';
-import { PathParameter, ValidBody } from '../platform/http/parameters.js';
+import { PathParameter, Reply, ValidBody } from '../platform/http/parameters.js';
 import { SkipIdempotency } from '../platform/http/skip-idempotency.js';
 import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { Tx } from '../platform/writes/write.js';
 import { ExecuteDto } from './execute.dto.js';
-import { ExecutionView, PlanStateView, SimulationView, StatusView } from './execution.views.js';
+import {
+  ExecutionView,
+  PlanStateView,
+  ShortfallView,
+  SimulationView,
+  StatusView,
+} from './execution.views.js';
 import { type ExecuteRequest, Executor } from './executor.js';
 import { PlanProgress } from './plan-progress.js';
 import { Simulator } from './simulator.js';
 
-const RUN_REFUSALS: ErrorCode[] = [
+export const RUN_REFUSALS: ErrorCode[] = [
   'plan_already_executed',
   'plan_aborted',
   'plan_hash_mismatch',
@@ -39,6 +51,7 @@ const OptionalBody = (): ParameterDecorator =>
 const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
 
 @ApiTags('Execution')
+@ApiExtraModels(ShortfallView)
 @Controller('api/plans/:planId')
 export class ExecutionController {
   constructor(
@@ -58,6 +71,7 @@ export class ExecutionController {
     errors: [
       ...RUN_REFUSALS,
       'on_hold',
+      'changed_meanwhile',
       'four_eyes_required',
       'approval_required',
       'duplicate_payment',
@@ -76,6 +90,8 @@ export class ExecutionController {
   @SkipIdempotency()
   @Operation({
     summary: 'See what executing a plan would do now',
+    description:
+      'A refusal still has `warnings`, and one for want of funds has all of the answer, and `shortfalls`.',
     answer: SimulationView,
     errors: RUN_REFUSALS,
   })
@@ -104,6 +120,29 @@ export class ExecutionController {
     @ValidBody(ReasonDto, { required: false }) { reason }: ReasonDto,
   ): Promise<PlanStateView> {
     return this.progress.abort(tx, caller, id, reason);
+  }
+
+  @Post('replace')
+  @Access('plans')
+  @Operation({
+    summary: 'Replace a draft with a new one',
+    description:
+      'Aborts the draft and creates the new plan, or does neither. The new one may have the same `reference`.',
+    status: 201,
+    answer: PlanView,
+    errors: ['plan_already_executed', 'plan_aborted', 'duplicate_reference'],
+  })
+  async replace(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @PlanId() id: string,
+    @ValidBody(CreatePlanDto, { examples: PLAN_EXAMPLES }) terms: CreatePlanDto,
+    @Reply() reply: FastifyReply,
+  ): Promise<PlanView> {
+    const plan = newPlan(caller, terms, undefined);
+    reply.header('location', locationOfPlan(plan.id));
+    await this.progress.replace(tx, caller, id, plan);
+    return viewPlan({ ...plan, status: 'draft' });
   }
 
   @Get('status')

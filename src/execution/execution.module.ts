@@ -25,5 +25,6 @@ import { StatusStreamController } from './stream/status-stream.controller.js';
     PlanSignals,
     PlanWatcher,
   ],
+  exports: [Simulator],
 })
 export class ExecutionModule {}

@@ -1,5 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { BankAccountView } from '../banking/accounts/bank-accounts.views.js';
+import { BUCKETS, type Bucket } from '../ledger/book/pockets.js';
 import { SCHEME_NAMES, type SchemeName } from '../payments/instruction.js';
 import { PaymentView } from '../payments/payments.views.js';
 import { STEP_TYPES, type StepType } from '../plans/dto/steps.dto.js';
@@ -37,6 +38,16 @@ export class SimulationView {
   bankAccounts!: BankAccountView[];
   @ApiProperty({ type: [WarningView], description: 'They refuse nothing.' })
   warnings!: WarningView[];
+  @ApiProperty({
+    description: "Covers the bank accounts, the steps' amounts and the grave warnings.",
+  })
+  version!: string;
+}
+
+export class ShortfallView extends MoneyView {
+  @ApiProperty({ description: 'It needs `amount` more, for the whole plan to run.' })
+  account!: string;
+  @ApiProperty({ type: String, enum: BUCKETS }) bucket!: Bucket;
 }
 
 export class PlanStateView {

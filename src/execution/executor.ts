@@ -3,18 +3,22 @@ import { lockApprovals } from '../approvals/approvals.js';
 import type { Caller } from '../identity/caller.js';
 import { readControls } from '../identity/tenants.js';
 import { lockBook } from '../ledger/book/open-book.js';
+import type { Duplicate } from '../payments/duplicates/find-duplicates.js';
 import {
+  checkedAccounts,
   livePaymentsFor,
   lockPayees,
   mayRepeatEachOther,
 } from '../payments/duplicates/live-payments.js';
+import { payeeKeys } from '../payments/lookups/lookup-keys.js';
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
-import { PlansService } from '../plans/plans.service.js';
+import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import { newId } from '../platform/database/ids.js';
 import type { Transaction } from '../platform/database/transaction.js';
-import { Refusal, notFound } from '../platform/errors/refusal.js';
+import { Refusal, notFound, resultOrRefusal } from '../platform/errors/refusal.js';
 import type { BatchWork } from '../platform/writes/batch-work.js';
+import type { ExecuteDto } from './execute.dto.js';
 import { ExecutionRecorder, type FinishedPlan } from './execution-recorder.js';
 import type { ExecutionView } from './execution.views.js';
 import { executionIdsOf } from './executions.js';
@@ -24,10 +28,11 @@ import {
   requireApprovals,
   requireFourEyes,
   requireHash,
+  requireVersion,
 } from './plan-checks.js';
-import type { ExecuteDto } from './execute.dto.js';
 import { checkedPlan, duplicatesIn, refuseDuplicates } from './plan-duplicates.js';
 import { bookScopeOf, isPaying, readSurroundings, runPlan } from './run-plan.js';
+import { type Trial, tryPlan } from './trial.js';
 
 export interface ExecuteRequest {
   caller: Caller;
@@ -63,12 +68,16 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
     if (plans.reduce((steps, { terms }) => steps + terms.steps.length, 0) > MAX_STEPS)
       throw new Error('These plans are too long to share a transaction');
     const checked = plans.map(checkedPlan);
-    if (mayRepeatEachOther(checked))
+    const seen = plans.filter(({ id }) =>
+      requests.some(({ planId, confirmed }) => planId === id && confirmed.version),
+    );
+    // One plan may change what the next would do, and so its version.
+    if (mayRepeatEachOther(checked) || (seen.length > 0 && plans.length > 1))
       throw new Error('These plans must be checked one after another');
 
     // All else is read after any wait for the locks.
     const locking = lockBook(tx, bookScopeOf(tenantId, plans));
-    lockPayees(tx, tenantId, checked);
+    lockPayees(tx, tenantId, checkedAccounts(checked).concat(seen.flatMap(warnedPayees)));
     const [book, live, surroundings, executionIds] = await Promise.all([
       locking,
       livePaymentsFor(tx, tenantId, checked),
@@ -80,6 +89,15 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
       ),
     ]);
 
+    const duplicatesOf = (plan: StoredPlan): Duplicate[] =>
+      duplicatesIn(plan, checked, live, surroundings.market);
+    const trials = new Map<string, Trial>();
+    for (const plan of seen)
+      trials.set(
+        plan.id,
+        await tryPlan(tx, plan, { book, surroundings, controls, duplicates: duplicatesOf(plan) }),
+      );
+
     const outcomes = requests.map(({ caller, planId, confirmed }) =>
       resultOrRefusal((): FinishedPlan => {
         if (executionIds.has(planId)) throw noLongerDraft(executionIds.get(planId));
@@ -87,13 +105,14 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
         if (!plan) throw notFound('plan');
         if (surroundings.hold?.isOn && isPaying(plan)) throw onHold();
         requireFourEyes(plan, caller.actor, controls);
+        requireVersion(trials.get(planId), confirmed.version);
         requireHash(plan, confirmed.planHash);
         const counting = requireApprovals(plan, approvals, surroundings.bankAccounts, controls);
-        refuseDuplicates(duplicatesIn(plan, checked, live, surroundings.market), confirmed);
+        const { allowDuplicateSteps } = confirmed;
+        refuseDuplicates(duplicatesOf(plan), allowDuplicateSteps);
         const result = runPlan(plan, book, surroundings, controls);
         const executionId = newId();
         executionIds.set(planId, executionId);
-        const { allowDuplicateSteps } = confirmed;
         return { executionId, plan, caller, approvals: counting, allowDuplicateSteps, ...result };
       }),
     );
@@ -106,11 +125,11 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
   }
 }
 
-function resultOrRefusal<Result>(attempt: () => Result): Result | Refusal {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
+/** Warnings compare names as well as accounts, and texts with no digit too. */
+function warnedPayees({ tenantId, terms }: StoredPlan): string[] {
+  return terms.steps.flatMap((step) => {
+    if (step.type !== 'pay') return [];
+    const { accountKey, nameKey } = payeeKeys(tenantId, step);
+    return [accountKey, nameKey];
+  });
 }

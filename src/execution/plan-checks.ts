@@ -6,7 +6,9 @@ import type { TenantControls } from '../identity/tenants.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
+import { changedMeanwhile } from '../platform/http/version.js';
 import { findExecution } from './executions.js';
+import type { Trial } from './trial.js';
 
 // What must hold of a plan before it is approved or executed.
 export async function requireDraft(tx: Transaction, plan: StoredPlan): Promise<void> {
@@ -29,6 +31,13 @@ export function onHold(): Refusal {
 export function requireHash(plan: StoredPlan, approvedHash: string | undefined): void {
   if (approvedHash === undefined || approvedHash === plan.hash) return;
   throw new Refusal('plan_hash_mismatch', 'The planHash sent is not the hash of this plan.');
+}
+
+/** A plan that cannot be run has no version, and is refused for that cause. */
+export function requireVersion(trial: Trial | undefined, seen: string | undefined): void {
+  if (!trial || seen === undefined) return;
+  if (trial.refusal) throw trial.refusal;
+  if (seen !== trial.view.version) throw changedMeanwhile('What the plan would do');
 }
 
 export function requireFourEyes(

@@ -6,6 +6,7 @@ import type { Author } from '../history/actor.js';
 import { recordHistory } from '../history/history-log.js';
 import { paymentStatusesOfPlans, paymentsOfPlans } from '../payments/payment-queries.js';
 import { viewPayment } from '../payments/payments.views.js';
+import { type NewPlan, insertPlans } from '../plans/create-plans.js';
 import { type PlanStatus, statusOfPayments } from '../plans/plan-status.js';
 import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import { Database } from '../platform/database/database.js';
@@ -14,6 +15,7 @@ import { Refusal } from '../platform/errors/refusal.js';
 import type { PlanStateView, StatusView } from './execution.views.js';
 import { findExecution, lockExecutions, reviseExecutions } from './executions.js';
 import { PlanAnnouncer } from './plan-announcer.js';
+import { noLongerDraft } from './plan-checks.js';
 
 export interface StatusSnapshot {
   view: StatusView;
@@ -21,7 +23,7 @@ export interface StatusSnapshot {
   version: number;
 }
 
-export function versionOf(status: PlanStatus, revision: number | null): number {
+export function revisionOf(status: PlanStatus, revision: number | null): number {
   return status === 'draft' ? 0 : 1 + (revision ?? 0);
 }
 
@@ -45,7 +47,7 @@ export class PlanProgress {
         findExecution(tx, key),
         paymentsOfPlans(tx, key.tenantId, [key.id]),
       ]);
-      const [planId, version] = [key.id, versionOf(status, execution?.revision ?? null)];
+      const [planId, version] = [key.id, revisionOf(status, execution?.revision ?? null)];
       if (!execution) return { version, view: { planId, status } };
       const { id: executionId, steps, history } = execution;
       const startedAt = execution.startedAt.toISOString();
@@ -82,6 +84,22 @@ export class PlanProgress {
       'too_late_to_abort',
       `The plan is ${status}, and has no queued file, or one that the bank may have. A payment that is still queued can be cancelled.`,
     );
+  }
+
+  /** Only a draft, so that mending a plan never cancels payments that somebody has executed meanwhile. */
+  async replace(tx: Transaction, author: Author, planId: string, next: NewPlan): Promise<void> {
+    const key = { tenantId: author.tenantId, id: planId };
+    if (!(await this.plans.abortDraft(tx, key))) {
+      const plan = await this.plans.find(tx, key);
+      throw noLongerDraft((await findExecution(tx, plan))?.id);
+    }
+    this.announcer.announce(tx, key.tenantId, [{ planId, status: 'aborted' }]);
+    recordHistory(tx, author, {
+      action: 'plan.aborted',
+      subject: planId,
+      detail: { replacedByPlanId: next.id },
+    });
+    insertPlans(tx, key.tenantId, [next]);
   }
 
   /** A plan's other files may be changing too, so its payments are read again once it is locked. */

@@ -1,16 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { viewBriefly } from '../banking/accounts/bank-accounts.views.js';
 import { readControls } from '../identity/tenants.js';
 import { readBook } from '../ledger/book/open-book.js';
 import { livePaymentsFor } from '../payments/duplicates/live-payments.js';
-import { type PlanKey, PlansService } from '../plans/plans.service.js';
+import { type PlanKey, PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
-import { warningsFor } from '../warnings/warnings.js';
+import { Refusal, resultOrRefusal } from '../platform/errors/refusal.js';
 import type { SimulationView } from './execution.views.js';
-import { requireDraft, requireHash } from './plan-checks.js';
+import { findExecution } from './executions.js';
+import { noLongerDraft, requireHash } from './plan-checks.js';
 import { checkedPlan, duplicatesIn } from './plan-duplicates.js';
 import { bookScopeOf, readSurroundings, runPlan } from './run-plan.js';
+import { type Trial, type TrialSetting, tryPlan } from './trial.js';
 
 /** Runs a plan as `execute` would, without the locks and the writes. */
 @Injectable()
@@ -20,25 +21,44 @@ export class Simulator {
     private readonly settings: Settings,
   ) {}
 
+  /** A refusal still tells all that can be told, so that a mistake in one step hides nothing about the others. */
   async simulate(tx: Transaction, key: PlanKey, approvedHash?: string): Promise<SimulationView> {
-    const { tenantId } = key;
-    const [plan, controls] = await Promise.all([
-      this.plans.find(tx, key),
+    const plan = await this.plans.find(tx, key);
+    if (plan.status !== 'draft')
+      throw noLongerDraft((await findExecution(tx, plan))?.id).with({ warnings: [] });
+    const setting = await this.read(tx, plan);
+    const trial = await tryPlan(tx, plan, setting);
+    const { warnings } = trial;
+    const wrongHash = resultOrRefusal(() => requireHash(plan, approvedHash));
+    if (wrongHash instanceof Refusal) throw wrongHash.with({ warnings });
+    if (trial.refusal) throw trial.refusal.with({ warnings });
+
+    const { view, shortfalls } = trial;
+    const { book, surroundings, controls } = setting;
+    const run =
+      shortfalls.length > 0 && resultOrRefusal(() => runPlan(plan, book, surroundings, controls));
+    if (run instanceof Refusal) throw run.with({ ...view, shortfalls });
+    return view;
+  }
+
+  /** For a draft. */
+  async try(tx: Transaction, plan: StoredPlan): Promise<Trial> {
+    return tryPlan(tx, plan, await this.read(tx, plan));
+  }
+
+  private async read(tx: Transaction, plan: StoredPlan): Promise<TrialSetting> {
+    const [{ tenantId }, checked] = [plan, [checkedPlan(plan)]];
+    const [controls, live, surroundings, book] = await Promise.all([
       readControls(tx, tenantId),
-    ]);
-    await requireDraft(tx, plan);
-    requireHash(plan, approvedHash);
-    const checked = [checkedPlan(plan)];
-    const [live, surroundings, book] = await Promise.all([
       livePaymentsFor(tx, tenantId, checked),
       readSurroundings(tx, tenantId, [plan], this.settings),
       readBook(tx, bookScopeOf(tenantId, [plan])),
     ]);
-    const { steps, payouts } = runPlan(plan, book, surroundings, controls);
-    const bankAccounts = [...new Set(payouts.map(({ payer }) => payer))].map(viewBriefly);
-    const duplicates = duplicatesIn(plan, checked, live, surroundings.market);
-    const { hold } = surroundings;
-    const warnings = hold ? await warningsFor(tx, plan, { payouts, duplicates }, hold) : [];
-    return { steps, bankAccounts, warnings };
+    return {
+      book,
+      surroundings,
+      controls,
+      duplicates: duplicatesIn(plan, checked, live, surroundings.market),
+    };
   }
 }

@@ -16,3 +16,10 @@ export async function findActors(db: Queryable, ids: string[]): Promise<(id: str
   // Reverting the migration that made `people` loses their addresses, but not their plans.
   return (id) => actors.get(id) ?? { type: 'person', id, name: 'unknown' };
 }
+
+const REMOVED = statement<object>('SELECT FROM people WHERE id = $1 AND removed_at IS NOT NULL');
+
+/** False for an API key, since those are replaced as a matter of course. */
+export async function isRemovedPerson(db: Queryable, actorId: string): Promise<boolean> {
+  return (await db.query(REMOVED, [actorId])).length > 0;
+}

@@ -41,3 +41,10 @@ export function describeMoney({ asset, units }: Money): string {
 export function hasMoreDigitsThan(wholeDigits: number, { asset, units }: Money): boolean {
   return units >= 10n ** BigInt(wholeDigits + decimalsOf(asset));
 }
+
+/** The sum in each asset, as the API writes amounts. */
+export function formatTotals(amounts: Money[]): Record<string, string> {
+  const sums = new Map<string, bigint>();
+  for (const { asset, units } of amounts) sums.set(asset, (sums.get(asset) ?? 0n) + units);
+  return Object.fromEntries([...sums].map(([asset, units]) => [asset, formatUnits(units, asset)]));
+}

@@ -6,6 +6,12 @@ import type { ImportOptions } from './import-options.js';
 export interface Complaint {
   message: string;
   option?: keyof ImportOptions;
+  /** The message without the parameter, for people who are given a control in its place. */
+  cause?: string;
+}
+
+export function settledBy(option: keyof ImportOptions, cause: string, wayOut: string): Complaint {
+  return { message: `${cause}; ${wayOut}`, option, cause };
 }
 
 export interface ImportFault extends Fault, Complaint {

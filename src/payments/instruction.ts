@@ -19,3 +19,8 @@ export interface Instruction {
   priority?: Priority;
   chargeBearer?: ChargeBearer;
 }
+
+/** What the beneficiary is told that the payment is for. */
+export function textOf({ remittance, creditorReference }: Instruction): string {
+  return creditorReference ?? remittance ?? '';
+}

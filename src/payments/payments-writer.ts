@@ -4,6 +4,7 @@ import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { bookChanges } from './book-changes.js';
 import { storeDuplicateKeys } from './duplicates/duplicate-keys.js';
+import { updateLookups } from './lookups/live-lookups.js';
 import { lookupOf } from './lookups/lookup-keys.js';
 import type { Payment } from './payment.entity.js';
 import { viewPayment } from './payments.views.js';
@@ -81,6 +82,7 @@ export class PaymentsWriter {
       tx,
       moved.map(({ after }) => after),
     );
+    updateLookups(tx, changes);
     await bookChanges(tx, tenantId, changes);
     this.events.record(
       tx,

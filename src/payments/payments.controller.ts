@@ -7,8 +7,9 @@ import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
 import type { Page } from '../platform/http/paging.js';
 import { PathParameter, ValidQuery } from '../platform/http/parameters.js';
-import { listPayments, ListPaymentsQuery } from './lookups/list-payments.js';
+import { ListPaymentsQuery, listPayments } from './lookups/list-payments.js';
 import { paymentsAsCsv } from './lookups/payments-csv.js';
+import { OutcomeView, outcomesOf } from './outcomes.js';
 import { Payment } from './payment.entity.js';
 import { PaymentView, viewPayment } from './payments.views.js';
 
@@ -40,8 +41,25 @@ export class PaymentsController {
     @TenantId() tenantId: string,
     @PathParameter('paymentId', 'payment') id: string,
   ): Promise<PaymentView> {
+    return viewPayment(await this.find(tenantId, id));
+  }
+
+  @Get(':paymentId/outcomes')
+  @Operation({
+    summary: 'List when a payment was accepted, settled, rejected or returned',
+    answer: [OutcomeView],
+  })
+  async outcomes(
+    @TenantId() tenantId: string,
+    @PathParameter('paymentId', 'payment') id: string,
+  ): Promise<Page<OutcomeView>> {
+    const payment = await this.find(tenantId, id);
+    return { data: await outcomesOf(this.database.for(tenantId), payment), nextCursor: null };
+  }
+
+  private async find(tenantId: string, id: string): Promise<Payment> {
     const [payment] = await this.database.for(tenantId).find(Payment, { where: { tenantId, id } });
     if (!payment) throw notFound('payment');
-    return viewPayment(payment);
+    return payment;
   }
 }

@@ -2,6 +2,7 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { formatUnits } from '../money/amounts.js';
 import type { Address, Party } from '../parties/party.js';
 import { NULLABLE_TEXT, TIME } from '../platform/http/operation.js';
+import { versionOf } from '../platform/http/version.js';
 import { toBankId } from './bank-ids.js';
 import { SCHEME_NAMES, type SchemeName } from './instruction.js';
 import {
@@ -11,7 +12,7 @@ import {
   type PaymentStatus,
 } from './payment-states.js';
 import type { Payment } from './payment.entity.js';
-import { reasonTextOf } from './reason-texts.js';
+import { reasonMeaningOf } from './reason-texts.js';
 
 class AddressView implements Address {
   @ApiPropertyOptional() street?: string;
@@ -57,6 +58,8 @@ export class PaymentView {
     description: "The bank's own words, or else what its code means.",
   })
   reasonText!: string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: 'What its code means.' }) reasonMeaning!:
+    string | null;
   @ApiProperty({ ...NULLABLE_TEXT, description: 'What came back, once returned.' })
   returnedAmount!: string | null;
   @ApiProperty() needsAttention!: boolean;
@@ -64,6 +67,11 @@ export class PaymentView {
   attentionReason!: AttentionReason | null;
   @ApiProperty(NULLABLE_TEXT) note!: string | null;
   @ApiProperty(TIME) createdAt!: string;
+  @ApiProperty({ description: 'Covers its status, flag and returned amount.' }) version!: string;
+}
+
+export function versionOfPayment({ id, status, attention, returnedAmount }: Payment): string {
+  return versionOf([id, status, attention, returnedAmount]);
 }
 
 export function viewPayment(payment: Payment): PaymentView {
@@ -74,6 +82,7 @@ export function viewPayment(payment: Payment): PaymentView {
     creditorReference = null,
     reference = null,
   } = payment.instruction;
+  const reasonMeaning = reasonMeaningOf(payment);
   return {
     paymentId: id,
     planId,
@@ -94,11 +103,13 @@ export function viewPayment(payment: Payment): PaymentView {
     executionDate: payment.executionDate,
     status,
     reason,
-    reasonText: reasonTextOf(payment),
+    reasonText: payment.reasonText ?? reasonMeaning,
+    reasonMeaning,
     returnedAmount: status === 'returned' ? formatUnits(payment.returnedAmount, asset) : null,
     needsAttention: attention !== null,
     attentionReason: attention,
     note,
     createdAt: payment.createdAt.toISOString(),
+    version: versionOfPayment(payment),
   };
 }

@@ -101,12 +101,7 @@ const TEXT_BY_ATTENTION = new Map<AttentionReason | null, string>([
   ],
 ]);
 
-/** The bank's own words, or else ours for its code. */
-export function reasonTextOf({ reasonText, reason, attention }: Payment): string | null {
-  return (
-    reasonText ??
-    TEXT_BY_CODE.get(reason?.toUpperCase()) ??
-    TEXT_BY_ATTENTION.get(attention) ??
-    null
-  );
+/** Our words for the bank's code. */
+export function reasonMeaningOf({ reason, attention }: Payment): string | null {
+  return TEXT_BY_CODE.get(reason?.toUpperCase()) ?? TEXT_BY_ATTENTION.get(attention) ?? null;
 }

@@ -6,9 +6,11 @@ import { isRejection } from '../platform/database/database-errors.js';
 import { newId, timeOfId } from '../platform/database/ids.js';
 import { rowSet } from '../platform/database/row-set.js';
 import { prepared } from '../platform/database/statement.js';
+import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { canonicalJson } from '../platform/http/canonical-json.js';
 import type { BatchWork } from '../platform/writes/batch-work.js';
+import { storeDraftSteps } from './draft-steps.js';
 import type { PlanTerms } from './dto/create-plan.dto.js';
 import { ONE_PLAN_PER_KEY, type Plan } from './plan.entity.js';
 import { type PlanView, viewPlan } from './plan.view.js';
@@ -54,14 +56,19 @@ export function newPlan({ actor }: Caller, terms: PlanTerms, key: KeyStamp | und
 /** It reads nothing, so it takes one round trip. A reference or key that is held fails the whole batch. */
 export const CREATE_PLANS: BatchWork<NewPlan, PlanView> = {
   run(tx, plans, tenantId) {
-    const values = [tenantId, ...NEW_PLANS.values(plans)];
-    const hasReference = plans.some(({ terms }) => terms.reference !== undefined);
-    tx.send(hasReference ? INSERT_UNLESS_HELD : INSERT, values, explainInsert);
+    insertPlans(tx, tenantId, plans);
     return plans.map(({ id, hash, terms, createdAt }) =>
       viewPlan({ id, hash, terms, createdAt, status: 'draft' }),
     );
   },
 };
+
+export function insertPlans(tx: Transaction, tenantId: string, plans: NewPlan[]): void {
+  const values = [tenantId, ...NEW_PLANS.values(plans)];
+  const hasReference = plans.some(({ terms }) => terms.reference !== undefined);
+  tx.send(hasReference ? INSERT_UNLESS_HELD : INSERT, values, explainInsert);
+  storeDraftSteps(tx, tenantId, plans);
+}
 
 function explainInsert(error: Error): Error {
   if (!isRejection(error)) return error;

@@ -1,4 +1,5 @@
-import { ApiProperty } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { PaymentSummary } from '../payments/payment-summaries.js';
 import { TIME } from '../platform/http/operation.js';
 import { PlanTerms } from './dto/create-plan.dto.js';
 import { PLAN_STATUS_SCHEMA, type PlanStatus } from './plan-status.js';
@@ -11,6 +12,11 @@ export class PlanView extends PlanTerms {
   @ApiProperty({ description: '`0x` and the SHA-256 of the normalised plan.' }) planHash!: string;
   @ApiProperty(PLAN_STATUS_SCHEMA) status!: PlanStatus;
   @ApiProperty(TIME) createdAt!: string;
+}
+
+export class ListedPlanView extends PlanView {
+  @ApiPropertyOptional({ description: 'With `expand=payments`, for a plan that has any.' })
+  payments?: PaymentSummary;
 }
 
 export function viewPlan(

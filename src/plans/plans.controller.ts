@@ -13,8 +13,8 @@ import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { CREATE_PLANS, type NewPlan, newPlan } from './create-plans.js';
 import { CreatePlanDto } from './dto/create-plan.dto.js';
 import { PLAN_EXAMPLES } from './plan-examples.js';
-import { locationOfPlan, PLAN_KEYS } from './plan-keys.js';
-import { PlanView, viewPlan } from './plan.view.js';
+import { PLAN_KEYS, locationOfPlan } from './plan-keys.js';
+import { ListedPlanView, PlanView, viewPlan } from './plan.view.js';
 import { ListPlansQuery, PlansService } from './plans.service.js';
 
 @ApiTags('Plans')
@@ -49,11 +49,11 @@ export class PlansController {
   }
 
   @Get()
-  @Operation({ summary: 'List plans', answer: [PlanView] })
+  @Operation({ summary: 'List plans', answer: [ListedPlanView] })
   list(
     @TenantId() tenantId: string,
     @ValidQuery(ListPlansQuery) query: ListPlansQuery,
-  ): Promise<Page<PlanView>> {
+  ): Promise<Page<ListedPlanView>> {
     return this.plans.list(tenantId, query);
   }
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { approvedDrafts } from '../approvals/approvals.js';
 import { readControls } from '../identity/tenants.js';
+import { paymentSummaries } from '../payments/payment-summaries.js';
 import { Database } from '../platform/database/database.js';
 import { rowSet } from '../platform/database/row-set.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
@@ -9,16 +10,17 @@ import { notFound } from '../platform/errors/refusal.js';
 import {
   AFTER_EVERY_ID,
   type Page,
+  PageQuery,
   toPage,
   withinPageSize,
-  PageQuery,
 } from '../platform/http/paging.js';
 import { Field } from '../platform/validation/field.js';
 import { oneOf } from '../platform/validation/rules.js';
+import { dropDraftSteps } from './draft-steps.js';
 import { planLabel } from './dto/create-plan.dto.js';
-import { type PlanStatus, PLAN_STATUSES } from './plan-status.js';
-import { Plan } from './plan.entity.js';
-import { type PlanView, viewPlan } from './plan.view.js';
+import { PLAN_STATUSES, type PlanStatus } from './plan-status.js';
+import type { Plan } from './plan.entity.js';
+import { type ListedPlanView, viewPlan } from './plan.view.js';
 
 export class ListPlansQuery extends PageQuery {
   @Field(oneOf(PLAN_STATUSES), { optional: true }) status?: PlanStatus;
@@ -30,6 +32,12 @@ export class ListPlansQuery extends PageQuery {
     description: 'Whether it is a draft with too few approvals.',
   })
   awaitingApproval?: 'true' | 'false';
+
+  @Field(oneOf(['payments']), {
+    optional: true,
+    description: "Adds where each plan's payments stand.",
+  })
+  expand?: 'payments';
 }
 
 export type PlanKey = Pick<Plan, 'tenantId' | 'id'>;
@@ -93,7 +101,7 @@ export class PlansService {
     return new Map(plans.map((plan) => [plan.id, plan]));
   }
 
-  async list(tenantId: string, query: ListPlansQuery): Promise<Page<PlanView>> {
+  async list(tenantId: string, query: ListPlansQuery): Promise<Page<ListedPlanView>> {
     const {
       cursor = AFTER_EVERY_ID,
       limit,
@@ -115,7 +123,16 @@ export class PlansService {
             approved,
           ]);
         }));
-    return toPage(rows, query, viewPlan);
+    const summaries =
+      query.expand &&
+      (await paymentSummaries(
+        database,
+        tenantId,
+        rows.map(({ id }) => id),
+      ));
+    return toPage(rows, query, (plan) =>
+      Object.assign(viewPlan(plan), { payments: summaries?.get(plan.id) }),
+    );
   }
 
   async statusOf(tx: Transaction, { tenantId, id }: PlanKey): Promise<PlanStatus> {
@@ -133,7 +150,9 @@ export class PlansService {
 
   /** Frees the plan's reference too. False if the plan is not a draft. */
   async abortDraft(tx: Transaction, { tenantId, id }: PlanKey): Promise<boolean> {
-    return (await tx.query(ABORT_DRAFT, [tenantId, id])).length > 0;
+    const wasDraft = (await tx.query(ABORT_DRAFT, [tenantId, id])).length > 0;
+    if (wasDraft) dropDraftSteps(tx, [id]);
+    return wasDraft;
   }
 }
 

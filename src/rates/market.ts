@@ -44,10 +44,15 @@ export class Market {
   }
 
   private requireFresh(): void {
-    if (!this.table || this.table.source === 'sample') return;
+    const until = this.table && usableUntil(this.table, this.maxAgeSeconds);
+    if (!this.table || !until || Date.now() <= until.getTime()) return;
     const { asOf } = this.table;
-    if (Date.now() - asOf.getTime() <= this.maxAgeSeconds * 1000) return;
     const detail = `The rates are as of ${asOf.toISOString()}, more than ${this.maxAgeSeconds} s ago.`;
     throw new Refusal('rate_stale', detail);
   }
+}
+
+/** Null for the sandbox's samples, which never go stale. */
+export function usableUntil({ source, asOf }: Rates, maxAgeSeconds: number): Date | null {
+  return source === 'sample' ? null : new Date(asOf.getTime() + maxAgeSeconds * 1000);
 }

@@ -1,25 +1,36 @@
 import { Controller, Get, Put } from '@nestjs/common';
-import { ApiBody, ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiProperty, ApiTags } from '@nestjs/swagger';
 import { oldAndNew, recordHistory } from '../history/history-log.js';
 import { NeedsKeyRecord } from '../idempotency/failing-open.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { Settings } from '../platform/config/settings.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { Prepared } from '../platform/http/before-transaction.js';
 import { RequestBody } from '../platform/http/body/request-body.js';
-import { Operation } from '../platform/http/operation.js';
+import { NULLABLE_TIME, Operation } from '../platform/http/operation.js';
 import { NoQuery, UnparsedBody, ValidQuery } from '../platform/http/parameters.js';
 import { readDto } from '../platform/validation/read-dto.js';
 import { Tx } from '../platform/writes/write.js';
 import { type EcbRates, PostedEcbFile } from './ecb-file.js';
+import { Market, usableUntil } from './market.js';
+import { QuoteQuery, QuoteView, priceSwap } from './price-swap.js';
 import { Rates, currentRates, lockRates, replaceRates } from './rate-tables.js';
 import { SetRatesDto } from './rates.dto.js';
+
+class RatesView extends Rates {
+  @ApiProperty({ ...NULLABLE_TIME, description: 'After this, they are too old to use.' })
+  usableUntil!: Date | null;
+}
 
 @ApiTags('Rates')
 @Controller('api/rates')
 export class RatesController {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
 
   @Put()
   @NeedsKeyRecord()
@@ -45,11 +56,28 @@ export class RatesController {
   }
 
   @Get()
-  @Operation({ summary: 'Read the exchange rates', answer: Rates, errors: ['not_found'] })
-  async read(@TenantId() tenantId: string, @ValidQuery(NoQuery) _query: NoQuery): Promise<Rates> {
+  @Operation({ summary: 'Read the exchange rates', answer: RatesView, errors: ['not_found'] })
+  async read(
+    @TenantId() tenantId: string,
+    @ValidQuery(NoQuery) _query: NoQuery,
+  ): Promise<RatesView> {
     const rates = await currentRates(this.database.for(tenantId), tenantId);
     if (!rates) throw new Refusal('not_found', 'No rates are loaded. PUT /api/rates loads them.');
-    return rates;
+    return { ...rates, usableUntil: usableUntil(rates, this.settings.rateMaxAgeSeconds) };
+  }
+
+  @Get('quote')
+  @Operation({
+    summary: 'Price a swap at the loaded rates',
+    answer: QuoteView,
+    errors: ['rate_unavailable', 'rate_stale'],
+  })
+  async quote(
+    @TenantId() tenantId: string,
+    @ValidQuery(QuoteQuery) query: QuoteQuery,
+  ): Promise<QuoteView> {
+    const rates = await currentRates(this.database.for(tenantId), tenantId);
+    return priceSwap(new Market(rates, this.settings.rateMaxAgeSeconds), query);
   }
 }
 

@@ -1,32 +1,60 @@
-import type { Payout } from '../banking/files/drafting/group-payouts.js';
-import type { Duplicate } from '../payments/duplicates/find-duplicates.js';
+import { isRemovedPerson } from '../identity/actors.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { type Hold, predatesHoldEnd } from '../platform/hold/hold.js';
-import { dateWarnings, fileWarnings } from './file-warnings.js';
-import { historyWarnings } from './history-warnings.js';
-import type { WarningView } from './warning.view.js';
+import { fileFindings, movedDate } from './file-warnings.js';
+import { type KnownFacts, readKnownFacts } from './known-facts.js';
+import { unknownPayee, unusualAmount } from './payee-warnings.js';
+import type { PlannedPayment } from './planned-payment.js';
+import { RepeatChecks } from './repeat-warnings.js';
+import { type Finding, type WarningView, warningOf } from './warning.view.js';
 
-/** What a person should look at before a plan's payouts leave, in the order of its steps. */
+/** What a person should look at before a plan runs. Those about the whole plan come first, and then each step's. */
 export async function warningsFor(
   db: Queryable,
-  { tenantId, id, terms }: StoredPlan,
-  { payouts, duplicates }: { payouts: Payout[]; duplicates: Duplicate[] },
-  hold: Hold,
+  plan: StoredPlan,
+  planned: PlannedPayment[],
+  hold: Hold | undefined,
 ): Promise<WarningView[]> {
-  const now = hold.readAt;
-  const warnings = [
-    ...(predatesHoldEnd(id, hold) ? holdWarnings(payouts) : []),
-    ...(await historyWarnings(db, tenantId, payouts, duplicates, now)),
-    ...payouts.flatMap(fileWarnings),
-    ...dateWarnings(payouts, terms.executionDate, now),
-  ];
-  return warnings.sort((a, b) => a.step - b.step);
+  const [isRemoved, known] = await Promise.all([
+    isRemovedPerson(db, plan.createdBy),
+    hold && readKnownFacts(db, plan, planned, hold.readAt),
+  ]);
+  const ofPlan = isRemoved ? [warningOf(null, MAKER_REMOVED)] : [];
+  return hold && known ? ofPlan.concat(paymentWarnings(plan, planned, known, hold)) : ofPlan;
 }
 
-/** No check for repeats can find a payment that a restore has lost. It is said once, of the first payment. */
-function holdWarnings([first]: Payout[]): WarningView[] {
-  const message =
-    "This plan dates from a hold or before it. If a backup was restored, the plan may have been paid since, with no record here. Look for its payments on the bank's statements first.";
-  return first ? [{ step: first.step, code: 'drafted_before_hold', message }] : [];
+const MAKER_REMOVED: Finding = {
+  code: 'maker_removed',
+  message: 'Whoever made this plan has since been removed. Check that it is still wanted.',
+};
+
+// No check for repeats can find a payment that a restore has lost.
+const DRAFTED_BEFORE_HOLD: Finding = {
+  code: 'drafted_before_hold',
+  message:
+    "This plan dates from a hold or before it. If a backup was restored, the plan may have been paid since, with no record here. Look for its payments on the bank's statements first.",
+};
+
+/** Pure. What holds for all of the payments is said once, of the first. */
+function paymentWarnings(
+  { id, terms }: StoredPlan,
+  planned: PlannedPayment[],
+  known: KnownFacts[],
+  hold: Hold,
+): WarningView[] {
+  const repeats = new RepeatChecks();
+  return planned.flatMap((payment, index) => {
+    const [facts, isFirst] = [known[index] as KnownFacts, index === 0];
+    const findings = [
+      isFirst && predatesHoldEnd(id, hold) && DRAFTED_BEFORE_HOLD,
+      unknownPayee(facts),
+      repeats.possibleDuplicate(payment, facts),
+      repeats.refundedBefore(payment, facts),
+      unusualAmount(payment, facts),
+      ...fileFindings(payment),
+      isFirst && movedDate(terms.executionDate, hold.readAt),
+    ];
+    return findings.flatMap((finding) => (finding ? warningOf(payment.step, finding) : []));
+  });
 }

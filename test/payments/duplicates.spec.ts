@@ -192,21 +192,26 @@ test('each step is let through by itself, and the history says which', async () 
 test('of several people who allow the same repeat, one pays and the others are shown that payment', async () => {
   const { bill, paid, draft, account } = await ledger();
   const { paymentId } = await paid(bill({ reference: 'AP-1' }));
-  const execute = (planId, seenPaymentIds) =>
-    it.api.post(`/api/plans/${planId}/execute`, { allowDuplicateSteps: [0], seenPaymentIds });
-  const planIds = await times(4, () => draft([bill()]));
-  const byReference = await draft([bill({ reference: 'AP-1' })]);
+  const simulate = async (planId) => ok(await it.api.post(`/api/plans/${planId}/simulate`));
+  const execute = (planId, { version }) =>
+    it.api.post(`/api/plans/${planId}/execute`, { allowDuplicateSteps: [0], version });
+  const planIds = [
+    ...(await times(4, () => draft([bill()]))),
+    await draft([bill({ reference: 'AP-1' })]),
+  ];
+  const seen = await Promise.all(planIds.map(simulate));
+  for (const { warnings } of seen)
+    expect(warnings).toMatchObject([{ repeatsPaymentId: paymentId }]);
 
-  const answers = await times(4, (index) => execute(planIds[index], [paymentId.toUpperCase()]));
+  const answers = await times(4, (index) => execute(planIds[index], seen[index]));
   const [won, ...lost] = answers.toSorted((one, other) => one.status - other.status);
-  const newest = ok(won).payments[0].paymentId;
-  for (const answer of [...lost, await execute(byReference, [paymentId])])
-    expect(duplicatesIn(answer)).toEqual([{ step: 0, paymentId: newest }]);
+  for (const answer of [...lost, await execute(planIds[4], seen[4])])
+    refused(answer, 409, 'changed_meanwhile');
   expect(await availableIn(it.api, account)).toBe('9800.00');
 
-  for (const wrong of [newest, [1]])
-    expect(faults(await execute(byReference, wrong))).toHaveProperty('seenPaymentIds');
-  ok(await execute(byReference, [newest]));
+  const again = await simulate(planIds[4]);
+  expect(again.warnings).toMatchObject([{ repeatsPaymentId: ok(won).payments[0].paymentId }]);
+  ok(await execute(planIds[4], again));
 });
 
 test("a swap's output is compared as an amount, and a repeat is named before a lack of funds", async () => {

@@ -1,3 +1,5 @@
+import { plan, transfer } from '../support/requests.ts';
+
 /** Who may call a route: these roles, and keys with any of these scopes. */
 const may = (roles, scopes) => ({ roles: roles.split(' '), scopes: scopes.split(' ') });
 
@@ -39,11 +41,14 @@ export const ROUTES = {
   'GET /api/plans/{planId}/approvals': READ,
   'POST /api/plans/{planId}/execute': may('approver', 'execute'),
   'POST /api/plans/{planId}/abort': REVIEW,
+  'POST /api/plans/{planId}/replace': { ...PREPARE, body: plan([transfer('1')]) },
+  'GET /api/waiting': READ,
   'GET /api/plans/{planId}/status': READ,
   'GET /api/plans/{planId}/status/stream': READ,
 
   'GET /api/payments': READ,
   'GET /api/payments/{paymentId}': READ,
+  'GET /api/payments/{paymentId}/outcomes': READ,
   'POST /api/payments/{paymentId}/cancel': REVIEW,
   'POST /api/payments/{paymentId}/resolve': {
     ...RECONCILE,
@@ -99,6 +104,7 @@ export const ROUTES = {
   'GET /api/trial-balance': READ,
   'PUT /api/rates': ADMIN,
   'GET /api/rates': READ,
+  'GET /api/rates/quote': READ,
 
   'GET /api/events': READ,
   'POST /api/webhooks': ADMIN,

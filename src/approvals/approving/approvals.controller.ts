@@ -1,5 +1,6 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { RUN_REFUSALS } from '../../execution/execution.controller.js';
 import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -29,11 +30,9 @@ export class ApprovalsController {
     answer: ApprovalsView,
     errors: [
       'four_eyes_required',
-      'plan_already_executed',
-      'plan_aborted',
-      'plan_hash_mismatch',
-      'bank_account_missing',
+      'changed_meanwhile',
       'bank_accounts_changed',
+      ...RUN_REFUSALS.filter((code) => code !== 'insufficient_funds'),
     ],
   })
   approve(

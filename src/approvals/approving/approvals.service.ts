@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type ListedBankAccount, bankAccountsFor } from '../../banking/accounts/bank-accounts.js';
 import { EventLog } from '../../events/event-log.js';
-import { requireDraft, requireHash } from '../../execution/plan-checks.js';
+import { requireDraft, requireHash, requireVersion } from '../../execution/plan-checks.js';
+import { Simulator } from '../../execution/simulator.js';
 import { requirePayer } from '../../execution/steps/pay.js';
 import { atStep } from '../../execution/steps/run-steps.js';
-import type { Author } from '../../history/actor.js';
+import type { Actor, Author } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
 import { findActors } from '../../identity/actors.js';
 import { holdMember } from '../../identity/people/members.js';
@@ -12,7 +13,7 @@ import { readControls } from '../../identity/tenants.js';
 import { type PlanKey, PlansService, type StoredPlan } from '../../plans/plans.service.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
-import { approvalsThatCount, saveApproval } from '../approvals.js';
+import { approvalsThatCount, lapsedApprovals, saveApproval } from '../approvals.js';
 import { coverageOf } from '../coverage.js';
 import type { ApprovalsView, ApproveDto } from './approvals.dto.js';
 
@@ -20,10 +21,11 @@ import type { ApprovalsView, ApproveDto } from './approvals.dto.js';
 export class ApprovalsService {
   constructor(
     private readonly plans: PlansService,
+    private readonly simulator: Simulator,
     private readonly events: EventLog,
   ) {}
 
-  /** Funds and rates are not checked, as a plan may be approved before its money has arrived. */
+  /** Funds are not checked, as a plan may be approved before its money has arrived. */
   async approve(
     tx: Transaction,
     author: Author,
@@ -42,6 +44,8 @@ export class ApprovalsService {
     if (plan.createdBy === actor.id) {
       throw new Refusal('four_eyes_required', 'Whoever created a plan may not approve it.');
     }
+    if (seen.version !== undefined && !(await hasApproved(tx, plan, actor)))
+      requireVersion(await this.simulator.try(tx, plan), seen.version);
     requireHash(plan, seen.planHash);
     const payers = await payersOf(tx, plan);
     const bankAccountIds = payers.map(({ id }) => id);
@@ -68,6 +72,10 @@ export class ApprovalsService {
   async read(tx: Transaction, key: PlanKey): Promise<ApprovalsView> {
     return viewApprovals(tx, await this.plans.find(tx, key));
   }
+}
+
+async function hasApproved(tx: Transaction, plan: StoredPlan, { id }: Actor): Promise<boolean> {
+  return (await approvalsThatCount(tx, plan)).some(({ actor }) => actor.id === id);
 }
 
 /** One for each currency that the plan pays. */
@@ -104,5 +112,6 @@ async function viewApprovals(tx: Transaction, plan: StoredPlan): Promise<Approva
     required: controls.approvals,
     createdBy: actorOf(plan.createdBy),
     approvals: approvals.map(({ actor, approvedAt }) => ({ actor, approvedAt })),
+    lapsed: plan.status === 'draft' ? await lapsedApprovals(tx, plan, approvals) : [],
   };
 }

@@ -8,6 +8,7 @@ import { newId } from '../../platform/database/ids.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
+import { changedMeanwhile, isStale } from '../../platform/http/version.js';
 import type { Debtor } from '../formats/iso20022/writing/pain001-parties.js';
 import type { BankAccount } from './bank-account.entity.js';
 import type { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
@@ -18,7 +19,7 @@ import {
   findBankAccount,
   lockBankAccounts,
 } from './bank-accounts.js';
-import { viewBankAccount } from './bank-accounts.views.js';
+import { viewBankAccount, viewFields } from './bank-accounts.views.js';
 import { withChanges } from './changed-bank-account.js';
 import { listAccountsAt, rememberKeptAccounts } from './kept-accounts.js';
 
@@ -64,11 +65,15 @@ export class BankAccountEditor {
   ): Promise<ListedBankAccount> {
     lockBankAccounts(tx, author.tenantId);
     const before = await findBankAccount(tx, author.tenantId, id);
+    const after = withChanges(before, changes);
+    const isDoneAlready = !oldAndNew(viewFields(before), viewFields(after));
+    if (!isDoneAlready && isStale(changes.version, viewBankAccount(before).version))
+      throw changedMeanwhile('The bank account');
     if (changes.accounts) {
       await listAccountsAt(tx, before, changes.accounts);
       await this.accountsChanged.run(tx, before);
     }
-    return update(tx, author, before, withChanges(before, changes));
+    return update(tx, author, before, after);
   }
 
   /** The bank account with the holder's number, made if new, becomes the currency's default. */
@@ -122,7 +127,7 @@ export class BankAccountEditor {
     recordHistory(tx, author, {
       action: 'bank_account.created',
       subject: id,
-      detail: { ...viewBankAccount(added) },
+      detail: { ...viewFields(added) },
     });
     await this.accountsChanged.run(tx, added);
     return added;
@@ -151,7 +156,7 @@ function update(
   before: ListedBankAccount,
   after: ListedBankAccount,
 ): ListedBankAccount {
-  const detail = oldAndNew(viewBankAccount(before), viewBankAccount(after));
+  const detail = oldAndNew(viewFields(before), viewFields(after));
   if (!detail) return before;
   const { tenantId, id, holder, label, isDefault } = after;
   tx.send(UPDATE, [tenantId, id, JSON.stringify(holder), numberOf(holder), label, isDefault]);

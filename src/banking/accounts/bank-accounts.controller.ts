@@ -76,7 +76,7 @@ export class BankAccountsController {
     summary: 'Change a bank account',
     description: 'Payments that exist already keep the bank account that they were executed with.',
     answer: BankAccountDetailsView,
-    errors: ['account_already_banked', 'unknown_account'],
+    errors: ['changed_meanwhile', 'account_already_banked', 'unknown_account'],
   })
   async change(
     @Tx() tx: Transaction,

@@ -10,9 +10,10 @@ import {
   sortCode,
 } from '../../parties/bank-field-rules.js';
 import { isQrIban } from '../../parties/iban.js';
-import { AddressDto, BeneficiaryDto, AccountHolder } from '../../parties/party.dto.js';
+import { AccountHolder, AddressDto, BeneficiaryDto } from '../../parties/party.dto.js';
 import { TEXT_ROOM } from '../../parties/sepa-text.js';
 import type { Fault } from '../../platform/errors/refusal.js';
+import { VersionField } from '../../platform/http/version.js';
 import { Field, type Rule } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
 import { text } from '../../platform/validation/rules.js';
@@ -82,6 +83,7 @@ export class ChangeBankAccountDto {
     description: 'The fields to remove. One that is `null` or empty stays as it is.',
   })
   clear?: Clearable[];
+  @VersionField('the bank account') version?: string;
 
   @Field(assetCode, FIXED) asset?: string;
   @Field(iban, FIXED) IBAN?: string;

@@ -1,6 +1,7 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { AddressDto } from '../../parties/party.dto.js';
 import { NULLABLE_TEXT, TIME } from '../../platform/http/operation.js';
+import { versionOf } from '../../platform/http/version.js';
 import type { BankAccount } from './bank-account.entity.js';
 import type { ListedBankAccount } from './bank-accounts.js';
 
@@ -29,6 +30,7 @@ export class BankAccountDetailsView extends BankAccountView {
   })
   connection!: string | null;
   @ApiProperty(TIME) createdAt!: string;
+  @ApiProperty({ description: 'Covers all its fields.' }) version!: string;
 }
 
 export function viewBriefly({ id, asset, holder }: BankAccount): BankAccountView {
@@ -37,6 +39,13 @@ export function viewBriefly({ id, asset, holder }: BankAccount): BankAccountView
 }
 
 export function viewBankAccount(bankAccount: ListedBankAccount): BankAccountDetailsView {
+  const fields = viewFields(bankAccount);
+  return { ...fields, version: versionOf([fields]) };
+}
+
+export function viewFields(
+  bankAccount: ListedBankAccount,
+): Omit<BankAccountDetailsView, 'version'> {
   const { id, asset, holder, label, accounts, isDefault, connection, createdAt } = bankAccount;
   return {
     bankAccountId: id,

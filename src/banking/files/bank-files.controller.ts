@@ -10,12 +10,14 @@ import { isOnHold } from '../../platform/hold/hold.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, PageQuery, pageOptions, toPage } from '../../platform/http/paging.js';
-import { EmptyBody, PathParameter, ValidQuery } from '../../platform/http/parameters.js';
+import { PathParameter, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
+import { VersionField } from '../../platform/http/version.js';
 import { Field } from '../../platform/validation/field.js';
 import { oneOf, uuid } from '../../platform/validation/rules.js';
 import { Tx } from '../../platform/writes/write.js';
 import { BankFile, FILE_STATUSES } from './bank-file.entity.js';
 import { FileActions } from './file-actions.js';
+import { payersOfFiles } from './file-versions.js';
 import { downloadFileXml } from './file-xml.js';
 import { FileView, ReleasedFileView, viewFile } from './files.views.js';
 
@@ -23,6 +25,10 @@ class ListFilesQuery extends PageQuery {
   @Field(oneOf(FILE_STATUSES), { optional: true }) status?: BankFile['status'];
   @Field(uuid, { optional: true }) planId?: string;
   @Field(oneOf(['true']), { optional: true, description: 'Only held files.' }) held?: 'true';
+}
+
+class ReleaseDto {
+  @VersionField('the file') version?: string;
 }
 
 const FileId = (): ParameterDecorator => PathParameter('fileId', 'bank file');
@@ -50,7 +56,13 @@ export class BankFilesController {
         planId: query.planId,
         ...held,
       });
-      return toPage(await tx.find(BankFile, options), query, (file) => viewFile(file, onHold));
+      const files = await tx.find(BankFile, options);
+      const payers = await payersOfFiles(
+        tx,
+        tenantId,
+        files.map(({ id }) => id),
+      );
+      return toPage(files, query, (file) => viewFile(file, onHold, payers));
     });
   }
 
@@ -62,10 +74,13 @@ export class BankFilesController {
     content: { 'application/xml': { schema: { type: 'string' } } },
     errors: ['file_not_submitted', 'send_in_progress'],
   })
-  async download(@TenantId() tenantId: string, @FileId() fileId: string): Promise<StreamableFile> {
+  async download(
+    @CurrentCaller() caller: Caller,
+    @FileId() fileId: string,
+  ): Promise<StreamableFile> {
     const xml = await this.database
-      .for(tenantId)
-      .transaction((tx) => downloadFileXml(tx, tenantId, fileId));
+      .for(caller.tenantId)
+      .transaction((tx) => downloadFileXml(tx, caller, fileId));
     return new StreamableFile(Buffer.from(xml), {
       type: 'application/xml',
       disposition: `attachment; filename="${toBankId(fileId)}.xml"`,
@@ -78,15 +93,15 @@ export class BankFilesController {
     summary: 'Take a file for upload to a bank portal',
     description: 'Marks it submitted, after which its plan can no longer be aborted.',
     answer: ReleasedFileView,
-    errors: ['file_not_queued', 'send_in_progress'],
+    errors: ['changed_meanwhile', 'file_not_queued', 'send_in_progress'],
   })
   async release(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @FileId() fileId: string,
-    @EmptyBody() _body: object,
+    @ValidBody(ReleaseDto, { required: false }) { version }: ReleaseDto,
   ): Promise<ReleasedFileView> {
-    const released = await this.actions.release(tx, caller.tenantId, fileId);
+    const released = await this.actions.release(tx, caller.tenantId, fileId, version);
     recordHistory(tx, caller, { action: 'file.released', subject: fileId });
     return released;
   }

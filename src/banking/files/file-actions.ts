@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
+import { changedMeanwhile } from '../../platform/http/version.js';
 import { BankFile } from './bank-file.entity.js';
+import { lockPayersOfFile, versionOfFile } from './file-versions.js';
 import { FileWriter } from './file-writer.js';
 import { readFileXml } from './file-xml.js';
 import type { ReleasedFileView } from './files.views.js';
@@ -13,8 +15,18 @@ import { lockFile, lockFiles } from './lock-files.js';
 export class FileActions {
   constructor(private readonly writer: FileWriter) {}
 
-  async release(tx: Transaction, tenantId: string, fileId: string): Promise<ReleasedFileView> {
+  async release(
+    tx: Transaction,
+    tenantId: string,
+    fileId: string,
+    seen: string | undefined,
+  ): Promise<ReleasedFileView> {
     const working = await lockFile(tx, tenantId, fileId);
+    if (seen !== undefined && working.file.stoppedBy !== 'release') {
+      const payers = await lockPayersOfFile(tx, tenantId, fileId);
+      if (seen !== versionOfFile(working.file, working.isHeld, payers))
+        throw changedMeanwhile('The file');
+    }
     if (working.file.status !== 'queued' && !working.isHeld) {
       throw new Refusal(
         'file_not_queued',

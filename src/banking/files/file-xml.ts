@@ -1,3 +1,5 @@
+import type { Author } from '../../history/actor.js';
+import { recordHistory } from '../../history/history-log.js';
 import { toBankId, toBatchId } from '../../payments/bank-ids.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
@@ -54,13 +56,15 @@ export async function readFileXml(
 /** Not while a connection may send it, or it could reach the bank both by that and by hand. */
 export async function downloadFileXml(
   tx: Transaction,
-  tenantId: string,
+  author: Author,
   fileId: string,
 ): Promise<string> {
+  const { tenantId } = author;
   const [file] = await tx.find(BankFile, { where: { tenantId, id: fileId } });
   if (!file?.connection || !mayStillBeSent(file)) {
     const xml = await readFileXml(tx, tenantId, fileId);
     tx.send(NOTE_DOWNLOAD, [tenantId, fileId]);
+    recordHistory(tx, author, { action: 'file.downloaded', subject: fileId });
     return xml;
   }
   const advice = file.status === 'queued' ? ' To upload it by hand, release it.' : '';

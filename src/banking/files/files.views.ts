@@ -3,6 +3,7 @@ import { formatUnits } from '../../money/amounts.js';
 import { toBankId } from '../../payments/bank-ids.js';
 import { NULLABLE_TEXT, NULLABLE_TIME, TEXT_MAP, TIME } from '../../platform/http/operation.js';
 import { type BankFile, FILE_STATUSES } from './bank-file.entity.js';
+import { type Payers, versionOfFile } from './file-versions.js';
 
 export class FileView {
   @ApiProperty() fileId!: string;
@@ -37,9 +38,14 @@ export class FileView {
   @ApiProperty(NULLABLE_TEXT) lastError!: string | null;
   @ApiProperty(TIME) createdAt!: Date;
   @ApiProperty(NULLABLE_TIME) submittedAt!: Date | null;
+  @ApiProperty({
+    description: "Covers its status, whether it is held, its payments and the payer's details.",
+  })
+  version!: string;
 }
 
-export function viewFile(file: BankFile, isOnHold: boolean): FileView {
+export function viewFile(file: BankFile, isOnHold: boolean, payers: Payers): FileView {
+  const held = file.stoppedBy === null && (file.isHeld || isOnHold);
   const { id, planId, status, attempts, lastError, createdAt, submittedAt } = file;
   const totals = Object.entries(file.totals).map(
     ([asset, units]) => [asset, formatUnits(units, asset)] as const,
@@ -54,12 +60,13 @@ export function viewFile(file: BankFile, isOnHold: boolean): FileView {
     count: file.count,
     totals: Object.fromEntries(totals),
     status,
-    held: file.stoppedBy === null && (file.isHeld || isOnHold),
+    held,
     undelivered: file.stoppedBy === null && status === 'submitted',
     attempts,
     lastError,
     createdAt,
     submittedAt,
+    version: versionOfFile(file, held, payers),
   };
 }
 

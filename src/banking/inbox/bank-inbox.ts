@@ -130,7 +130,7 @@ export class BankInbox {
       })),
     );
 
-    await this.reconciler.follow(tx, tenantId, payments);
+    await this.reconciler.follow(tx, author, payments);
     for (const recorded of accounts.recorded)
       await explainLinesOf(tx, tenantId, recorded, startedAt);
     return views;

@@ -62,7 +62,7 @@ export class MatchByHand {
 
     if (type.startsWith('camt')) new EntryEvidence(payments, origin).addItem(item, target);
     else addBanksWord(payments, target, evidence && { ...evidence, itemId });
-    await this.reconciler.follow(tx, tenantId, payments);
+    await this.reconciler.follow(tx, author, payments);
     const after = file.payment(paymentId);
     const outcome = hasProgressed({ before, after }) ? 'applied' : 'ignored';
     recordHistory(tx, author, {
@@ -81,7 +81,7 @@ export class MatchByHand {
     if (!paymentId) return viewUnmatched(kept);
     const payments = await lockPaymentsById(tx, tenantId, [paymentId]);
     payments.withdraw(paymentId, (evidence) => evidence.itemId === itemId);
-    await this.reconciler.follow(tx, tenantId, payments);
+    await this.reconciler.follow(tx, author, payments);
     const { status } = payments.require(paymentId).payment;
     recordHistory(tx, author, {
       action: 'payment.unmatched',

@@ -1,4 +1,4 @@
-import type { Author } from '../../history/actor.js';
+import { type Author, SYSTEM_ACTOR } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
 import { hasOpenFundings } from '../../ledger/open-items/open-items.js';
 import { newId } from '../../platform/database/ids.js';
@@ -82,6 +82,6 @@ async function move(
   const recorded = await moveStatements(tx, directory, from, named);
   const payments = await lockPaymentsOf(tx, tenantId, new NamedFiles(), [recorded]);
   await matchRereadLines(payments, recorded.changes, directory.placeOfLines(recorded.account));
-  await reconciler.follow(tx, tenantId, payments);
+  await reconciler.follow(tx, { tenantId, actor: SYSTEM_ACTOR }, payments);
   await explainLinesOf(tx, tenantId, recorded, startedAt);
 }

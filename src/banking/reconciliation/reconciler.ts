@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import type { Author } from '../../history/actor.js';
 import { FundingDesk } from '../../ledger/fundings/funding-desk.js';
+import { noteRefunds } from '../../payments/refunds/refunds.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { PIECE_LENGTH } from '../../platform/threads/packed.js';
 import { BankAccountEditor } from '../accounts/bank-account-editor.js';
@@ -28,7 +30,8 @@ export class Reconciler {
   }
 
   /** After evidence has been added or withdrawn: stores it, books the difference, and ties that to lines. */
-  async follow(tx: Transaction, tenantId: string, payments: LockedPayments): Promise<void> {
+  async follow(tx: Transaction, author: Author, payments: LockedPayments): Promise<void> {
+    const { tenantId } = author;
     await retryWaitingDebits(payments);
     const ties = await planTies(tx, tenantId, payments);
     await saveEvidence(tx, payments);
@@ -36,6 +39,11 @@ export class Reconciler {
     // Late, as this locks accounts, which executions may be waiting for.
     for (const files of inGroups(payments.files)) {
       await this.writer.save(tx, tenantId, files);
+      noteRefunds(
+        tx,
+        author,
+        files.flatMap(({ changes }) => changes),
+      );
       await tx.catchUp();
     }
     await carryOutTies(tx, tenantId, ties);

@@ -1,4 +1,5 @@
 import { type Money, formatUnits } from '../../money/amounts.js';
+import { SHOWN_RATE_DIGITS } from '../../money/conversion.js';
 import { counterpartyOf } from '../../plans/dto/step-links.js';
 import type { Step } from '../../plans/dto/steps.dto.js';
 import { Refusal } from '../../platform/errors/refusal.js';
@@ -8,8 +9,6 @@ import { pay } from './pay.js';
 import type { Run, StepEffect } from './run.js';
 import { swap } from './swap.js';
 import { transfer } from './transfer.js';
-
-const SHOWN_RATE_DIGITS = 12;
 
 /** Applies the steps to the run's book, in order. */
 export function runSteps(run: Run, steps: Step[]): StepView[] {

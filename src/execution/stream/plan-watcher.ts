@@ -5,7 +5,7 @@ import type { PlanKey } from '../../plans/plans.service.js';
 import { Database } from '../../platform/database/database.js';
 import { statement } from '../../platform/database/statement.js';
 import { LOGGER, type Logger } from '../../platform/observability/logger.js';
-import { PlanProgress, type StatusSnapshot, versionOf } from '../plan-progress.js';
+import { PlanProgress, type StatusSnapshot, revisionOf } from '../plan-progress.js';
 import { PlanSignals } from './plan-signals.js';
 
 // Covers a signal that was lost with the instance that was about to send it.
@@ -88,7 +88,7 @@ export class PlanWatcher implements OnModuleDestroy {
     for (const { id, status, revision } of await this.database.query(VERSIONS, [
       JSON.stringify(keys),
     ])) {
-      const [watch, version] = [this.watches.get(id), versionOf(status, revision)];
+      const [watch, version] = [this.watches.get(id), revisionOf(status, revision)];
       if (!watch || [...watch.versions.values()].every((seen) => seen >= version)) continue;
       const snapshot = await this.progress.read(watch.key);
       for (const [subscriber, seen] of watch.versions) {

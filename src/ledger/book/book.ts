@@ -7,6 +7,9 @@ import { type Bucket, type EntryKind, type Pocket, SYSTEM, owed } from './pocket
 export type Holding = Readonly<{ account: string; asset: string } & Record<Bucket, bigint>>;
 export type Loan = Readonly<{ borrower: string; lender: string; asset: string; units: bigint }>;
 
+/** The most that a pocket has lacked of an asset. */
+export type Shortfall = Money & { account: string; bucket: Bucket };
+
 /** What a book starts from. It is never changed. */
 export interface Opening {
   /** By asset, or undefined if there is no such account. */
@@ -34,13 +37,24 @@ export class Book implements Opening {
     /** The one instant at which all of this book's entries are made. */
     readonly time: Date,
     private readonly opening: Opening,
+    /** If given, a balance may go below zero, and how far is noted here. */
+    private readonly lacking?: Map<string, Shortfall>,
   ) {}
 
   /** A book to try things on. It copies only what it changes; to throw it away, drop it. */
   fork(): Book {
-    const fork = new Book(this.tenantId, this.time, this);
+    const fork = new Book(this.tenantId, this.time, this, this.lacking);
     fork.bookingsBeforeFork = this.bookings.length;
     return fork;
+  }
+
+  /** A fork that refuses nothing for want of funds, and so can never be kept. */
+  forkWithoutLimits(): Book {
+    return new Book(this.tenantId, this.time, this, new Map());
+  }
+
+  get shortfalls(): Shortfall[] {
+    return [...(this.lacking?.values() ?? [])];
   }
 
   /** Takes over all that was booked in the fork. */
@@ -48,6 +62,7 @@ export class Book implements Opening {
     if (fork.opening !== this || fork.bookingsBeforeFork !== this.bookings.length) {
       throw new Error('The fork is not of this book as it is now');
     }
+    if (fork.lacking !== this.lacking) throw new Error('The fork has no limits');
     fork.requireWhole();
     for (const booking of fork.bookings) this.bookings.push(booking);
     for (const entry of fork.entries) this.entries.push(entry);
@@ -118,7 +133,11 @@ export class Book implements Opening {
     if (bucket !== 'system') {
       const holding = this.requireAccount(account).get(asset) ?? { account, asset, ...NOTHING };
       balanceAfter = holding[bucket] + units;
-      if (balanceAfter < 0n) {
+      if (balanceAfter < 0n && this.lacking) {
+        const name = `${account} ${bucket} ${asset}`;
+        if (-balanceAfter > (this.lacking.get(name)?.units ?? 0n))
+          this.lacking.set(name, { account, bucket, asset, units: -balanceAfter });
+      } else if (balanceAfter < 0n) {
         const held = describeMoney({ asset, units: holding[bucket] });
         const needed = describeMoney({ asset, units: -units });
         const detail = `"${account}" has ${held} ${bucket}, and ${needed} is needed.`;

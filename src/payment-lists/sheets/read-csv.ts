@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
-import { faultAt, refuseFile, refuseImport } from '../faults.js';
+import { faultAt, refuseFile, refuseImport, settledBy } from '../faults.js';
 import { type Cell, type Row, type Sheet, isBlank } from './sheet.js';
 
 const CONTROL_CHARACTER = /(?![\s\x80-\x9f])\p{Cc}/gu;
@@ -57,8 +57,13 @@ function bestDelimiter(text: string, judge: Judge): string {
 function decode(bytes: Buffer, given: string | undefined): string {
   const encoding = given?.replace(/-sig$/i, '') ?? encodingOf(bytes);
   if (!iconv.encodingExists(encoding)) {
-    const message = `cannot be read as "${given}"; name an encoding such as ?encoding=iso-8859-2`;
-    throw refuseFile({ message, option: 'encoding' });
+    throw refuseFile(
+      settledBy(
+        'encoding',
+        `cannot be read as "${given}"`,
+        'name an encoding such as ?encoding=iso-8859-2',
+      ),
+    );
   }
   const text = iconv.decode(bytes, encoding);
   // An export may have a stray control character, and a binary file is full of them.

@@ -1,4 +1,4 @@
-import type { Complaint } from '../faults.js';
+import { type Complaint, settledBy } from '../faults.js';
 import type { FieldName } from '../fields.js';
 import type { Cell } from '../sheets/sheet.js';
 
@@ -21,8 +21,11 @@ export function faultInCell(field: FieldName, cell: Cell): Complaint | undefined
   if (ERROR_VALUE.test(text)) return { message: `holds the error ${text}` };
   if (LINE_BREAK.test(cell.text)) return { message: 'has a line break; keep it on one line' };
   if (GARBLED.test(text)) {
-    const message = 'has a garbled character; save the file as UTF-8, or name its ?encoding=';
-    return { message, option: 'encoding' };
+    return settledBy(
+      'encoding',
+      'has a garbled character',
+      'save the file as UTF-8, or name its ?encoding=',
+    );
   }
   if (field === 'amount') {
     const wayOut = 'format the cell as a number, and enter the amount again';

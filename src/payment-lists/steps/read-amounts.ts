@@ -25,7 +25,7 @@ export function amountReader(
   given: DecimalMark | undefined,
 ): (cell: Cell | undefined) => Amount | Complaint {
   const convention = given
-    ? { mark: given, source: `?decimal=${given} says` }
+    ? { mark: given, source: 'the file is read with' }
     : conventionOf(entries);
 
   return (cell) => {
@@ -58,7 +58,11 @@ function settle(written: WrittenAmount, convention: Convention | undefined): Amo
   const { readings, currencyMarks, isNegative } = written;
   if (!convention && readings.point !== readings.comma) {
     const choices = `${readings.comma} with ?decimal=comma, and ${readings.point} with ?decimal=point`;
-    return { message: `is ambiguous: it is ${choices}`, option: 'decimal' };
+    return {
+      message: `is ambiguous: it is ${choices}`,
+      option: 'decimal',
+      cause: `could be ${readings.comma} or ${readings.point}`,
+    };
   }
   const decimal = readings[convention?.mark ?? 'point'];
   if (decimal !== undefined)

@@ -4,7 +4,7 @@ import type { Fault } from '../../platform/errors/refusal.js';
 import { buildDto } from '../../platform/validation/read-dto.js';
 import { compacted } from '../../platform/validation/rules.js';
 import { currenciesOf } from '../currency-marks.js';
-import type { Complaint } from '../faults.js';
+import { type Complaint, settledBy } from '../faults.js';
 import { type ByField, FIELDS, type FieldName, entriesOf, looksLikeIban } from '../fields.js';
 import type { Cell } from '../sheets/sheet.js';
 import type { Entry } from '../table/read-entries.js';
@@ -127,10 +127,7 @@ function withWayOut(
   { columns }: FileContext,
 ): Complaint {
   const text = cells[field]?.text.trim() ?? '';
-  const remap = (wayOut: string): Complaint => ({
-    message: `${message}; ${wayOut}`,
-    option: 'columns',
-  });
+  const remap = (wayOut: string): Complaint => settledBy('columns', message, wayOut);
 
   if ((field === 'purpose' || field === 'creditorReference') && !columns.remittance) {
     return remap(`if it is the text for the payee, add ?columns=remittance:${columns[field]}`);

@@ -1,5 +1,5 @@
 import { findAsset } from '../../money/assets.js';
-import { type Complaint, type ImportFault, faultAt, listOf } from '../faults.js';
+import { type Complaint, type ImportFault, faultAt, listOf, settledBy } from '../faults.js';
 import { type ByField, FIELDS, type FieldName, entriesOf } from '../fields.js';
 import type { ImportOptions } from '../import-options.js';
 import { type Row, type Sheet, isWithin, textAt } from '../sheets/sheet.js';
@@ -25,9 +25,14 @@ export function chooseColumns(layout: Layout): Choice {
   const named = options.columns ?? {};
   const columns: ByField<number> = {};
   const faults: ImportFault[] = [];
-  const complain = (field: FieldName, message: string, column?: number): void => {
+  const complain = (field: FieldName, cause: string, column?: number, wayOut?: string): void => {
     const place = { row: header.row.number, field, header: header.texts[column ?? -1] };
-    faults.push(faultAt(place, { message, option: 'columns' }));
+    faults.push(
+      faultAt(
+        place,
+        wayOut ? settledBy('columns', cause, wayOut) : { message: cause, option: 'columns', cause },
+      ),
+    );
   };
 
   for (const field of FIELDS) {
@@ -40,7 +45,7 @@ export function chooseColumns(layout: Layout): Choice {
     if (rivals.length > 0) {
       const others = listOf(rivals.map((rival) => header.texts[rival] ?? ''));
       const wayOut = `rename one, or choose with ?columns=${field}:HEADER`;
-      complain(field, `and ${others} could each be the ${field}; ${wayOut}`, column);
+      complain(field, `and ${others} could each be the ${field}`, column, wayOut);
     }
     columns[field] = column;
   }
@@ -50,12 +55,17 @@ export function chooseColumns(layout: Layout): Choice {
     if (named[field])
       complain(field, `is to be in "${named[field]}", but no column has that header`);
     else if (missing.includes(field)) {
-      complain(field, `has no column; add one, or name its header with ?columns=${field}:HEADER`);
+      complain(
+        field,
+        'has no column',
+        undefined,
+        `add one, or name its header with ?columns=${field}:HEADER`,
+      );
     }
   }
   if (!named.amount && isWithin(layout.sheet.hiddenColumns ?? [], (columns.amount ?? -1) + 1)) {
     const wayOut = 'show it, or name the column to pay with ?columns=amount:HEADER';
-    complain('amount', `is a hidden column; ${wayOut}`, columns.amount);
+    complain('amount', 'is a hidden column', columns.amount, wayOut);
   }
   const doubt = doubtAboutCurrency(columns, layout);
   if (doubt) faults.push(faultAt({ row: header.row.number, field: 'currency' }, doubt));
@@ -93,8 +103,11 @@ function doubtAboutCurrency(columns: ByField<number>, layout: Layout): Complaint
   const { header, body, options } = layout;
   if ('currency' in columns || options.columns?.currency) return undefined;
   if (!options.asset) {
-    const message = "has no column; add one, or give the file's currency as in ?asset=EUR";
-    return { message, option: 'asset' };
+    return settledBy(
+      'asset',
+      'has no column',
+      "add one, or give the file's currency as in ?asset=EUR",
+    );
   }
   if (options.columns?.currency === '') return undefined;
 
@@ -107,6 +120,9 @@ function doubtAboutCurrency(columns: ByField<number>, layout: Layout): Complaint
   });
   if (suspect === undefined) return undefined;
   const wayOut = `use it with ?columns=currency:${suspect}, or rule it out with ?columns=currency:`;
-  const message = `may be in "${suspect}", which has other currencies than ${options.asset}; ${wayOut}`;
-  return { message, option: 'columns' };
+  return settledBy(
+    'columns',
+    `may be in "${suspect}", which has other currencies than ${options.asset}`,
+    wayOut,
+  );
 }

@@ -1,5 +1,5 @@
 import { normalised } from '../../platform/validation/normalised.js';
-import { listOf, refuseFile } from '../faults.js';
+import { listOf, refuseFile, settledBy } from '../faults.js';
 import type { ImportOptions } from '../import-options.js';
 import type { Sheet } from '../sheets/sheet.js';
 import { findHeader, isComplete, scoreOf } from './find-header.js';
@@ -32,6 +32,7 @@ function sheetNamed(name: string, sheets: Sheet[]): Sheet {
 
 function askForSheet(cause: string, choices: Sheet[]): Error {
   const sheets = choices.slice(0, 100).map(({ name = '' }) => name.slice(0, 100));
-  const message = `${cause}; choose with ?sheet= from ${listOf(sheets)}`;
-  return refuseFile({ message, option: 'sheet' }, { sheets });
+  return refuseFile(settledBy('sheet', cause, `choose with ?sheet= from ${listOf(sheets)}`), {
+    sheets,
+  });
 }

@@ -3,10 +3,16 @@ import { FileWriter } from '../../banking/files/file-writer.js';
 import { lockFileOfPayment } from '../../banking/files/lock-files.js';
 import type { Author } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
+import { ReasonDto } from '../../history/reason.dto.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
+import { VersionField, changedMeanwhile, isStale } from '../../platform/http/version.js';
 import { isWithBank } from '../payment-states.js';
-import { PaymentView, viewPayment } from '../payments.views.js';
+import { type PaymentView, versionOfPayment, viewPayment } from '../payments.views.js';
+
+export class CancelDto extends ReasonDto {
+  @VersionField('the payment') version?: string;
+}
 
 /** Refunds a queued payment, and takes it out of its file. */
 @Injectable()
@@ -17,10 +23,13 @@ export class CancelPayment {
     tx: Transaction,
     author: Author,
     paymentId: string,
-    reason?: string,
+    { reason, version }: CancelDto,
   ): Promise<PaymentView> {
     const working = await lockFileOfPayment(tx, author.tenantId, paymentId);
-    const { status } = working.payment(paymentId);
+    const payment = working.payment(paymentId);
+    const { status } = payment;
+    if (status !== 'cancelled' && isStale(version, versionOfPayment(payment)))
+      throw changedMeanwhile('The payment');
     if (isWithBank(status)) {
       throw new Refusal(
         'too_late_to_cancel',

@@ -1,6 +1,5 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { ReasonDto } from '../../history/reason.dto.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
@@ -8,7 +7,7 @@ import { Operation } from '../../platform/http/operation.js';
 import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
 import { PaymentView } from '../payments.views.js';
-import { CancelPayment } from './cancel-payment.js';
+import { CancelDto, CancelPayment } from './cancel-payment.js';
 import { ResolveDto, ResolvePayment } from './resolve-payment.js';
 
 @ApiTags('Payments')
@@ -26,15 +25,15 @@ export class PaymentActionsController {
     summary: 'Cancel a queued payment',
     description: 'Refunds it and takes it out of its file. A file with none left is cancelled.',
     answer: PaymentView,
-    errors: ['too_late_to_cancel'],
+    errors: ['changed_meanwhile', 'too_late_to_cancel'],
   })
   cancel(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @PathParameter('paymentId', 'payment') id: string,
-    @ValidBody(ReasonDto, { required: false }) { reason }: ReasonDto,
+    @ValidBody(CancelDto, { required: false }) cancellation: CancelDto,
   ): Promise<PaymentView> {
-    return this.cancelling.cancel(tx, caller, id, reason);
+    return this.cancelling.cancel(tx, caller, id, cancellation);
   }
 
   @Post(':paymentId/resolve')
@@ -45,7 +44,13 @@ export class PaymentActionsController {
     description:
       'Clears `needsAttention`. An outcome also stops resends, and settling a refunded payment takes the refund back.',
     answer: PaymentView,
-    errors: ['send_in_progress', 'payment_not_submitted', 'payment_returned', 'insufficient_funds'],
+    errors: [
+      'changed_meanwhile',
+      'send_in_progress',
+      'payment_not_submitted',
+      'payment_returned',
+      'insufficient_funds',
+    ],
   })
   resolve(
     @Tx() tx: Transaction,

@@ -9,10 +9,12 @@ import type { Author } from '../../history/actor.js';
 import { oldAndNew, recordHistory } from '../../history/history-log.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
+import { VersionField, changedMeanwhile, isStale } from '../../platform/http/version.js';
 import { Field } from '../../platform/validation/field.js';
 import { oneOf, text } from '../../platform/validation/rules.js';
+import { ATTENTION_REASONS } from '../payment-states.js';
 import type { Payment } from '../payment.entity.js';
-import { type PaymentView, viewPayment } from '../payments.views.js';
+import { type PaymentView, versionOfPayment, viewPayment } from '../payments.views.js';
 
 const RESOLUTIONS = ['settled', 'rejected', 'unchanged'] as const;
 
@@ -20,6 +22,7 @@ export class ResolveDto {
   @Field(oneOf(RESOLUTIONS), { description: '`unchanged` only clears the flag.' })
   status!: (typeof RESOLUTIONS)[number];
   @Field(text(1000), { example: 'Confirmed by the bank, case 4711' }) note!: string;
+  @VersionField('the payment') version?: string;
 }
 
 /** Records the outcome that a person has had from the bank. */
@@ -31,12 +34,14 @@ export class ResolvePayment {
     tx: Transaction,
     author: Author,
     paymentId: string,
-    { status, note }: ResolveDto,
+    { status, note, version }: ResolveDto,
   ): Promise<PaymentView> {
     const { tenantId } = author;
     lockReconciliation(tx, tenantId);
     const payments = await lockPaymentsById(tx, tenantId, [paymentId]);
     const { file, payment: before } = payments.require(paymentId);
+    if (isStale(version, versionOfPayment(before)) && !isDoneAlready(before, status, version))
+      throw changedMeanwhile('The payment');
     if (status === 'unchanged') {
       const state = { status: before.status, returnedAmount: before.returnedAmount };
       payments.add(paymentId, {
@@ -49,7 +54,7 @@ export class ResolvePayment {
       const says = status === 'settled' ? 'confirmSettled' : 'confirmRejected';
       payments.add(paymentId, { source: 'person', says, state: { note } });
     }
-    await this.reconciler.follow(tx, tenantId, payments);
+    await this.reconciler.follow(tx, author, payments);
 
     const after = file.payment(paymentId);
     const changed = oldAndNew(resolvedState(before), resolvedState(after));
@@ -62,6 +67,22 @@ export class ResolvePayment {
     }
     return viewPayment(after);
   }
+}
+
+/** `unchanged` is meant for the status that was seen, so it is done only if nothing but the flag has changed. */
+function isDoneAlready(
+  payment: Payment,
+  asked: ResolveDto['status'],
+  seen: string | undefined,
+): boolean {
+  if (payment.attention !== null) return false;
+  if (asked === payment.status) return true;
+  const keepsStatus =
+    asked === 'unchanged' || (asked === 'rejected' && payment.status === 'cancelled');
+  return (
+    keepsStatus &&
+    ATTENTION_REASONS.some((attention) => versionOfPayment({ ...payment, attention }) === seen)
+  );
 }
 
 /** Refuses an outcome that the payment cannot have, and otherwise ends the sending of its file. */

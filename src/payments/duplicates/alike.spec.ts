@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { areAlike, digitsOf, wordsOf } from './alike.js';
+import { Texts, digitsOf } from './alike.js';
 
-const alike = (a: string, b: string) => areAlike(wordsOf(a), wordsOf(b));
+const alike = (a: string, b: string) => new Texts().areAlike(a, b);
 
 test.each([
   ['RE-1001', 're 1001'],

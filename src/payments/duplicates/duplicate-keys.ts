@@ -1,11 +1,11 @@
 import { rowSet } from '../../platform/database/row-set.js';
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import type { Instruction } from '../instruction.js';
+import { type Instruction, textOf } from '../instruction.js';
 import { accountKeyOf, keyOf } from '../lookups/lookup-keys.js';
-import { Payment } from '../payment.entity.js';
+import type { Payment } from '../payment.entity.js';
 import { digitsOf } from './alike.js';
-import { DuplicateKey } from './duplicate-key.entity.js';
+import type { DuplicateKey } from './duplicate-key.entity.js';
 
 /** Payments are stored under these, so a change needs a migration. */
 export interface DuplicateKeys {
@@ -24,10 +24,6 @@ const KEYS = rowSet<DuplicateKey>(1, {
 const INSERT = prepared(
   `INSERT INTO duplicate_keys (key, day, payment_id) SELECT * FROM ${KEYS.sql} AS k`,
 );
-
-export function textOf({ remittance, creditorReference }: Instruction): string {
-  return creditorReference ?? remittance ?? '';
-}
 
 export function duplicateKeysOf(accountKey: string, instruction: Instruction): DuplicateKeys {
   const { reference } = instruction;

@@ -1,9 +1,9 @@
 import type { Money } from '../../money/amounts.js';
 import { addTo } from '../../platform/group-by.js';
-import type { Instruction } from '../instruction.js';
+import { type Instruction, textOf } from '../instruction.js';
 import { accountKeyOf } from '../lookups/lookup-keys.js';
-import { areAlike, wordsOf } from './alike.js';
-import { type DuplicateKeys, duplicateKeysOf, textKeyOf, textOf } from './duplicate-keys.js';
+import { Texts } from './alike.js';
+import { type DuplicateKeys, duplicateKeysOf, textKeyOf } from './duplicate-keys.js';
 
 // The same sum with the same text is normal for these.
 const REGULAR_PURPOSES: (string | undefined)[] = ['SALA', 'PENS'];
@@ -30,7 +30,7 @@ export interface LivePayment {
 
 interface Earlier {
   named: { paymentId: string } | { repeatsStep: number };
-  words: string[];
+  text: string;
 }
 
 export function checkedStep(
@@ -63,24 +63,26 @@ export function keysSought({ byReference, textKeysSought }: CheckedStep): string
 /** At most one for each step, which names the newest payment that it repeats. `payments` are newest first, and `amounts` are by step. */
 export function findDuplicates(
   steps: CheckedStep[],
-  amounts: Money[],
+  amounts: (Money | undefined)[],
   payments: LivePayment[],
 ): Duplicate[] {
   const byReference = new Map<string | undefined, Earlier['named']>();
+  const texts = new Texts();
   const byText = new Map<string, Earlier[]>();
   for (const { key, paymentId, asset, amount, text } of payments) {
     if (!byReference.has(key)) byReference.set(key, { paymentId });
-    addTo(byText, `${key} ${asset} ${amount}`, { named: { paymentId }, words: wordsOf(text) });
+    addTo(byText, `${key} ${asset} ${amount}`, { named: { paymentId }, text });
   }
 
   return steps.flatMap((checked): Duplicate[] => {
     const { step, text, textKeysSought } = checked;
-    const [words, amount] = [wordsOf(text), `${amounts[step]?.asset} ${amounts[step]?.units}`];
+    const amount = `${amounts[step]?.asset} ${amounts[step]?.units}`;
     const repeated = [
       byReference.get(checked.byReference),
       ...textKeysSought.map(
         (key) =>
-          byText.get(`${key} ${amount}`)?.find((earlier) => areAlike(earlier.words, words))?.named,
+          byText.get(`${key} ${amount}`)?.find((earlier) => texts.areAlike(earlier.text, text))
+            ?.named,
       ),
     ].filter((named) => named !== undefined);
 
@@ -88,7 +90,7 @@ export function findDuplicates(
     if (checked.byReference && !byReference.has(checked.byReference))
       byReference.set(checked.byReference, named);
     if (checked.byText && amounts[step])
-      addTo(byText, `${checked.byText} ${amount}`, { named, words });
+      addTo(byText, `${checked.byText} ${amount}`, { named, text });
     const [newest] = repeated
       .filter((one) => 'paymentId' in one)
       .sort((one, other) => (one.paymentId < other.paymentId ? 1 : -1));

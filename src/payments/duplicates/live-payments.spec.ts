@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { checkedStep } from './find-duplicates.js';
-import { livePaymentsFor, lockPayees } from './live-payments.js';
+import { checkedAccounts, livePaymentsFor, lockPayees } from './live-payments.js';
 
 async function statementsFor(payments: number, remittance: string) {
   const sent: unknown[] = [];
@@ -16,7 +16,7 @@ async function statementsFor(payments: number, remittance: string) {
     }),
   );
   const plans = [{ planId: 'plan', executionDate: undefined, steps }];
-  lockPayees(tx, 'tenant', plans);
+  lockPayees(tx, 'tenant', checkedAccounts(plans));
   await livePaymentsFor(tx, 'tenant', plans);
   return sent.length;
 }

@@ -1,7 +1,8 @@
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { groupBy } from '../../platform/group-by.js';
-import { type CheckedStep, keysSought, type LivePayment } from './find-duplicates.js';
+import { PAYMENT_TEXT } from '../lookups/similar-payments.js';
+import { type CheckedStep, type LivePayment, keysSought } from './find-duplicates.js';
 
 const WITHIN_DAYS = 20;
 // Few enough for one plan to take them all, and enough that small plans seldom wait for each other.
@@ -24,7 +25,7 @@ const OLDEST_QUEUED =
 // A reference counts at any date. A date in the past becomes today, for the step and for a payment that is still queued.
 const LIVE = prepared<LivePayment & { planId: string }>(`
   SELECT s."planId", s.key, p.id AS "paymentId", p.asset, p.amount,
-         coalesce(p.instruction ->> 'creditorReference', p.instruction ->> 'remittance', '') AS text
+         ${PAYMENT_TEXT} AS text
   FROM json_to_recordset($2) AS s ("planId" uuid, key text, "isReference" boolean, "executionDate" date),
   LATERAL (SELECT greatest(s."executionDate", ${TODAY}) AS day) AS due,
   LATERAL (SELECT CASE WHEN "isReference" THEN '-infinity' ELSE due.day - ${WITHIN_DAYS} END AS first,
@@ -36,12 +37,15 @@ const LIVE = prepared<LivePayment & { planId: string }>(`
     AND (p.attention IS NOT NULL OR (p.status NOT IN ('cancelled', 'rejected') AND p.returned_amount < p.amount))
   ORDER BY p.id DESC`);
 
-/** Until the transaction ends, no other plan is checked against these payees. Lock ledger accounts first. */
-export function lockPayees(tx: Transaction, tenantId: string, plans: CheckedPlan[]): void {
+/** The accounts of the steps that may repeat an invoice. */
+export function checkedAccounts(plans: CheckedPlan[]): string[] {
   const steps = plans.flatMap((plan) => plan.steps).filter((step) => keysSought(step).length > 0);
-  const locks = new Set(
-    steps.map(({ accountKey }) => parseInt(accountKey.slice(0, 2), 16) % LOCKS_PER_TENANT),
-  );
+  return steps.map(({ accountKey }) => accountKey);
+}
+
+/** Until the transaction ends, no other plan is checked against the accounts or names with these keys. Lock ledger accounts first. */
+export function lockPayees(tx: Transaction, tenantId: string, keys: string[]): void {
+  const locks = new Set(keys.map((key) => parseInt(key.slice(0, 2), 16) % LOCKS_PER_TENANT));
   if (locks.size > 0)
     tx.send(LOCK, [[...locks].map((lock) => `payees ${lock} of ${tenantId}`).sort()]);
 }

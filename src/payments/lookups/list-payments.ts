@@ -1,13 +1,13 @@
 import { assetCode } from '../../money/money-rules.js';
 import { type Queryable, type SqlValue, statement } from '../../platform/database/statement.js';
-import { type Page, toPage, PageQuery } from '../../platform/http/paging.js';
+import { type Page, PageQuery, toPage } from '../../platform/http/paging.js';
 import { Field } from '../../platform/validation/field.js';
 import { instant, oneOf, text, uuid } from '../../platform/validation/rules.js';
 import { PAYMENT_COLUMNS } from '../payment-queries.js';
 import { PAYMENT_STATUSES, type PaymentStatus } from '../payment-states.js';
 import type { Payment } from '../payment.entity.js';
 import { type PaymentView, viewPayment } from '../payments.views.js';
-import { folded } from './lookup-keys.js';
+import { folded } from './folded.js';
 
 export class ListPaymentsQuery extends PageQuery {
   @Field(oneOf(PAYMENT_STATUSES), { optional: true }) status?: PaymentStatus;
@@ -21,6 +21,11 @@ export class ListPaymentsQuery extends PageQuery {
   @Field(assetCode, { optional: true }) asset?: string;
   @Field(uuid, { optional: true }) bankAccountId?: string;
   @Field(uuid, { optional: true }) fileId?: string;
+  @Field(oneOf(['false']), {
+    optional: true,
+    description: 'Leaves out the cancelled ones, which have left their files.',
+  })
+  cancelled?: 'false';
   @Field(instant, { optional: true, description: 'Executed at or after this.' }) from?: Date;
   @Field(instant, { optional: true, description: 'Executed before this.' }) to?: Date;
 }
@@ -36,7 +41,8 @@ const FILTERS = `
   AND ($9::uuid IS NULL OR p.file_id = $9
        AND p.plan_id = (SELECT plan_id FROM bank_files WHERE tenant_id = $1 AND id = $9))
   AND ($10::timestamptz IS NULL OR p.created_at >= $10)
-  AND ($11::timestamptz IS NULL OR p.created_at < $11)`;
+  AND ($11::timestamptz IS NULL OR p.created_at < $11)
+  AND ($12::boolean IS NULL OR p.status <> 'cancelled')`;
 
 const LIST = statement<Payment>(`
   SELECT ${PAYMENT_COLUMNS} FROM payments p
@@ -52,7 +58,7 @@ const LIST_UNTIL = statement<Payment>(`
 const SEARCH = statement<Payment>(`
   SELECT ${PAYMENT_COLUMNS}
   FROM payment_lookups l JOIN payments p ON (p.tenant_id, p.id) = (l.tenant_id, l.payment_id)
-  WHERE ${FILTERS} AND l.search_text LIKE ANY ($12)
+  WHERE ${FILTERS} AND l.search_text LIKE ANY ($13)
     AND ($3::uuid IS NULL OR l.payment_id < $3 AND p.id < $3)
   ORDER BY p.id DESC LIMIT $2`);
 
@@ -63,7 +69,18 @@ export async function listPayments(
 ): Promise<Page<PaymentView>> {
   const { cursor, status, planId, needsAttention, asset, bankAccountId, fileId, from, to, q } =
     query;
-  const filters = [cursor, status, planId, needsAttention, asset, bankAccountId, fileId, from, to];
+  const filters = [
+    cursor,
+    status,
+    planId,
+    needsAttention,
+    asset,
+    bankAccountId,
+    fileId,
+    from,
+    to,
+    query.cancelled,
+  ];
   const values: SqlValue[] = [tenantId, query.limit + 1, ...filters.map((value) => value ?? null)];
   const rows = await (q === undefined
     ? db.query(to ? LIST_UNTIL : LIST, values)

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
-import anyAscii from 'any-ascii';
 import { type Party, numberOf, partsOfBritishIban } from '../../parties/party.js';
 import { toBankId } from '../bank-ids.js';
-import type { Instruction } from '../instruction.js';
+import { digitsOf } from '../duplicates/alike.js';
+import { type Instruction, textOf } from '../instruction.js';
 import type { Payment } from '../payment.entity.js';
+import { folded } from './folded.js';
 import type { PaymentLookup } from './payment-lookup.entity.js';
+import { plainName } from './plain-name.js';
 
 // All of this is stored with each payment, so a change here needs a migration that rewrites it.
 
@@ -14,38 +16,26 @@ type Described = Pick<
   'tenantId' | 'id' | 'asset' | 'amount' | 'planReference' | 'instruction'
 >;
 
-// Printable ASCII with single spaces, as most text is.
-const IS_PLAIN = /^[!-~]+( [!-~]+)*$/;
-
-/** Lower case, single spaces and no accents. Scripts other than Latin keep their letters. */
-export function folded(text: string): string {
-  if (IS_PLAIN.test(text)) return text.toLowerCase();
-  return text
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .replace(/(?![A-Za-z])\p{Script=Latin}/gu, (letter) => anyAscii(letter))
-    .toLowerCase()
-    .replaceAll('ς', 'σ')
-    .replace(/\s+/g, ' ');
-}
-
-/** Equal for the same account, name or text of one tenant, however each was typed. */
+/** Equal for the same account, name, or digits of the text, of one tenant, however each was typed. */
 export function payeeKeys(tenantId: string, instruction: Instruction): PayeeKeys {
-  const { beneficiary, remittance = '', creditorReference } = instruction;
-  // So that "Mueller" is "Müller" too.
-  const name = unspaced(beneficiary.name).replace(/([aou])e/g, '$1');
+  const { beneficiary } = instruction;
   return {
     accountKey: accountKeyOf(tenantId, beneficiary),
-    nameKey: keyOf(tenantId, name),
-    textKey: keyOf(tenantId, unspaced(creditorReference ?? remittance)),
+    nameKey: keyOf(tenantId, plainName(beneficiary.name)),
+    textKey: keyOf(tenantId, digitsOf(textOf(instruction))),
   };
+}
+
+/** Equal for payments of one amount to one account, whose texts have the same digits. `amount` starts with its currency. */
+export function likenessKey(accountKey: string, amount: string, instruction: Instruction): string {
+  return keyOf(accountKey, ` ${amount} ${digitsOf(textOf(instruction))}`);
 }
 
 export function accountKeyOf(tenantId: string, beneficiary: Party): string {
   return keyOf(tenantId, accountOf(beneficiary));
 }
 
-export function lookupOf(payment: Described): PaymentLookup {
+export function lookupOf(payment: Described): Omit<PaymentLookup, 'isLive'> {
   const { tenantId, id, asset, amount, planReference, instruction } = payment;
   const { beneficiary, remittance, creditorReference, reference } = instruction;
   const texts = [
@@ -75,10 +65,6 @@ function accountOf(party: Party): string {
   if (british) return `${british.sortCode} ${british.accountNumber}`;
   const bank = party.sortCode ?? party.routingNumber ?? party.BIC?.slice(0, 8);
   return party.IBAN ?? `${bank} ${numberOf(party).replace(/[./-]/g, '')}`;
-}
-
-function unspaced(text: string): string {
-  return folded(text).replaceAll(' ', '');
 }
 
 /** Sixteen bytes, which keeps the indexes small whatever the text. */

@@ -3,10 +3,22 @@ import { UnitsColumn, primaryKey } from '../../platform/database/columns.js';
 
 const KeyColumn = primaryKey('payment_lookups_pkey');
 
-/** What a payment is found by. It is a table apart, so that a change of status touches none of these indexes. */
+const LIVE = { where: 'is_live' };
+
+/** What a payment is found by. It is a table apart, so that most changes of status touch none of these indexes. */
 @Entity('payment_lookups')
-@Index('payment_lookups_by_account', ['accountKey', 'asset', 'amount', 'textKey', 'paymentId'])
-@Index('payment_lookups_by_name', ['nameKey', 'paymentId'])
+@Index(
+  'payment_lookups_by_account',
+  ['accountKey', 'asset', 'amount', 'textKey', 'paymentId'],
+  LIVE,
+)
+@Index(
+  'payment_lookups_by_name_and_amount',
+  ['nameKey', 'asset', 'amount', 'textKey', 'paymentId'],
+  LIVE,
+)
+@Index('payment_lookups_by_name_and_account', ['nameKey', 'accountKey'], LIVE)
+@Index('payment_lookups_by_name', ['nameKey', 'paymentId'], LIVE)
 // A trigram index, which TypeORM cannot describe.
 @Index('payment_lookups_by_text', { synchronize: false })
 export class PaymentLookup {
@@ -18,4 +30,5 @@ export class PaymentLookup {
   @Column('uuid') nameKey!: string;
   @Column('uuid') textKey!: string;
   @Column('text') searchText!: string;
+  @Column('boolean', { default: true }) isLive!: boolean;
 }

@@ -13,9 +13,16 @@ import {
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
-import { compacted, oneOf, stringRule, text } from '../../platform/validation/rules.js';
+import {
+  compacted,
+  oneOf,
+  stringRule,
+  text,
+  wholeNumber,
+} from '../../platform/validation/rules.js';
 import { type StepAmount, stepAmountOf } from './step-amount.js';
 
+const MAX_SPREADSHEET_ROW = 10_000_000;
 const QR_BILL_CURRENCIES = ['CHF', 'EUR'];
 
 const chargeBearer = stringRule(
@@ -64,6 +71,12 @@ export class PayStep implements Dto {
       "Who pays the banks' charges: both (`SHAR`), the payer (`DEBT`) or the payee (`CRED`).",
   })
   chargeBearer?: ChargeBearer;
+
+  @Field(wholeNumber(1, MAX_SPREADSHEET_ROW), {
+    optional: true,
+    description: 'Its row in a spreadsheet, for people to find it by.',
+  })
+  row?: number;
 
   faultsBetweenFields(): Fault[] {
     const faults = faultsInQrBill(this);

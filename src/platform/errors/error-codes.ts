@@ -27,6 +27,7 @@ const CODES = {
   payment_not_submitted: { status: 409, title: 'The payment has not been submitted' },
   payment_returned: { status: 409, title: 'The payment has been returned' },
   send_in_progress: { status: 409, title: 'The bank file is being sent', retryable: true },
+  changed_meanwhile: { status: 409, title: 'It has changed since it was read' },
   already_matched: { status: 409, title: 'The item has already been matched' },
   item_dismissed: { status: 409, title: 'The item has been put aside' },
   bank_account_exists: { status: 409, title: 'The bank account already exists' },

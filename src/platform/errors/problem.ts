@@ -1,4 +1,9 @@
-import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import {
+  ApiProperty,
+  ApiPropertyOptional,
+  type ApiPropertyOptions,
+  getSchemaPath,
+} from '@nestjs/swagger';
 import { ERROR_CODES, type ErrorCode } from './error-codes.js';
 import type { Fault, Refusal } from './refusal.js';
 
@@ -16,12 +21,21 @@ class FieldFault implements Fault {
   column?: string | null;
   @ApiPropertyOptional({ description: 'The query parameter that would settle it.' })
   option?: string;
+  @ApiPropertyOptional({ description: 'With `option`, the message without how to write that.' })
+  cause?: string;
 }
 
 class RepeatedStep {
   @ApiProperty() step!: number;
   @ApiPropertyOptional({ description: 'The payment that it repeats.' }) paymentId?: string;
   @ApiPropertyOptional({ description: 'Or else the earlier step.' }) repeatsStep?: number;
+}
+
+const UNFUNDED = 'Of a simulation that lacks only funds.';
+
+/** By name, since the features that have these views lie above this folder. */
+function listOf(view: string, description: string): ApiPropertyOptions {
+  return { type: 'array', items: { $ref: getSchemaPath(view) }, description };
 }
 
 /** The body of every error (RFC 9457). */
@@ -36,7 +50,15 @@ export class Problem {
   @ApiPropertyOptional({ description: 'The index of the refused step.' }) step?: number;
   @ApiPropertyOptional({ description: 'The plan that holds the reference.' }) planId?: string;
   @ApiPropertyOptional({ description: 'The execution already made.' }) executionId?: string;
+  @ApiPropertyOptional({ description: 'The payment that does not fit.' }) paymentId?: string;
+  @ApiPropertyOptional({ description: 'The booking that does not fit.' }) bookingId?: string;
+  @ApiPropertyOptional({ description: 'The line that it is tied to.' }) lineId?: string;
   @ApiPropertyOptional({ type: [RepeatedStep] }) duplicates?: RepeatedStep[];
+  @ApiPropertyOptional(listOf('WarningView', 'Of any refused simulation.')) warnings?: object[];
+  @ApiPropertyOptional(listOf('ShortfallView', UNFUNDED)) shortfalls?: object[];
+  @ApiPropertyOptional(listOf('StepView', UNFUNDED)) steps?: object[];
+  @ApiPropertyOptional(listOf('BankAccountView', UNFUNDED)) bankAccounts?: object[];
+  @ApiPropertyOptional({ description: UNFUNDED }) version?: string;
   @ApiPropertyOptional({ type: [String], description: "A spreadsheet's headers." })
   headers?: string[];
   @ApiPropertyOptional({ type: [String], description: 'The sheets to choose from.' })

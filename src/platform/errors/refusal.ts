@@ -11,7 +11,16 @@ export interface RefusalFields {
   step?: number;
   planId?: string;
   executionId?: string;
+  paymentId?: string;
+  bookingId?: string;
+  lineId?: string;
   duplicates?: { step: number; paymentId?: string; repeatsStep?: number }[];
+  /** These are what a refused simulation still tells. */
+  warnings?: object[];
+  steps?: object[];
+  bankAccounts?: object[];
+  shortfalls?: object[];
+  version?: string;
 }
 
 /** A request that the service declines, for a cause that the caller can be told. */
@@ -23,6 +32,19 @@ export class Refusal extends Error {
     cause?: unknown,
   ) {
     super(detail, { cause });
+  }
+
+  with(fields: RefusalFields): Refusal {
+    return new Refusal(this.code, this.message, { ...this.fields, ...fields }, this.cause);
+  }
+}
+
+export function resultOrRefusal<Result>(attempt: () => Result): Result | Refusal {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
   }
 }
 

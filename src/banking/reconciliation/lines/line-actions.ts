@@ -9,9 +9,21 @@ import { Reconciler } from '../reconciler.js';
 import { lockReconciliation } from '../reconciliation-lock.js';
 import { bookLines, reverseBookings } from '../ties/book-lines.js';
 import { isBookedForLine, tiesOfLines, undoTies } from '../ties/ties.js';
-import { bankAccountOfLine, findLine, lockOpenLine, mismatch, requireKept } from './line-guards.js';
+import {
+  bankAccountOfLine,
+  findLine,
+  lockOpenLine,
+  mismatch,
+  requireAsSeen,
+  requireKept,
+} from './line-guards.js';
 import { viewLine } from './line-list.js';
-import type { BookLineDto, DismissLineDto, MatchLineDto } from './lines.dto.js';
+import {
+  type BookLineDto,
+  type DismissLineDto,
+  type MatchLineDto,
+  SeenLineDto,
+} from './lines.dto.js';
 import type { LineView } from './lines.views.js';
 import { matchBookings } from './match-bookings.js';
 import { matchPayments } from './match-payments.js';
@@ -25,10 +37,10 @@ export class LineActions {
     tx: Transaction,
     author: Author,
     id: string,
-    { account, note }: BookLineDto,
+    { account, note, version }: BookLineDto,
   ): Promise<LineView> {
     const { tenantId } = author;
-    const line = await lockOpenLine(tx, tenantId, id);
+    const line = await lockOpenLine(tx, tenantId, id, version);
     await requireKept(tx, tenantId, bankAccountOfLine(line), account);
     const [refusal] = await bookLines(tx, tenantId, [
       { line, account, units: BigInt(line.open), madeBy: 'book' },
@@ -43,12 +55,12 @@ export class LineActions {
     tx: Transaction,
     author: Author,
     id: string,
-    { paymentIds, bookingIds }: MatchLineDto,
+    { paymentIds, bookingIds, version }: MatchLineDto,
   ): Promise<LineView> {
     const { tenantId } = author;
-    const line = await lockOpenLine(tx, tenantId, id);
-    if (paymentIds) await matchPayments(tx, this.reconciler, tenantId, line, paymentIds);
-    if (bookingIds) await matchBookings(tx, this.reconciler, tenantId, line, bookingIds);
+    const line = await lockOpenLine(tx, tenantId, id, version);
+    if (paymentIds) await matchPayments(tx, this.reconciler, author, line, paymentIds);
+    if (bookingIds) await matchBookings(tx, this.reconciler, author, line, bookingIds);
     return recorded(tx, author, line, 'line.matched', { paymentIds, bookingIds });
   }
 
@@ -56,9 +68,9 @@ export class LineActions {
     tx: Transaction,
     author: Author,
     id: string,
-    { note }: DismissLineDto,
+    { note, version }: DismissLineDto,
   ): Promise<LineView> {
-    const line = await lockOpenLine(tx, author.tenantId, id);
+    const line = await lockOpenLine(tx, author.tenantId, id, version);
     if ((await tiesOfLines(tx, [id])).length > 0)
       throw mismatch('Bookings are tied to the line. Reopen it first.');
     dismissLine(tx, line, note);
@@ -66,7 +78,12 @@ export class LineActions {
   }
 
   /** Undoes all that explains the line, and takes back what a person has said of payments by it. */
-  async reopen(tx: Transaction, author: Author, id: string): Promise<LineView> {
+  async reopen(
+    tx: Transaction,
+    author: Author,
+    id: string,
+    { version }: SeenLineDto,
+  ): Promise<LineView> {
     const { tenantId } = author;
     lockReconciliation(tx, tenantId);
     const line = await findLine(tx, tenantId, id);
@@ -75,6 +92,7 @@ export class LineActions {
     payments.withdrawFromLines(new Set([id]), ({ source }) => source !== 'line');
     if (line.byHand && !line.dismissed && ties.length + payments.touched.size === 0)
       return viewLine(tx, tenantId, id);
+    await requireAsSeen(tx, tenantId, id, version);
 
     const booked = ties.filter(({ madeBy }) => madeBy === 'book');
     const tied = ties.filter((tie) => !isBookedForLine(tie));
@@ -91,7 +109,7 @@ export class LineActions {
     // A reversed second debit opens on both its lines.
     for (const { madeBy, paymentId } of ties)
       if (madeBy === 'reversal' && paymentId) payments.touched.add(paymentId);
-    await this.reconciler.follow(tx, tenantId, payments);
+    await this.reconciler.follow(tx, author, payments);
 
     const restored = payments.files.flatMap(({ changes }) => changes).map(({ after }) => after);
     recordHistory(

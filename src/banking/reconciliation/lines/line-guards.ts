@@ -1,11 +1,14 @@
 import type { Queryable } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import { Refusal, notFound } from '../../../platform/errors/refusal.js';
+import { Refusal, type RefusalFields, notFound } from '../../../platform/errors/refusal.js';
+import { changedMeanwhile } from '../../../platform/http/version.js';
 import { wasEverKept } from '../../accounts/kept-accounts.js';
 import { type Line, readLines } from '../../statements/lines/line-store.js';
 import { lockReconciliation } from '../reconciliation-lock.js';
+import { viewLine } from './line-list.js';
 
-export const mismatch = (detail: string): Refusal => new Refusal('item_mismatch', detail);
+export const mismatch = (detail: string, fields?: RefusalFields): Refusal =>
+  new Refusal('item_mismatch', detail, fields);
 
 export async function findLine(db: Queryable, tenantId: string, id: string): Promise<Line> {
   const [line] = await readLines(db, tenantId, [id]);
@@ -13,9 +16,25 @@ export async function findLine(db: Queryable, tenantId: string, id: string): Pro
   return line;
 }
 
+export async function requireAsSeen(
+  tx: Transaction,
+  tenantId: string,
+  id: string,
+  version: string | undefined,
+): Promise<void> {
+  if (version !== undefined && version !== (await viewLine(tx, tenantId, id)).version)
+    throw changedMeanwhile('The line');
+}
+
 /** Operators who race take turns here, so the second finds nothing open. */
-export async function lockOpenLine(tx: Transaction, tenantId: string, id: string): Promise<Line> {
+export async function lockOpenLine(
+  tx: Transaction,
+  tenantId: string,
+  id: string,
+  version: string | undefined,
+): Promise<Line> {
   lockReconciliation(tx, tenantId);
+  await requireAsSeen(tx, tenantId, id, version);
   const line = await findLine(tx, tenantId, id);
   if (line.open !== '0') return line;
   throw new Refusal(

@@ -7,6 +7,7 @@ import {
   toPage,
   withinPageSize,
 } from '../../../platform/http/paging.js';
+import { versionOf } from '../../../platform/http/version.js';
 import { LINE_COLUMNS, type Line } from '../../statements/lines/line-store.js';
 import type { LinesQuery } from './lines.dto.js';
 import type { LineView } from './lines.views.js';
@@ -133,5 +134,6 @@ function toView(line: Row): LineView {
     ruleId: line.ruleId,
     ruleText: line.ruleText,
     note: line.note,
+    version: versionOf([line.id, line.open, line.dismissed, line.fundings, line.paymentIds]),
   };
 }

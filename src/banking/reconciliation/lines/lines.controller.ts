@@ -7,12 +7,7 @@ import { Access } from '../../../platform/http/access.js';
 import { CSV_CONTENT, csvDownload, wantsCsv } from '../../../platform/http/csv.js';
 import { Operation } from '../../../platform/http/operation.js';
 import type { Page } from '../../../platform/http/paging.js';
-import {
-  EmptyBody,
-  PathParameter,
-  ValidBody,
-  ValidQuery,
-} from '../../../platform/http/parameters.js';
+import { PathParameter, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
 import { lowerCased } from '../../../platform/validation/rules.js';
 import { Tx } from '../../../platform/writes/write.js';
 import { listStatements } from '../../statements/statement-list.js';
@@ -22,7 +17,7 @@ import { assignStatement } from '../assign-statements.js';
 import { Reconciler } from '../reconciler.js';
 import { LineActions } from './line-actions.js';
 import { listLines } from './line-list.js';
-import { BookLineDto, DismissLineDto, LinesQuery, MatchLineDto } from './lines.dto.js';
+import { BookLineDto, DismissLineDto, LinesQuery, MatchLineDto, SeenLineDto } from './lines.dto.js';
 import { LineDetailsView, LineView } from './lines.views.js';
 import { viewLineDetails } from './view-line-details.js';
 
@@ -125,7 +120,7 @@ export class LinesController {
     description:
       'As a deposit or withdrawal of an account that is, or has been, kept at its bank account.',
     answer: LineView,
-    errors: ['line_not_open', 'item_mismatch', 'insufficient_funds'],
+    errors: ['changed_meanwhile', 'line_not_open', 'item_mismatch', 'insufficient_funds'],
   })
   book(
     @Tx() tx: Transaction,
@@ -142,7 +137,13 @@ export class LinesController {
     summary: 'Tie payments or bookings to a line',
     description: 'A debit settles the payments, and a credit returns one.',
     answer: LineView,
-    errors: ['line_not_open', 'item_mismatch', 'payment_not_submitted', 'insufficient_funds'],
+    errors: [
+      'changed_meanwhile',
+      'line_not_open',
+      'item_mismatch',
+      'payment_not_submitted',
+      'insufficient_funds',
+    ],
   })
   match(
     @Tx() tx: Transaction,
@@ -159,7 +160,7 @@ export class LinesController {
     summary: 'Dismiss a line that repeats another',
     description: 'It then counts nowhere. Nothing may be tied to it.',
     answer: LineView,
-    errors: ['line_not_open', 'item_mismatch'],
+    errors: ['changed_meanwhile', 'line_not_open', 'item_mismatch'],
   })
   dismiss(
     @Tx() tx: Transaction,
@@ -177,14 +178,14 @@ export class LinesController {
     description:
       'Undoes a dismissal and every tie, and reverses what was booked for it. Each payment that a person matched to it goes back to what it was.',
     answer: LineView,
-    errors: ['insufficient_funds'],
+    errors: ['changed_meanwhile', 'insufficient_funds'],
   })
   reopen(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @LineId() id: string,
-    @EmptyBody() _body: object,
+    @ValidBody(SeenLineDto, { required: false }) body: SeenLineDto,
   ): Promise<LineView> {
-    return this.actions.reopen(tx, caller, id);
+    return this.actions.reopen(tx, caller, id, body);
   }
 }

@@ -1,5 +1,6 @@
 import { accountName } from '../../../ledger/accounts/account-name.js';
 import type { Fault } from '../../../platform/errors/refusal.js';
+import { VersionField } from '../../../platform/http/version.js';
 import { type Dto, Field } from '../../../platform/validation/field.js';
 import {
   idList,
@@ -34,12 +35,16 @@ export class LinesQuery extends ByDayQuery {
   paymentId?: string;
 }
 
-export class BookLineDto {
+export class SeenLineDto {
+  @VersionField('the line') version?: string;
+}
+
+export class BookLineDto extends SeenLineDto {
   @Field(accountName, { example: 'main' }) account!: string;
   @Field(note, { optional: true }) note?: string;
 }
 
-export class MatchLineDto implements Dto {
+export class MatchLineDto extends SeenLineDto implements Dto {
   @Field(idList(1, MAX_PAYMENT_IDS), {
     optional: true,
     description: 'To settle; or for a credit, one to return.',
@@ -63,7 +68,7 @@ export class MatchLineDto implements Dto {
   }
 }
 
-export class DismissLineDto {
+export class DismissLineDto extends SeenLineDto {
   @Field(note, {
     description: 'Which line this one repeats.',
     example: 'Repeats the line of 2 March',

@@ -36,6 +36,8 @@ export class LineView {
   @ApiProperty({ ...NULLABLE_TEXT, description: "That rule's `text`, unless it has been deleted." })
   ruleText!: string | null;
   @ApiProperty(NULLABLE_TEXT) note!: string | null;
+  @ApiProperty({ description: 'Covers what is open, and what explains the rest.' })
+  version!: string;
 }
 
 /** A payment or a booking. An outstanding settlement or return has both ids, and either will do. */

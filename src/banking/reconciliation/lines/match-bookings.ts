@@ -1,3 +1,4 @@
+import type { Author } from '../../../history/actor.js';
 import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
 import { OPEN_ITEM_COLUMNS } from '../../../ledger/open-items/open-items.js';
 import { statement } from '../../../platform/database/statement.js';
@@ -31,10 +32,11 @@ const EXISTS = statement<object>('SELECT FROM bookings WHERE tenant_id = $1 AND 
 export async function matchBookings(
   tx: Transaction,
   reconciler: Reconciler,
-  tenantId: string,
+  author: Author,
   line: Line,
   bookingIds: string[],
 ): Promise<void> {
+  const { tenantId } = author;
   if (!bookingIds.every(isUuid)) throw notFound('booking');
   const bankAccountId = bankAccountOfLine(line);
   const kept = await keptNow(tx, tenantId, bankAccountId);
@@ -52,7 +54,7 @@ export async function matchBookings(
   );
   const ofPayments = items.filter(({ paymentId }) => paymentId !== null);
   if (line.kind === 'entry' && ofPayments.length > 0)
-    await reconciler.follow(tx, tenantId, await withEvidence(tx, tenantId, line, ofPayments));
+    await reconciler.follow(tx, author, await withEvidence(tx, tenantId, line, ofPayments));
 }
 
 /** The line is then these payments' own, just as if they had been matched to it. */
@@ -81,6 +83,7 @@ async function withEvidence(
 async function refusalOf(tx: Transaction, tenantId: string, bookingId: string): Promise<Refusal> {
   if ((await tx.query(EXISTS, [tenantId, bookingId])).length === 0) return notFound('booking');
   return mismatch(
-    `Booking ${bookingId} is not outstanding here: it is tied already, or of another currency or bank account.`,
+    'One of the bookings is not outstanding here: it is tied already, or of another currency or bank account.',
+    { bookingId },
   );
 }

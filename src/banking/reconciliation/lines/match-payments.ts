@@ -1,3 +1,4 @@
+import type { Author } from '../../../history/actor.js';
 import { describeMoney } from '../../../money/amounts.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
@@ -14,10 +15,11 @@ import { bankAccountOfLine, findLine, mismatch } from './line-guards.js';
 export async function matchPayments(
   tx: Transaction,
   reconciler: Reconciler,
-  tenantId: string,
+  author: Author,
   line: Line,
   paymentIds: string[],
 ): Promise<void> {
+  const { tenantId } = author;
   const bankAccountId = bankAccountOfLine(line);
   const payments = await lockPaymentsById(tx, tenantId, paymentIds);
   const chosen = paymentIds.map((id) => {
@@ -28,7 +30,9 @@ export async function matchPayments(
   });
   for (const payment of chosen) {
     if (payment.bankAccountId !== bankAccountId)
-      throw mismatch(`Payment ${payment.id} is of another currency or bank account.`);
+      throw mismatch('One of the payments is of another currency or bank account.', {
+        paymentId: payment.id,
+      });
     requireWithBank(payment);
   }
   for (const file of payments.files) file.stopOnWordOfPerson();
@@ -45,7 +49,7 @@ export async function matchPayments(
       BigInt(BigInt(line.open) < BigInt(amount) ? line.open : amount),
     );
   }
-  await reconciler.follow(tx, tenantId, payments);
+  await reconciler.follow(tx, author, payments);
   if ((await findLine(tx, tenantId, line.id)).open === line.open)
     throw mismatch('Other lines explain all that this payment can have returned.');
 }
@@ -78,7 +82,11 @@ async function requireRoom(tx: Transaction, line: Line, chosen: Payment[]): Prom
     chosen.map(({ id }) => id),
   );
   const tied = ties.find(({ kind }) => kind === 'settlement');
-  if (tied) throw mismatch(`Payment ${tied.paymentId} is tied to line ${tied.lineId} already.`);
+  if (tied)
+    throw mismatch('One of the payments is tied to a line already. Reopen that line first.', {
+      paymentId: tied.paymentId ?? undefined,
+      lineId: tied.lineId,
+    });
   const units = chosen.reduce((sum, { amount }) => sum + BigInt(amount), 0n);
   if (units <= -BigInt(line.open)) return;
   const [total, open] = [units, -BigInt(line.open)].map((sum) =>

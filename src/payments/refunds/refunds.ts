@@ -1,0 +1,65 @@
+import type { Actor, Author } from '../../history/actor.js';
+import { type Queryable, prepared } from '../../platform/database/statement.js';
+import type { Transaction } from '../../platform/database/transaction.js';
+import { groupBy } from '../../platform/group-by.js';
+import { accountKeyOf, likenessKey } from '../lookups/lookup-keys.js';
+import { PAYMENT_TEXT, mostCompared } from '../lookups/similar-payments.js';
+import type { PaymentChange } from '../transition.js';
+
+export interface RefundedPayment {
+  key: string;
+  id: string;
+  status: 'rejected' | 'returned';
+  text: string;
+  actor: Actor;
+}
+
+const NOTE = prepared(`
+  INSERT INTO refunds (tenant_id, actor, at, payment_id, key)
+  SELECT $1, $2, now(), r.* FROM json_to_recordset($3) AS r (id uuid, key uuid)
+  ON CONFLICT (tenant_id, payment_id) DO UPDATE SET actor = excluded.actor, at = excluded.at`);
+
+const RECENT = prepared<RefundedPayment>(`
+  SELECT s.key, r.* FROM json_to_recordset($2) AS s (key text, most int), LATERAL (
+    SELECT p.id, p.status, ${PAYMENT_TEXT} AS text, r.actor
+    FROM (SELECT * FROM refunds WHERE key = s.key::uuid AND at >= $3 ORDER BY at DESC OFFSET 0) AS r,
+      LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = r.payment_id OFFSET 0) AS p
+    WHERE p.status IN ('rejected', 'returned') LIMIT s.most) AS r`);
+
+export function noteRefunds(
+  tx: Transaction,
+  { tenantId, actor }: Author,
+  changes: PaymentChange[],
+): void {
+  const rows = changes
+    .filter(({ before, after }) =>
+      after.status === 'rejected'
+        ? before.status !== 'rejected'
+        : BigInt(after.returnedAmount) > BigInt(before.returnedAmount),
+    )
+    .map(({ after: { id, instruction, asset, amount } }) => ({
+      id,
+      key: likenessKey(
+        accountKeyOf(tenantId, instruction.beneficiary),
+        `${asset} ${amount}`,
+        instruction,
+      ),
+    }));
+  if (rows.length > 0) tx.send(NOTE, [tenantId, JSON.stringify(actor), JSON.stringify(rows)]);
+}
+
+/** By `likenessKey`, the payments that were refunded since then and still are, latest first. */
+export async function refundedSince(
+  db: Queryable,
+  tenantId: string,
+  keys: string[],
+  since: Date,
+): Promise<Map<string, RefundedPayment[]>> {
+  const asked = [...groupBy(keys, (key) => key)].map(([key, same]) => ({
+    key,
+    most: mostCompared(same.length),
+  }));
+  const rows =
+    asked.length > 0 ? await db.query(RECENT, [tenantId, JSON.stringify(asked), since]) : [];
+  return groupBy(rows, ({ key }) => key);
+}

@@ -1,0 +1,83 @@
+import { In } from 'typeorm';
+import { BankFile } from '../banking/files/bank-file.entity.js';
+import { payersOfFiles } from '../banking/files/file-versions.js';
+import { viewFile } from '../banking/files/files.views.js';
+import type { Caller } from '../identity/caller.js';
+import { formatTotals } from '../money/amounts.js';
+import { PAYMENT_COLUMNS } from '../payments/payment-queries.js';
+import type { Payment } from '../payments/payment.entity.js';
+import { viewPayment } from '../payments/payments.views.js';
+import { statement } from '../platform/database/statement.js';
+import type { Transaction } from '../platform/database/transaction.js';
+import { isOnHold } from '../platform/hold/hold.js';
+import { FIRST_FEW, RECENT_DAYS, type WaitingView, counted } from './waiting.views.js';
+
+type Counted<Row> = Row & { count: number };
+
+const NEEDING_ATTENTION = statement<Counted<Payment>>(`
+  SELECT ${PAYMENT_COLUMNS}, count(*) OVER ()::int FROM payments p
+  WHERE tenant_id = $1 AND attention IS NOT NULL ORDER BY id LIMIT ${FIRST_FEW}`);
+
+// A flagged one is in doubt, and must not be paid again yet.
+const CAME_BACK = statement<Counted<Payment>>(`
+  SELECT ${PAYMENT_COLUMNS}, count(*) OVER ()::int
+  FROM refunds r JOIN payments p ON (p.tenant_id, p.id) = ($1, r.payment_id)
+    JOIN plans ON (plans.tenant_id, plans.id) = ($1, p.plan_id)
+    JOIN payment_lookups l ON (l.tenant_id, l.payment_id) = ($1, p.id)
+  WHERE r.tenant_id = $1 AND r.at > now() - interval '${RECENT_DAYS} days' AND plans.created_by = $2
+    AND p.status IN ('rejected', 'returned') AND p.attention IS NULL AND NOT EXISTS (
+      SELECT FROM payment_lookups again WHERE again.is_live AND again.payment_id > p.id
+        AND (again.name_key, again.asset, again.amount, again.text_key) = (l.name_key, l.asset, l.amount, l.text_key))
+  ORDER BY r.at DESC, p.id LIMIT ${FIRST_FEW}`);
+
+const TO_RELEASE = statement<Counted<{ id: string }>>(`
+  SELECT id, count(*) OVER ()::int FROM bank_files
+  WHERE tenant_id = $1 AND status = 'queued' AND NOT is_held AND (connection IS NULL OR last_error IS NOT NULL)
+  ORDER BY execution_date, id LIMIT ${FIRST_FEW}`);
+
+const HELD = statement<Pick<BankFile, 'totals'>>(
+  'SELECT totals FROM bank_files WHERE tenant_id = $1 AND stopped_by IS NULL AND (is_held OR $2)',
+);
+
+const COUNTS = statement<Record<'openLines' | 'unmatchedItems' | 'unassignedStatements', number>>(`
+  SELECT (SELECT count(*)::int FROM statement_accounts a JOIN bank_lines ON statement_account_id = a.id
+          WHERE tenant_id = $1 AND open <> 0) AS "openLines",
+         (SELECT count(*)::int FROM unmatched_items
+          WHERE tenant_id = $1 AND matched_payment_id IS NULL AND NOT is_line AND dismissed_at IS NULL) AS "unmatchedItems",
+         (SELECT count(*)::int FROM statement_accounts a JOIN bank_statements ON statement_account_id = a.id
+          WHERE tenant_id = $1 AND bank_account_id IS NULL) AS "unassignedStatements"`);
+
+type AtBank = Omit<WaitingView, 'toApprove' | 'toExecute' | 'ownDrafts' | 'turnedDown'>;
+
+/** The payments, files and bank's messages that wait for a person. */
+export async function waitingAtBank(tx: Transaction, { tenantId, actor }: Caller): Promise<AtBank> {
+  const onHold = await isOnHold(tx);
+  const [inDoubt, cameBack, toRelease, held, [counts]] = await Promise.all([
+    tx.query(NEEDING_ATTENTION, [tenantId]),
+    tx.query(CAME_BACK, [tenantId, actor.id]),
+    onHold ? [] : tx.query(TO_RELEASE, [tenantId]),
+    tx.query(HELD, [tenantId, onHold]),
+    tx.query(COUNTS, [tenantId]),
+  ]);
+  const fileIds = toRelease.map(({ id }) => id);
+  const files = await tx.find(BankFile, {
+    where: { tenantId, id: In(fileIds) },
+    order: { executionDate: 'ASC', id: 'ASC' },
+  });
+  const payers = await payersOfFiles(tx, tenantId, fileIds);
+  const heldMoney = held.flatMap(({ totals }) =>
+    Object.entries(totals).map(([asset, units]) => ({ asset, units: BigInt(units) })),
+  );
+  return {
+    needingAttention: counted(inDoubt, viewPayment),
+    cameBack: counted(cameBack, viewPayment),
+    toRelease: {
+      count: toRelease[0]?.count ?? 0,
+      first: files.map((file) => viewFile(file, onHold, payers)),
+    },
+    held: { count: held.length, totals: formatTotals(heldMoney) },
+    openLines: { count: counts?.openLines ?? 0 },
+    unmatchedItems: { count: counts?.unmatchedItems ?? 0 },
+    unassignedStatements: { count: counts?.unassignedStatements ?? 0 },
+  };
+}

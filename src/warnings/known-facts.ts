@@ -1,0 +1,96 @@
+import { digitsOf } from '../payments/duplicates/alike.js';
+import { textOf } from '../payments/instruction.js';
+import { likenessKey, payeeKeys } from '../payments/lookups/lookup-keys.js';
+import { type PaidBefore, paidBefore } from '../payments/lookups/paid-before.js';
+import { similarPayments } from '../payments/lookups/similar-payments.js';
+import { type RefundedPayment, refundedSince } from '../payments/refunds/refunds.js';
+import { draftKeysOf, earlierDraftSteps } from '../plans/draft-steps.js';
+import type { StoredPlan } from '../plans/plans.service.js';
+import type { Queryable } from '../platform/database/statement.js';
+import type { PlannedPayment } from './planned-payment.js';
+
+const DAY_MS = 86_400_000;
+const PAYMENTS_WITHIN_DAYS = 14;
+// A text with a digit is likely an invoice's number, which is rarely paid twice on purpose.
+const NUMBERED_PAYMENTS_WITHIN_DAYS = 365;
+const DRAFTS_WITHIN_DAYS = 30;
+const REFUNDS_WITHIN_DAYS = 90;
+
+/** Something earlier with a step's amount, and the digits of its text. Whether their words are alike is yet to be seen. */
+export type Earlier = { id: string; text: string };
+
+/** What the tenant's records say that bears on one planned payment. Each list is newest first. */
+export interface KnownFacts extends PaidBefore {
+  /** The same for steps that pay one account one amount, with the same digits. */
+  likeness: string;
+  paymentsToAccount: Earlier[];
+  paymentsToName: Earlier[];
+  refunded: RefundedPayment[];
+  drafts: Earlier[];
+  draftWithReference: string | undefined;
+}
+
+/** One for each payment, in their order. It takes seven queries at most, in one round trip, however many there are. */
+export async function readKnownFacts(
+  db: Queryable,
+  { tenantId, id: planId, terms }: StoredPlan,
+  planned: PlannedPayment[],
+  now: Date,
+): Promise<KnownFacts[]> {
+  const daysAgo = (days: number): Date => new Date(now.getTime() - days * DAY_MS);
+  const sought = planned.map(({ instruction, units }) => {
+    const { asset } = instruction;
+    const keys = payeeKeys(tenantId, instruction);
+    const { byLikeness, byReference } = draftKeysOf(keys.accountKey, instruction, terms.steps);
+    const isNumbered = digitsOf(textOf(instruction)) !== '';
+    // No payment is of nothing, so an amount that is not known finds none.
+    const amount = String(units ?? 0n);
+    const likeness =
+      units === undefined
+        ? byLikeness
+        : likenessKey(keys.accountKey, `${asset} ${amount}`, instruction);
+    const since = daysAgo(isNumbered ? NUMBERED_PAYMENTS_WITHIN_DAYS : PAYMENTS_WITHIN_DAYS);
+    return {
+      ...keys,
+      asset,
+      amount,
+      since,
+      isNumbered,
+      likeness,
+      byReference,
+      draftKeys: [...new Set([likeness, byLikeness])],
+    };
+  });
+  const numbered = sought.filter(({ isNumbered }) => isNumbered);
+  const draftKeys = sought.flatMap((one) => one.draftKeys.concat(one.byReference ?? []));
+  const [paid, toAccounts, toNames, refunds, draftSteps] = await Promise.all([
+    paidBefore(db, tenantId, sought),
+    similarPayments(db, tenantId, 'accountKey', sought),
+    similarPayments(
+      db,
+      tenantId,
+      'nameKey',
+      numbered.map((one) => ({ ...one, since: undefined })),
+    ),
+    refundedSince(
+      db,
+      tenantId,
+      numbered.map(({ likeness }) => likeness),
+      daysAgo(REFUNDS_WITHIN_DAYS),
+    ),
+    earlierDraftSteps(db, draftKeys, { since: daysAgo(DRAFTS_WITHIN_DAYS), planId }),
+  ]);
+
+  const toNameOf = new Map(numbered.map((one, index) => [one, toNames[index]]));
+  return sought.map((one, index) => ({
+    ...(paid[index] as PaidBefore),
+    likeness: one.likeness,
+    paymentsToAccount: (toAccounts[index] ?? []).filter(({ createdAt }) => createdAt >= one.since),
+    paymentsToName: (toNameOf.get(one) ?? []).filter(
+      ({ accountKey }) => accountKey !== one.accountKey,
+    ),
+    refunded: (one.isNumbered && refunds.get(one.likeness)) || [],
+    drafts: one.draftKeys.flatMap((key) => draftSteps.get(key) ?? []),
+    draftWithReference: draftSteps.get(one.byReference ?? '')?.[0]?.id,
+  }));
+}
