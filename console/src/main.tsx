@@ -1,9 +1,4 @@
-import '@fontsource-variable/inter/wght.css';
-import '@mantine/core/styles.css';
-import '@mantine/notifications/styles.css';
-import './ui/base.css';
 import { MantineProvider } from '@mantine/core';
-import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { RouterProvider } from '@tanstack/react-router';
 import { StrictMode } from 'react';
@@ -12,6 +7,11 @@ import { queryClient } from './api/client';
 import { ignoreSecondClicks } from './forms/second-clicks';
 import { router } from './router';
 import { readableGreys, theme } from './theme';
+import { Toasts } from './ui/toasts';
+import '@fontsource-variable/inter/wght.css';
+import '@mantine/core/styles.css';
+import '@mantine/notifications/styles.css';
+import './ui/base.css';
 
 ignoreSecondClicks();
 
@@ -20,8 +20,7 @@ createRoot(document.getElementById('root') as HTMLElement).render(
     <MantineProvider theme={theme} cssVariablesResolver={readableGreys} forceColorScheme="light">
       <QueryClientProvider client={queryClient}>
         <RouterProvider router={router} />
-        {/* Beneath a dialog, whose buttons it would cover on a phone. */}
-        <Notifications position="bottom-right" autoClose={5000} limit={3} zIndex={190} />
+        <Toasts />
       </QueryClientProvider>
     </MantineProvider>
   </StrictMode>,

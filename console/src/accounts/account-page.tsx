@@ -5,15 +5,15 @@ import { api, useApi } from '../api/client';
 import { useBankAccounts } from '../api/lookups';
 import type { Account, Schemas } from '../api/types';
 import { endOfDay, formatDay, formatTime, instantsOf } from '../format/dates';
-import { shortId } from '../format/text';
+import { referenceInWords, shortId } from '../format/text';
 import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
 import { AS_CSV, DownloadButton } from '../ui/download';
 import { ChoiceFilter, DayFilters, Filters } from '../ui/lists/filters';
-import { Loaded } from '../ui/loaded';
-import { Page, Section } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail, Table } from '../ui/lists/table';
+import { Loaded } from '../ui/loaded';
+import { Page, Section } from '../ui/page';
 import { useSearch } from '../ui/use-search';
 import { BALANCE_COLUMNS, balancesOf } from './balances';
 import { FundingDialog } from './funding-dialog';
@@ -52,7 +52,7 @@ const ENTRY_COLUMNS: Column<Entry>[] = [
             </Link>
           </>
         )}
-        <Detail>{reference}</Detail>
+        <Detail>{referenceInWords(reference)}</Detail>
         <Detail narrowOnly>{formatTime(createdAt)}</Detail>
       </>
     ),

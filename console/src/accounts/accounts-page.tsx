@@ -2,16 +2,17 @@ import { Text } from '@mantine/core';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { api, useApi } from '../api/client';
+import { useApi } from '../api/client';
 import { useBankAccounts } from '../api/lookups';
 import type { Account } from '../api/types';
 import { ActionDialog } from '../forms/action-dialog';
 import { TextField } from '../forms/fields';
+import type { Sending } from '../forms/use-action-form';
 import { useMay } from '../session/session';
 import { Totals } from '../ui/amount';
-import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
+import { Page } from '../ui/page';
 import { useSearch } from '../ui/use-search';
 import { balancesOf } from './balances';
 import { holderOf } from './keeper';
@@ -67,8 +68,8 @@ export function AccountsPage(): ReactNode {
 }
 
 function NewAccount(): ReactNode {
-  async function send(body: { name: string }): Promise<string> {
-    await api.POST('/api/accounts', { body });
+  async function send(body: { name: string }, { write }: Sending<unknown>): Promise<string> {
+    await write.POST('/api/accounts', { body });
     return 'The account is open, and empty.';
   }
   return (

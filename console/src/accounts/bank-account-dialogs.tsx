@@ -1,9 +1,8 @@
 import { Checkbox, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api } from '../api/client';
 import { useAccounts } from '../api/lookups';
 import type { BankAccount } from '../api/types';
-import { bankAccountTitle } from '../format/text';
+import { addressInWords, bankAccountTitle } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import { AssetField, type FieldProps, Fields, TextField } from '../forms/fields';
 import {
@@ -15,14 +14,16 @@ import {
   readAddress,
   readParty,
 } from '../forms/party';
+import type { Subject } from '../forms/subject';
+import type { Sending } from '../forms/use-action-form';
 
 const BLANK = { ...BLANK_PARTY, asset: '', label: '', initiatorId: '', accounts: [] as string[] };
 const BLAME = { account_already_banked: 'accounts', unknown_account: 'accounts' };
 
 export function NewBankAccount(): ReactNode {
-  async function send(values: typeof BLANK): Promise<string> {
+  async function send(values: typeof BLANK, { write }: Sending<unknown>): Promise<string> {
     const { asset, label, initiatorId, accounts } = values;
-    await api.POST('/api/bank-accounts', {
+    await write.POST('/api/bank-accounts', {
       body: { ...readParty(values), asset, label, initiatorId, accounts },
     });
     return 'The bank account is added.';
@@ -64,16 +65,18 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
     initiatorId: bankAccount.initiatorId ?? '',
     address: { ...BLANK_ADDRESS, ...bankAccount.address },
   };
-  /** A field that was left alone is not sent, as somebody else may have changed it since. */
-  async function send(_values: unknown, edits: Partial<typeof initial>): Promise<string> {
+  async function send(
+    _values: unknown,
+    { write, edits, version }: Sending<typeof initial>,
+  ): Promise<string> {
     const given = { ...edits, address: edits.address && readAddress(edits.address) };
     // To the API an empty field is one that is left as it is.
     const clear = (['label', 'initiatorId', 'address'] as const).filter(
       (field) => field in edits && !given[field],
     );
-    await api.PATCH('/api/bank-accounts/{bankAccountId}', {
+    await write.PATCH('/api/bank-accounts/{bankAccountId}', {
       params: { path: { bankAccountId } },
-      body: { ...given, clear: clear.length > 0 ? clear : undefined },
+      body: { ...given, clear: clear.length > 0 ? clear : undefined, version },
     });
     return 'The bank account is changed.';
   }
@@ -85,6 +88,7 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
       confirm="Save changes"
       size="lg"
       initial={initial}
+      subject={subjectOf(bankAccount)}
       blame={BLAME}
       send={send}
     >
@@ -100,6 +104,22 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
       )}
     </ActionDialog>
   );
+}
+
+function subjectOf(bankAccount: BankAccount): Subject {
+  const { version, name, accounts, label, initiatorId, address, BIC, isDefault, connection } =
+    bankAccount;
+  const facts = {
+    "Holder's name": name,
+    'Pays for': accounts.join(', '),
+    Label: label ?? undefined,
+    'Customer id': initiatorId ?? undefined,
+    Address: addressInWords(address),
+    BIC: BIC ?? undefined,
+    Default: isDefault ? 'yes' : 'no',
+    Connection: connection ?? undefined,
+  };
+  return { version, facts };
 }
 
 function ChangeableFields({ form }: Pick<FieldProps, 'form'>): ReactNode {

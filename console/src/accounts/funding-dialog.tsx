@@ -1,11 +1,12 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, bodyOf } from '../api/client';
+import { bodyOf } from '../api/client';
 import type { Account } from '../api/types';
 import { formatMoney } from '../format/amounts';
 import { readAmount } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
 import { AmountField, AssetField, Fields, TextField } from '../forms/fields';
+import type { Sending } from '../forms/use-action-form';
 
 const KINDS = {
   deposit: {
@@ -31,9 +32,9 @@ export function FundingDialog({
   const { name } = account;
   const initial = { asset: Object.keys(account.balances)[0] ?? '', amount: '', reference: '' };
 
-  async function send(values: typeof initial): Promise<string> {
+  async function send(values: typeof initial, { write }: Sending<unknown>): Promise<string> {
     const body = { ...values, amount: readAmount(values.amount, 'amount') };
-    const booked = await bodyOf(api.POST(route, { params: { path: { name } }, body }));
+    const booked = await bodyOf(write.POST(route, { params: { path: { name } }, body }));
     return `Booked a ${kind} of ${formatMoney(booked)} on ${name}.`;
   }
   return (

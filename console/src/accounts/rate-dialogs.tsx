@@ -1,12 +1,15 @@
 import { Button, Group, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import { api, fileBody } from '../api/client';
+import { fileBody } from '../api/client';
 import { FieldFault } from '../api/errors';
 import type { Schemas } from '../api/types';
-import { asTyped, readAmount } from '../format/typed-amount';
+import { counted } from '../format/text';
+import { asTyped, readRate } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
 import { AmountField, AssetField, Fields, TextField } from '../forms/fields';
 import { FileDrop } from '../forms/file-drop';
+import type { Subject } from '../forms/subject';
+import type { Sending } from '../forms/use-action-form';
 
 const EFFECT = 'Later swaps and loans use these rates. What is already booked stays as it is.';
 const BLANK_ROW = { asset: '', rate: '' };
@@ -22,16 +25,19 @@ export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNod
     rows: rows.length > 0 ? rows : [BLANK_ROW],
   };
 
-  async function send({ base, spreadBps, rows: typed }: typeof initial): Promise<string> {
+  async function send(
+    { base, spreadBps, rows: typed }: typeof initial,
+    { write }: Sending<unknown>,
+  ): Promise<string> {
     const rates: Record<string, string> = {};
     for (const [index, { asset, rate }] of typed.entries()) {
       if (!asset || asset in rates)
         throw new FieldFault(`rows.${index}.asset`, 'must be chosen, and only once');
-      rates[asset] = readAmount(rate, `rows.${index}.rate`);
+      rates[asset] = readRate(rate, `rows.${index}.rate`);
     }
     if (!/^\d+$/.test(spreadBps.trim()))
       throw new FieldFault('spreadBps', 'must be a whole number');
-    await api.PUT('/api/rates', { body: { base, rates, spreadBps: Number(spreadBps) } });
+    await write.PUT('/api/rates', { body: { base, rates, spreadBps: Number(spreadBps) } });
     return 'The rates are replaced.';
   }
   function fieldAt(path: string, values: typeof initial): string {
@@ -46,6 +52,7 @@ export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNod
       title="Edit rates"
       confirm="Replace rates"
       initial={initial}
+      subject={current && subjectOf(current)}
       fieldAt={fieldAt}
       send={send}
     >
@@ -85,11 +92,16 @@ export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNod
   );
 }
 
+function subjectOf({ base, spreadBps, rates }: Schemas['Rates']): Subject {
+  const facts = { Base: base, Spread: counted(spreadBps, 'basis point'), ...rates };
+  return { version: JSON.stringify(facts), facts };
+}
+
 export function UploadRates(): ReactNode {
   const [file, setFile] = useState<File>();
-  async function send(): Promise<string> {
+  async function send(_values: unknown, { write }: Sending<unknown>): Promise<string> {
     if (!file) throw new FieldFault('file', 'must be chosen');
-    await api.PUT('/api/rates', fileBody(file, 'application/xml'));
+    await write.PUT('/api/rates', fileBody(file, 'application/xml'));
     return 'The rates are replaced.';
   }
   return (

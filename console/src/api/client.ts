@@ -1,12 +1,14 @@
 import { QueryClient } from '@tanstack/react-query';
-import createClient from 'openapi-fetch';
+import createClient, { type Client, type Middleware } from 'openapi-fetch';
 import createQueryHooks from 'openapi-react-query';
 import { Refused, readProblem } from './errors';
-import { sendOnce } from './send-once';
 import type { Me, Routes } from './types';
 
 export const SESSION_QUERY = ['session'];
-const NEEDS_NO_KEY = /^\/auth\/|^\/api\/plans\/(import|[^/]+\/simulate)$/;
+
+/** These change nothing that a second request could double. */
+type Unkeyed =
+  '/auth/link' | '/auth/sign-out' | '/api/plans/import' | '/api/plans/{planId}/simulate';
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -19,15 +21,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** Every write gets a key here, so no page can forget one. A refusal is thrown. */
-export const api = createClient<Routes>({
-  fetch(request) {
-    const isWrite = request.method !== 'GET' && !NEEDS_NO_KEY.test(new URL(request.url).pathname);
-    return isWrite ? sendOnce(request) : fetch(request);
-  },
-});
-
-api.use({
+const THROW_REFUSALS: Middleware = {
   async onResponse({ response, schemaPath }) {
     if (response.ok) return;
     if (response.status === 401 && schemaPath.startsWith('/api/')) {
@@ -39,9 +33,26 @@ api.use({
     }
     throw problem ? new Refused(problem) : new Error(`The service answered ${response.status}.`);
   },
-});
+};
 
-export const { useQuery: useApi, queryOptions: apiQuery } = createQueryHooks(api);
+/** A refusal is thrown. */
+export function clientWith<Paths extends object>(
+  send: (request: Request) => Promise<Response>,
+): Client<Paths> {
+  const client = createClient<Paths>({ fetch: send });
+  client.use(THROW_REFUSALS);
+  return client;
+}
+
+const reader = clientWith<Routes>((request) => fetch(request));
+
+/** It cannot write. That takes an action's own client, so no page can send a write without a key. */
+export const api = {
+  GET: reader.GET,
+  POST: clientWith<Pick<Routes, Unkeyed>>((request) => fetch(request)).POST,
+};
+
+export const { useQuery: useApi, queryOptions: apiQuery } = createQueryHooks(reader);
 
 /** The body of an answer, which is there because a refusal would have been thrown. */
 export async function bodyOf<Body>(call: Promise<{ data?: Body }>): Promise<Body> {

@@ -42,17 +42,3 @@ export async function readProblem(response: Response): Promise<Problem | undefin
   const isProblem = response.headers.get('content-type')?.startsWith('application/problem+json');
   return isProblem ? ((await response.clone().json()) as Problem) : undefined;
 }
-
-// The API's own words for these are meant for programmers.
-const PLAIN_CAUSES: Partial<Record<Problem['error'], string>> = {
-  idempotency_key_reused:
-    'Your earlier attempt, with other values, did go through, so this one was not made. Check the result before you send this as a new one.',
-  duplicate_payment: 'The plan was not executed, since it may pay an invoice again.',
-  plan_already_executed: 'The plan had already been executed, so this changed nothing.',
-};
-
-export function causeOf(error: Error): string {
-  if (error instanceof Refused) return PLAIN_CAUSES[error.problem.error] ?? error.message;
-  // This is how fetch reports a network that is down.
-  return error instanceof TypeError ? 'The service could not be reached.' : error.message;
-}

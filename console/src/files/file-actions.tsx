@@ -1,15 +1,19 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
-import { useBankAccount } from '../api/lookups';
 import type { BankFile } from '../api/types';
 import { formatTotals, moneyIn } from '../format/amounts';
 import { formatDay, formatTime } from '../format/dates';
-import { bankAccountTitle, counted } from '../format/text';
+import { counted } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
+import type { Subject } from '../forms/subject';
+import type { Sending } from '../forms/use-action-form';
 import { useMay } from '../session/session';
 import { saveFile } from '../ui/download';
 import { Notice } from '../ui/notice';
+import { statusOfFile } from './file-words';
+import { RefundedPayments, useRefundedIn } from './refunded-payments';
+import { type Payer, usePayerOf } from './use-payer';
 
 export function FileActions({ file }: { file: BankFile }): ReactNode {
   if (!useMay('release') || file.status === 'cancelled') return null;
@@ -23,6 +27,7 @@ export function FileActions({ file }: { file: BankFile }): ReactNode {
 /** The one way in which a page can have a bank pay twice, so it is not a single click. */
 function DownloadAgain({ file }: { file: BankFile }): ReactNode {
   const { fileId, messageId, submittedAt } = file;
+  const refunded = useRefundedIn(file, `download-${fileId}`);
 
   async function send(): Promise<string> {
     const params = { path: { fileId } };
@@ -37,26 +42,45 @@ function DownloadAgain({ file }: { file: BankFile }): ReactNode {
       label="Download"
       title="Download a copy of this file"
       confirm="Download copy"
+      isBlocked={!refunded.data}
       initial={{}}
       send={send}
     >
       {() => (
-        <Notice tone="warning" title="The bank may have this file already">
-          It was sent or released{submittedAt && ` on ${formatTime(submittedAt)}`}. Uploading it a
-          second time could pay {formatTotals(moneyIn(file.totals))} twice, so look for {messageId}{' '}
-          in the bank's portal first.
-        </Notice>
+        <>
+          <Notice tone="warning" title="The bank may have this file already">
+            It was sent or released{submittedAt && ` on ${formatTime(submittedAt)}`}. Uploading it a
+            second time could pay {formatTotals(moneyIn(file.totals))} twice, so look for{' '}
+            {messageId} in the bank's portal first.
+          </Notice>
+          <RefundedPayments query={refunded} />
+        </>
       )}
     </ActionDialog>
   );
 }
 
+function subjectOf(file: BankFile, { title, details }: Payer): Subject {
+  const facts = {
+    Status: statusOfFile(file).label,
+    Payments: String(file.count),
+    Total: formatTotals(moneyIn(file.totals)),
+    'Paid from': title,
+    "Payer's details": details,
+  };
+  return { version: file.version, facts };
+}
+
 function Release({ file }: { file: BankFile }): ReactNode {
   const { fileId, messageId, connection, held } = file;
-  const payer = useBankAccount(file.bankAccountId);
-  async function send(): Promise<string> {
+  const payer = usePayerOf(file);
+  const refunded = useRefundedIn(file, `release-${fileId}`);
+  async function send(_values: unknown, { write, version }: Sending<unknown>): Promise<string> {
     const { xml } = await bodyOf(
-      api.POST('/api/bank/files/{fileId}/release', { params: { path: { fileId } } }),
+      write.POST('/api/bank/files/{fileId}/release', {
+        params: { path: { fileId } },
+        body: { version },
+      }),
     );
     saveFile(`${messageId}.xml`, new Blob([xml], { type: 'application/xml' }));
     return "Released. Upload the file to your bank's portal, once.";
@@ -68,6 +92,8 @@ function Release({ file }: { file: BankFile }): ReactNode {
       title={held ? 'Release this held file' : 'Release this file to the bank'}
       confirm="Release and download"
       initial={{}}
+      subject={payer && subjectOf(file, payer)}
+      isBlocked={!payer || (file.status === 'submitted' && !refunded.data)}
       send={send}
     >
       {() => (
@@ -75,9 +101,8 @@ function Release({ file }: { file: BankFile }): ReactNode {
           <Text size="sm">
             It holds {counted(file.count, 'payment')} of{' '}
             <strong>{formatTotals(moneyIn(file.totals))}</strong>, to be paid on{' '}
-            {formatDay(file.executionDate)} from{' '}
-            {payer ? bankAccountTitle(payer) : 'the default bank accounts'}. From now on they cannot
-            be cancelled here, and the bank pays them when you upload the file to its portal.
+            {formatDay(file.executionDate)} from {payer?.title ?? '…'}. From now on they cannot be
+            cancelled here, and the bank pays them when you upload the file to its portal.
           </Text>
           {held && (
             <Notice tone="bad" title="The bank may have this file already">
@@ -86,6 +111,7 @@ function Release({ file }: { file: BankFile }): ReactNode {
               portal first.
             </Notice>
           )}
+          {file.status === 'submitted' && <RefundedPayments query={refunded} />}
           {connection && !held && (
             <Notice tone="warning">
               The connection {connection} would send this file by itself. If you release it, it

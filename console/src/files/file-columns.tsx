@@ -1,27 +1,18 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useBankAccount } from '../api/lookups';
 import type { BankFile } from '../api/types';
 import { formatTotals, moneyIn } from '../format/amounts';
 import { formatDay } from '../format/dates';
-import { bankAccountTitle, counted } from '../format/text';
+import { counted } from '../format/text';
 import { Totals } from '../ui/amount';
-import { Status, type StatusWords } from '../ui/status';
 import { type Column, Detail } from '../ui/lists/table';
+import { Status } from '../ui/status';
 import { FileActions } from './file-actions';
-
-export const FILE_STATUSES: Record<BankFile['status'], StatusWords> = {
-  queued: { label: 'Queued', tone: 'busy' },
-  submitted: { label: 'Sent or released' },
-  cancelled: { label: 'Cancelled' },
-};
-
-function statusOf({ held, status }: BankFile): StatusWords {
-  return held ? { label: 'Held', tone: 'warning' } : FILE_STATUSES[status];
-}
+import { statusOfFile } from './file-words';
+import { usePayerOf } from './use-payer';
 
 function FileName({ file }: { file: BankFile }): ReactNode {
-  const payer = useBankAccount(file.bankAccountId);
+  const payer = usePayerOf(file);
   const route = !file.held && file.connection && ` · by connection ${file.connection}`;
   return (
     <>
@@ -29,7 +20,7 @@ function FileName({ file }: { file: BankFile }): ReactNode {
         {counted(file.count, 'payment')} on {formatDay(file.executionDate)}
       </Link>
       <Detail>
-        {payer ? bankAccountTitle(payer) : 'Default bank accounts'}
+        {payer && payer.title}
         {route}
       </Detail>
       {file.held && (
@@ -45,7 +36,7 @@ function FileName({ file }: { file: BankFile }): ReactNode {
       )}
       <Detail narrowOnly>
         {' '}
-        <Status {...statusOf(file)} /> {formatTotals(moneyIn(file.totals))}
+        <Status {...statusOfFile(file)} /> {formatTotals(moneyIn(file.totals))}
       </Detail>
     </>
   );
@@ -57,7 +48,7 @@ export const FILE_COLUMNS: Column<BankFile>[] = [
     header: 'Status',
     kind: 'snug',
     wideOnly: true,
-    cell: (file) => <Status {...statusOf(file)} />,
+    cell: (file) => <Status {...statusOfFile(file)} />,
   },
   {
     header: 'Total',

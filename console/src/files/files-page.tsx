@@ -5,14 +5,15 @@ import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankFile } from '../api/types';
 import { ChoiceFilter, Filters } from '../ui/lists/filters';
-import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
-import { statusChoices } from '../ui/status';
 import { type Column, Detail } from '../ui/lists/table';
+import { Page } from '../ui/page';
+import { statusChoices } from '../ui/status';
 import { choiceIn, useSearch } from '../ui/use-search';
 import { ViewTabs } from '../ui/view-tabs';
 import { CONNECTION_COLUMNS } from './connections';
-import { FILE_COLUMNS, FILE_STATUSES } from './file-columns';
+import { FILE_COLUMNS } from './file-columns';
+import { FILE_STATUSES } from './file-words';
 import { HeldFilesNotice } from './held-files-notice';
 
 const COLUMNS: Column<BankFile>[] = FILE_COLUMNS.toSpliced(1, 0, {

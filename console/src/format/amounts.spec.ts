@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatAmount, negated, sum, totalsByAsset } from './amounts.ts';
-import { readAmount } from './typed-amount.ts';
+import { readAmount, readRate } from './typed-amount.ts';
 
 test.each([
   ['999999999999999999.99', 'en-GB', '999,999,999,999,999,999.99'],
@@ -31,8 +31,8 @@ test.each([
   ['1.234,56', 'en-GB', '1234.56'],
   [' 1\u202f234,5 ', 'fr-FR', '1234.5'],
   ["1'234.56", 'de-CH', '1234.56'],
-  ['1,234', 'de-DE', '1.234'],
-  ['1.234', 'en-GB', '1.234'],
+  ['1,2340', 'de-DE', '1.2340'],
+  ['1234.567', 'en-GB', '1234.567'],
   ['1,234,567', 'en-GB', '1234567'],
   ['10,5', 'en-GB', '10.5'],
   ['0.125', 'de-DE', '0.125'],
@@ -42,14 +42,24 @@ test.each([
 });
 
 test.each([
-  ['1,000', 'en-GB', 'could mean two things: write 1000 or 1.000'],
-  ['1.000', 'de-DE', 'could mean two things: write 1000 or 1,000'],
+  ['1,000', 'en-GB', 'could mean two things: write 1000 or 1.00'],
+  ['12.500', 'en-GB', 'could mean two things: write 12500 or 12.50'],
+  ['1,234', 'de-DE', 'could mean two things: write 1234 or 1,2340'],
+  ['1.000', 'de-DE', 'could mean two things: write 1000 or 1,00'],
   ['1,2,3', 'en-GB', 'must be a number such as 1250.50'],
   ['12 34', 'de-DE', 'must be a number such as 1250,50'],
   ['-5', 'en-GB', 'must be a number'],
   ['1e3', 'en-GB', 'must be a number'],
 ])('%j typed in %s is refused', (typed, locale, message) => {
   expect(() => readAmount(typed, 'amount', locale)).toThrow(message);
+});
+
+test("a rate may have three decimals after the reader's own mark", () => {
+  expect([readRate('1.085', 'rate', 'en-GB'), readRate('1,085', 'rate', 'de-DE')]).toEqual([
+    '1.085',
+    '1.085',
+  ]);
+  expect(() => readRate('1.085', 'rate', 'de-DE')).toThrow('could mean two things');
 });
 
 test('an amount that is shown can be typed back', () => {

@@ -13,6 +13,13 @@ export function formatDay(day: string): string {
   return DAY.format(new Date(day));
 }
 
+export function formatWholeDay(day: string): string {
+  return new Date(day).toLocaleDateString(navigator.language, {
+    dateStyle: 'full',
+    timeZone: 'UTC',
+  });
+}
+
 interface Span {
   from?: string;
   to?: string;

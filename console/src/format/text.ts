@@ -43,3 +43,21 @@ export function bankAccountTitle(account: BankAccount): string {
   const ending = (account.IBAN ?? account.accountNumber ?? '').slice(-4);
   return `${account.label ?? account.name} · ${account.asset} …${ending}`;
 }
+
+export function addressInWords(
+  address?: Partial<Record<'street' | 'postCode' | 'town' | 'country', string>> | null,
+): string {
+  const { street, postCode, town, country } = address ?? {};
+  return [street, postCode, town, country].filter(Boolean).join(', ');
+}
+
+/** What is booked for a statement line has that line's id as its reference. */
+export function referenceInWords(reference: string | null | undefined): string | undefined {
+  return reference?.replace(/^line\/[\da-f-]{36}\/\d+$/, 'From a statement line');
+}
+
+/** Such as "A, B, C and 4 more". */
+export function firstFewOf(names: string[], most = 3): string {
+  const others = names.length - most;
+  return names.slice(0, most).join(', ') + (others > 0 ? ` and ${others} more` : '');
+}

@@ -9,23 +9,32 @@ export function decimalMarkOf(locale: string = navigator.language): string {
 }
 
 /**
- * Turns an amount as a person types it into the API's form. `1,234` has two readings: it is a
- * decimal where the comma is the reader's decimal mark, and is refused elsewhere, never guessed.
+ * Turns an amount as a person types it into the API's form. `12.500` has two readings, a thousand
+ * times apart, and people type both whatever their browser's language. So it is never guessed.
  */
 export function readAmount(typed: string, path: string, locale?: string): string {
   const text = typed.trim().replace(/\s+/g, ' ');
   if (text === '') return '';
-  const [point, comma] = [reading(text, WITH_DECIMAL_POINT), reading(text, WITH_DECIMAL_COMMA)];
   const mark = decimalMarkOf(locale);
-
-  if (point !== undefined && comma !== undefined && point !== comma) {
-    if (text.includes(mark)) return mark === '.' ? point : comma;
-    const [whole, decimal] = [text.replace(/[.,]/, ''), text.replace(/[.,]/, mark)];
-    throw new FieldFault(path, `could mean two things: write ${whole} or ${decimal}`);
+  if (isAmbiguous(text)) {
+    const decimal = text.replace(/[.,]/, mark);
+    const choices = `${text.replace(/[.,]/, '')} or ${decimal.endsWith('0') ? decimal.slice(0, -1) : `${decimal}0`}`;
+    throw new FieldFault(path, `could mean two things: write ${choices}`);
   }
-  const amount = point ?? comma;
+  const amount = reading(text, WITH_DECIMAL_POINT) ?? reading(text, WITH_DECIMAL_COMMA);
   if (amount === undefined) throw new FieldFault(path, `must be a number such as 1250${mark}50`);
   return amount;
+}
+
+/** Three decimals are usual in a rate, so there the reader's own decimal mark is taken as one. */
+export function readRate(typed: string, path: string, locale?: string): string {
+  const text = typed.trim();
+  const isDecimal = isAmbiguous(text) && text.includes(decimalMarkOf(locale));
+  return isDecimal ? text.replace(',', '.') : readAmount(text, path, locale);
+}
+
+function isAmbiguous(text: string): boolean {
+  return /^[1-9]\d{0,2}[.,]\d{3}$/.test(text);
 }
 
 function reading(text: string, pattern: RegExp): string | undefined {
@@ -37,5 +46,5 @@ function reading(text: string, pattern: RegExp): string | undefined {
 
 /** The reverse, for a field that starts with an amount in it. */
 export function asTyped(amount: string): string {
-  return amount.replace('.', decimalMarkOf());
+  return (isAmbiguous(amount) ? `${amount}0` : amount).replace('.', decimalMarkOf());
 }

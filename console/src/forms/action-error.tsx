@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { FieldFault, NoAnswer, causeOf, problemIn } from '../api/errors';
-import { inWords } from '../format/text';
+import { FieldFault, NoAnswer, problemIn } from '../api/errors';
+import { causeOf, faultInWords, placeInWords } from '../api/refusal-words';
 import { Notice } from '../ui/notice';
 
 const MOST_FAULTS_LISTED = 5;
@@ -10,7 +10,7 @@ export function ActionError({ error }: { error: Error | undefined }): ReactNode 
   if (!error) return null;
   if (error instanceof NoAnswer) {
     return (
-      <Notice tone="warning" title="No answer yet">
+      <Notice tone="warning" title="No answer yet" isBroughtIntoView>
         {error.message}
       </Notice>
     );
@@ -20,7 +20,11 @@ export function ActionError({ error }: { error: Error | undefined }): ReactNode 
   if (!faults) {
     const wasMadeBefore = problem?.error === 'idempotency_key_reused';
     return (
-      <Notice tone="bad" title={wasMadeBefore ? 'Already done' : problem?.title}>
+      <Notice
+        tone="bad"
+        title={wasMadeBefore ? 'Already done' : 'This was not done'}
+        isBroughtIntoView
+      >
         {causeOf(error)}
       </Notice>
     );
@@ -30,7 +34,7 @@ export function ActionError({ error }: { error: Error | undefined }): ReactNode 
       <ul>
         {faults.slice(0, MOST_FAULTS_LISTED).map(({ path, message }) => (
           <li key={path + message}>
-            {placeInWords(path)} {message}.
+            {placeInWords(path)} {faultInWords(message)}.
           </li>
         ))}
         {faults.length > MOST_FAULTS_LISTED && (
@@ -39,10 +43,4 @@ export function ActionError({ error }: { error: Error | undefined }): ReactNode 
       </ul>
     </Notice>
   );
-}
-
-/** People count steps from 1. */
-function placeInWords(path: string): string {
-  const counted = path.replace(/^steps[[.](\d+)\]?/, (_, index: string) => `step ${+index + 1}:`);
-  return inWords(counted || 'the request');
 }

@@ -1,6 +1,9 @@
 import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { NoAnswer } from '../api/errors';
+import { Notice } from '../ui/notice';
 import { ActionError } from './action-error';
+import type { Change } from './subject';
 import {
   type ActionForm,
   type ActionFormOptions,
@@ -39,7 +42,9 @@ interface FrameProps extends Pick<FormProps<unknown>, 'confirm' | 'isDestructive
 /** The error and the buttons, for a dialog that holds its own form. */
 export function DialogFormFrame(props: FrameProps): ReactNode {
   const { action, confirm, isDestructive, isBlocked, close, children } = props;
-  const { submit, discard, isRunning, error } = action;
+  const { submit, discard, isRunning, error, changed } = action;
+  // The change may be the unanswered write itself, and sending that again finds out.
+  const isOutdated = changed && !(error instanceof NoAnswer);
   const cancel = (): void => {
     discard();
     close();
@@ -49,6 +54,7 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
       <Stack gap="sm" fz="sm">
         {children}
         <ActionError error={error} />
+        {isOutdated && <ChangedNotice {...changed} />}
         <Group justify="flex-end" gap="xs" mt="xs">
           {/* Closing would look like taking back what has been sent. */}
           <Button variant="default" disabled={isRunning} onClick={cancel}>
@@ -58,12 +64,41 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
             type="submit"
             color={isDestructive && 'red'}
             loading={isRunning}
-            disabled={isBlocked}
+            disabled={isBlocked || isOutdated}
           >
             {confirm}
           </Button>
         </Group>
       </Stack>
     </form>
+  );
+}
+
+function ChangedNotice({ changes, accept }: { changes: Change[]; accept: () => void }): ReactNode {
+  const action = (
+    <Button variant="default" onClick={accept}>
+      I have seen this
+    </Button>
+  );
+  return (
+    <Notice
+      tone="warning"
+      title="This has changed since you opened it"
+      action={action}
+      isBroughtIntoView
+    >
+      <ul>
+        {changes.map(({ label, before, now }) => (
+          <li key={label}>
+            {label}: was <bdi>{before}</bdi>, and is now{' '}
+            <strong>
+              <bdi>{now}</bdi>
+            </strong>
+            .
+          </li>
+        ))}
+      </ul>
+      Read it again before you go on.
+    </Notice>
   );
 }

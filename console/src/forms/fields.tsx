@@ -2,7 +2,10 @@ import { NativeSelect, SimpleGrid, TextInput, type TextInputProps } from '@manti
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAccounts, useAssetCodes } from '../api/lookups';
+import { formatWholeDay } from '../format/dates';
 import { decimalMarkOf } from '../format/typed-amount';
+import { dayIn } from '../format/typed-day';
+import { DayInput } from '../ui/day-input';
 
 export interface FieldProps {
   form: Pick<UseFormReturnType<Record<string, unknown>>, 'getInputProps'>;
@@ -51,4 +54,11 @@ export function AssetField({ payable, ...field }: FieldProps & { payable?: true 
 export function AccountField(props: FieldProps): ReactNode {
   const names = useAccounts().data?.map(({ name }) => name) ?? [];
   return <ChoiceField {...props} choices={[NO_CHOICE, ...names]} />;
+}
+
+/** `readDay` reads it. It spells out the day that it is taken for, as people differ on which number is the month. */
+export function DayField({ form, path, description, ...input }: FieldProps): ReactNode {
+  const field = form.getInputProps(path) as { value: string; onChange: (typed: string) => void };
+  const day = dayIn(field.value);
+  return <DayInput {...input} {...field} description={day ? formatWholeDay(day) : description} />;
 }

@@ -36,6 +36,30 @@ export function readParty(typed: TypedParty): Schemas['BeneficiaryDto'] {
   return { ...named, accountNumber, [numbering]: typed[numbering] };
 }
 
+export function asTypedParty(party: Schemas['BeneficiaryDto']): TypedParty {
+  const {
+    name,
+    IBAN = '',
+    accountNumber = '',
+    BIC = '',
+    sortCode = '',
+    routingNumber = '',
+    address,
+  } = party;
+  const numbering =
+    (['IBAN', 'sortCode', 'routingNumber'] as const).find((field) => party[field]) ?? 'BIC';
+  return {
+    name,
+    numbering,
+    IBAN,
+    accountNumber,
+    BIC,
+    sortCode,
+    routingNumber,
+    address: { ...BLANK_ADDRESS, ...address },
+  };
+}
+
 /** The API blames a missing IBAN or BIC, where the form may show other fields in their place. */
 export function partyFieldAt(field: string, { numbering }: TypedParty): string {
   if (numbering === 'IBAN') return field;

@@ -1,21 +1,36 @@
 import { type UseFormReturnType, useForm } from '@mantine/form';
 import { type SyntheticEvent, useState } from 'react';
 import { flushSync } from 'react-dom';
+import type { Write } from '../api/attempt';
 import { FieldFault, problemIn } from '../api/errors';
+import { randomId } from '../api/open-keys';
+import { faultInWords, refusalInWords } from '../api/refusal-words';
 import type { Problem } from '../api/types';
 import { capitalised } from '../format/text';
 import { useMe } from '../session/session';
+import { warn } from '../ui/toasts';
 import { draftName, dropDraft, readDraft, saveDraft } from './drafts';
+import { type Change, type Subject, changesBetween, isSame, rebased } from './subject';
 import { useAction } from './use-action';
 
 export type Form<Values> = UseFormReturnType<Values>;
+
+export interface Sending<Values> {
+  write: Write;
+  /** The values that were changed. */
+  edits: Partial<Values>;
+  /** That of the subject, as the person has seen it. */
+  version: string | undefined;
+}
 
 export interface ActionFormOptions<Values> {
   /** Tells the form from the others on its page. */
   name: string;
   initial: Values;
-  /** Makes the write, and gives the words that say what was done. `edits` are the values that were changed. */
-  send: (values: Values, edits: Partial<Values>) => Promise<string>;
+  /** If this changes while the form is open, the person is shown how, and must accept that to go on. */
+  subject?: Subject;
+  /** Makes the write, and gives the words that say what was done. */
+  send: (values: Values, sending: Sending<Values>) => Promise<string>;
   /** The field beside which a refusal belongs, for those that name none themselves. */
   blame?: Partial<Record<Problem['error'], string>>;
   /** Where a field is in the form, if not where it is in the request. */
@@ -29,37 +44,61 @@ export interface ActionForm<Values> {
   discard: () => void;
   isRunning: boolean;
   error: Error | undefined;
+  /** Set while the subject is no longer as the person has seen it. */
+  changed?: { changes: Change[]; accept: () => void };
 }
 
 /** A form that keeps what was typed, and shows each of the API's causes beside its field. */
 export function useActionForm<Values extends Record<string, unknown>>(
   options: ActionFormOptions<Values>,
 ): ActionForm<Values> {
+  const { subject } = options;
   const { actor } = useMe();
-  const [draft] = useState(() => draftName(actor.id, options.name));
-  const [initial] = useState(options.initial);
-  const [initialValues] = useState(() => ({ ...initial, ...readDraft<Partial<Values>>(draft) }));
+  const [name] = useState(() => draftName(actor.id, options.name));
+  const [draft] = useState(() => readDraft<Values>(name));
+  const [formId] = useState(() => draft?.formId ?? randomId());
+  const [seen, setSeen] = useState(draft?.seen);
+  const [first] = useState(options.initial);
+  const initial = seen?.initial ?? first;
+  if (subject && !seen) setSeen({ ...subject, initial });
+
+  const keep = (values: Values, as = seen): void =>
+    saveDraft(name, { formId, edits: editsIn(values, as?.initial ?? first), seen: as });
   const form = useForm<Values>({
-    initialValues,
-    onValuesChange: (values) => saveDraft(draft, editsIn(values, initial)),
+    initialValues: { ...initial, ...draft?.edits },
+    onValuesChange: (values) => keep(values),
   });
-  const { run, isRunning, error } = useAction();
+  const { run, isRunning, error } = useAction(() =>
+    warn(
+      'The form was closed',
+      'What it was about has changed meanwhile. You have changed nothing.',
+      'yellow',
+    ),
+  );
   // A form acts once. It may stay on show for a moment afterwards, and its key is gone by then.
   const [isDone, setDone] = useState(false);
 
-  async function send(element: HTMLFormElement): Promise<string> {
+  async function send(element: HTMLFormElement, write: Write): Promise<string> {
     const values = form.getValues();
     form.clearErrors();
+    keep(values);
     try {
-      const done = await options.send(values, editsIn(values, initial));
-      dropDraft(draft);
+      const done = await options.send(values, {
+        write,
+        edits: editsIn(values, initial),
+        version: seen?.version,
+      });
+      dropDraft(name);
       setDone(true);
       options.onDone?.();
       return done;
     } catch (failure) {
       const errors = faultsIn(failure, options.blame).map(({ path, message }) => {
         const field = path.replace(/\[(\d+)\]/g, '.$1');
-        return [options.fieldAt?.(field, values) ?? field, capitalised(message)] as const;
+        return [
+          options.fieldAt?.(field, values) ?? field,
+          capitalised(faultInWords(message)),
+        ] as const;
       });
       flushSync(() => form.setErrors(Object.fromEntries(errors)));
       element.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
@@ -72,19 +111,35 @@ export function useActionForm<Values extends Record<string, unknown>>(
     // React passes a dialog's events up to any form that the dialog was opened from.
     event.stopPropagation();
     const element = event.currentTarget;
-    if (!isDone) void run(() => send(element));
+    if (!isDone) void run((write) => send(element, write), formId);
   }
-  return { form, submit, discard: () => dropDraft(draft), isRunning: isRunning || isDone, error };
+  function accept(current: Subject): void {
+    const next = { ...current, initial: options.initial };
+    const values = rebased(form.getValues(), initial, next.initial);
+    setSeen(next);
+    form.setValues(values);
+    keep(values, next);
+  }
+
+  // The form's own write changes its subject too.
+  const hasChanged = subject && seen && subject.version !== seen.version && !isRunning && !isDone;
+  return {
+    form,
+    submit,
+    discard: () => dropDraft(name),
+    isRunning: isRunning || isDone,
+    error,
+    changed: hasChanged
+      ? { changes: changesBetween(seen, subject), accept: () => accept(subject) }
+      : undefined,
+  };
 }
 
-/** Only these are kept as a draft, so that an old one never undoes what somebody else has changed. */
 function editsIn<Values extends Record<string, unknown>>(
   values: Values,
   initial: Values,
 ): Partial<Values> {
-  const edited = Object.entries(values).filter(
-    ([name, value]) => JSON.stringify(value) !== JSON.stringify(initial[name]),
-  );
+  const edited = Object.entries(values).filter(([name, value]) => !isSame(value, initial[name]));
   return Object.fromEntries(edited) as Partial<Values>;
 }
 
@@ -96,5 +151,5 @@ function faultsIn(
   const problem = problemIn(error);
   if (!problem) return [];
   const path = blame?.[problem.error];
-  return path ? [{ path, message: problem.detail }] : (problem.errors ?? []);
+  return path ? [{ path, message: refusalInWords(problem) }] : (problem.errors ?? []);
 }

@@ -1,71 +1,96 @@
-import { notifications } from '@mantine/notifications';
-import { useEffect, useRef, useState } from 'react';
-import { queryClient } from '../api/client';
-import { causeOf, problemIn } from '../api/errors';
+import { useRouter } from '@tanstack/react-router';
+import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { Attempt, type Write } from '../api/attempt';
+import { SESSION_QUERY, queryClient } from '../api/client';
+import { NoAnswer, problemIn } from '../api/errors';
+import { randomId } from '../api/open-keys';
+import { causeOf } from '../api/refusal-words';
+import type { Me } from '../api/types';
+import { announce, clearAnnouncements, warn } from '../ui/toasts';
 
-// The page is read again after a refusal. A form that this takes away goes within so long of it.
-const REDRAWN_WITHIN_MS = 200;
+/** Makes the writes, and gives the words that tell the person what was done. */
+type Work = (write: Write) => Promise<string | undefined>;
 
 export interface Action {
-  /** Runs the work unless some is running, and resolves to whether it succeeded. */
-  run: (work: () => Promise<string | undefined>) => Promise<boolean>;
+  /** Runs the work unless some is running. A form gives the same `formId` each time that it is sent. */
+  run: (work: Work, formId?: string) => Promise<void>;
   isRunning: boolean;
   error: Error | undefined;
 }
 
-/** Runs writes one at a time. The work gives the words that tell the person what was done. */
-export function useAction(): Action {
-  const [state, setState] = useState<{ isRunning: boolean; error?: Error }>({ isRunning: false });
-  // State changes only at the next render, which a second key press may come before.
-  const isBusy = useRef(false);
-  // What someone else has done may take the form away as the page is read again, and the refusal with it.
-  const unreadFailure = useRef<Error>(undefined);
-  const isShown = useRef(true);
-  useEffect(() => {
-    isShown.current = true;
-    return () => {
-      isShown.current = false;
-      if (unreadFailure.current) notifyFailure(unreadFailure.current);
-    };
-  }, []);
+type State = { phase: 'idle' | 'running' | 'done' } | { phase: 'failed'; error: Error };
 
-  async function run(work: () => Promise<string | undefined>): Promise<boolean> {
-    if (isBusy.current) return false;
-    isBusy.current = true;
-    unreadFailure.current = undefined;
-    setState({ isRunning: true });
+/** Runs writes one at a time. `onVanish` is called if its form is taken off the page by a change that the person did not make. */
+export function useAction(onVanish?: () => void): Action {
+  const [state, setState] = useState<State>({ phase: 'idle' });
+  // State changes only at the next render, which a second key press may come before.
+  const latest = useRef(state);
+  const isShown = useVanishing(() => {
+    const now = latest.current;
+    if (now.phase === 'running' || now.phase === 'done') return;
+    const error = now.phase === 'failed' ? now.error : undefined;
+    // What became of a write with no answer is told at the top of the page.
+    if (error instanceof NoAnswer) return;
+    if (error && problemIn(error)?.status === 409) warnOf(error);
+    else onVanish?.();
+  });
+
+  function enter(next: State): void {
+    latest.current = next;
+    setState(next);
+  }
+
+  async function run(work: Work, formId = randomId()): Promise<void> {
+    if (latest.current.phase === 'running') return;
+    enter({ phase: 'running' });
     // "No money has moved" must not stay on show beside an action that moves some.
-    notifications.clean();
+    clearAnnouncements();
+    const attempt = new Attempt(formId);
     try {
-      const message = await work();
-      if (message) notify(message);
-      setState({ isRunning: false });
-      return true;
+      const message = await work(attempt.write);
+      if (message && attempt.wasDoneBefore)
+        warn(
+          'Your earlier attempt had gone through',
+          `It was not done a second time. Its answer was: ${message}`,
+          'yellow',
+        );
+      else if (message) announce(message);
+      enter({ phase: 'done' });
     } catch (error) {
-      setState({ isRunning: false, error: error as Error });
-      if (!isShown.current) notifyFailure(error as Error);
-      else if (problemIn(error)?.status === 409) unreadFailure.current = error as Error;
-      return false;
+      enter({ phase: 'failed', error: error as Error });
+      if (!isShown.current) warnOf(error as Error);
     } finally {
-      isBusy.current = false;
+      attempt.end();
       // After a refusal too: it often means that someone else has changed what is shown.
-      const failure = unreadFailure.current;
-      void queryClient
-        .invalidateQueries()
-        .then(() => setTimeout(markRead, REDRAWN_WITHIN_MS, failure));
+      void queryClient.invalidateQueries();
     }
   }
 
-  function markRead(failure: Error | undefined): void {
-    if (unreadFailure.current === failure) unreadFailure.current = undefined;
-  }
-  return { run, isRunning: state.isRunning, error: state.error };
+  return {
+    run,
+    isRunning: state.phase === 'running',
+    error: state.phase === 'failed' ? state.error : undefined,
+  };
 }
 
-function notifyFailure(error: Error): void {
-  notify(causeOf(error), 'red');
+function warnOf(error: Error): void {
+  warn(error instanceof NoAnswer ? 'No answer yet' : 'This was not done', causeOf(error));
 }
 
-function notify(message: string, color?: string): void {
-  notifications.show({ message, color, closeButtonProps: { 'aria-label': 'Close' } });
+/** Calls back if the component goes although the person has stayed at its address, and is still signed in. */
+function useVanishing(onVanish: () => void): RefObject<boolean> {
+  const { history } = useRouter();
+  const isShown = useRef(true);
+  const vanish = useEffectEvent(onVanish);
+  useEffect(() => {
+    const place = (): string =>
+      `${queryClient.getQueryData<Me | null>(SESSION_QUERY)?.actor.id} ${history.location.href}`;
+    const shownAt = place();
+    isShown.current = true;
+    return () => {
+      isShown.current = false;
+      if (place() === shownAt) queueMicrotask(() => isShown.current || vanish());
+    };
+  }, [history]);
+  return isShown;
 }

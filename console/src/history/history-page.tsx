@@ -5,12 +5,12 @@ import { api, useApi } from '../api/client';
 import { useBankAccount } from '../api/lookups';
 import type { HistoryEntry } from '../api/types';
 import { formatTime, instantsOf } from '../format/dates';
-import { bankAccountTitle, shortId } from '../format/text';
+import { bankAccountTitle, inWords, shortId } from '../format/text';
 import { AS_CSV, DownloadButton } from '../ui/download';
 import { DayFilters, Filters, TextFilter } from '../ui/lists/filters';
-import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
+import { Page } from '../ui/page';
 import { useSearch } from '../ui/use-search';
 import { actionInWords, actorInWords, detailInWords } from './history-words';
 
@@ -20,8 +20,9 @@ const UUID = /^[\da-f-]{36}$/;
 function SubjectLink({ action, subject }: HistoryEntry): ReactNode {
   const bankAccount = useBankAccount(subject);
   const name = bankAccount ? bankAccountTitle(bankAccount) : subject;
-  const words = UUID.test(name) ? shortId(name) : name;
-  switch (action.replace(/\..*/, '')) {
+  const kind = action.replace(/\..*/, '');
+  const words = UUID.test(name) ? `${inWords(kind)} ${shortId(name)}` : name;
+  switch (kind) {
     case 'plan':
       return (
         <Link to="/plans/$planId" params={{ planId: subject }}>

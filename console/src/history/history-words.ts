@@ -1,6 +1,10 @@
+import { fieldInWords } from '../api/refusal-words';
 import type { Actor, HistoryEntry } from '../api/types';
 import { formatMoney } from '../format/amounts';
-import { inWords } from '../format/text';
+import { formatTime } from '../format/dates';
+import { firstFewOf, inWords, referenceInWords } from '../format/text';
+import { DOUBTS } from '../payments/doubts';
+import { PAYMENT_STATUSES } from '../payments/payment-words';
 
 export function actorInWords({ type, name }: Actor): string {
   if (type === 'key') return `API key ${name}`;
@@ -19,20 +23,54 @@ const ACTIONS: Record<string, string> = {
   'unmatched_item.reopened': 'Bank report brought back',
 };
 
-export function actionInWords({ action }: HistoryEntry): string {
+export function actionInWords({ action, detail }: HistoryEntry): string {
+  if ('replacedByPlanId' in detail) return 'Plan replaced with an edited one';
   return ACTIONS[action] ?? inWords(action);
 }
 
 // Meant for programs. The export keeps them.
 const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$/;
 
-function valueInWords(value: unknown): string {
+const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
+const NAMES: Record<string, string> = {
+  attentionReason: 'Flag',
+  returnedAmount: 'Came back',
+  asOf: 'As of',
+  fourEyes: 'Four eyes',
+};
+const CODES: Record<string, Record<string, { label: string } | undefined> | undefined> = {
+  attentionReason: DOUBTS,
+  status: { ...PAYMENT_STATUSES, unchanged: { label: 'Left as it was' } },
+};
+
+function nameInWords(name: string): string {
+  return NAMES[name] ?? inWords(fieldInWords(name));
+}
+
+function valueInWords(value: unknown, name = ''): string {
   if (value === null || value === undefined) return 'none';
-  if (Array.isArray(value)) return value.map(valueInWords).join(', ') || 'none';
-  if (typeof value !== 'object') return typeof value === 'string' ? value : JSON.stringify(value);
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (Array.isArray(value)) return value.map((item) => valueInWords(item)).join(', ') || 'none';
+  if (typeof value === 'string') {
+    if (name === 'reference') return referenceInWords(value) ?? value;
+    return name === 'asOf' && TIME.test(value)
+      ? formatTime(value)
+      : (CODES[name]?.[value]?.label ?? value);
+  }
+  if (typeof value !== 'object') return JSON.stringify(value);
   return Object.entries(value)
-    .map(([name, inner]) => `${name} ${valueInWords(inner)}`)
+    .map(([part, inner]) => `${fieldInWords(part)} ${valueInWords(inner)}`)
     .join(', ');
+}
+
+function changeInWords(
+  name: string,
+  before: Record<string, unknown>,
+  after: Record<string, unknown>,
+): string {
+  const [was, is] = [valueInWords(before[name], name), valueInWords(after[name], name)];
+  if (name === 'attentionReason' && is === 'none') return `Flag cleared: ${was}`;
+  return `${nameInWords(name)}: ${name in before && was !== 'none' ? `from ${was} to ` : ''}${is}`;
 }
 
 const PROVED_TO_BE: Record<string, string> = {
@@ -45,11 +83,8 @@ const MOST_STEPS_NAMED = 20;
 
 /** People count steps from 1. */
 function repeatsInWords(steps: number[]): string {
-  const numbers = steps.map((step) => step + 1).sort((one, other) => one - other);
-  const unnamed = numbers.length - MOST_STEPS_NAMED;
-  const named = numbers.slice(0, MOST_STEPS_NAMED).join(', ');
-  const noun = numbers.length === 1 ? 'step' : 'steps';
-  return `Paid again on purpose: ${noun} ${named}${unnamed > 0 ? ` and ${unnamed} more` : ''}`;
+  const numbers = steps.toSorted((one, other) => one - other).map((step) => String(step + 1));
+  return `Paid again on purpose: ${steps.length === 1 ? 'step' : 'steps'} ${firstFewOf(numbers, MOST_STEPS_NAMED)}`;
 }
 
 /** Reasons, notes, amounts, and old and new values, one to a line. */
@@ -74,11 +109,10 @@ export function detailInWords({ detail }: HistoryEntry): string[] {
 
   const facts = Object.entries(others)
     .filter(([name, value]) => !UNSHOWN.test(name) && value !== null && !(name in after))
-    .map(([name, value]) => `${inWords(name)}: ${valueInWords(value)}`);
-  const changes = Object.keys({ ...before, ...after }).map((name) => {
-    const from = name in before ? `${valueInWords(before[name])} → ` : '';
-    return `${inWords(name)}: ${from}${valueInWords(after[name])}`;
-  });
+    .map(([name, value]) => `${nameInWords(name)}: ${valueInWords(value, name)}`);
+  const changes = Object.keys({ ...before, ...after })
+    .filter((name) => name === 'initiatorId' || !UNSHOWN.test(name))
+    .map((name) => changeInWords(name, before, after));
   const repeats = Array.isArray(allowedDuplicates)
     ? [repeatsInWords(allowedDuplicates as number[])]
     : [];

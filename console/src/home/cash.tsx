@@ -1,4 +1,3 @@
-import './home.css';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { type Balance, balancesOf } from '../accounts/balances';
@@ -10,6 +9,7 @@ import { Amount } from '../ui/amount';
 import { Figures } from '../ui/facts';
 import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/page';
+import './home.css';
 
 const MOST_ACCOUNTS_SHOWN = 12;
 
@@ -23,7 +23,7 @@ export function Cash(): ReactNode {
 }
 
 function CashOf({ accounts }: { accounts: Account[] }): ReactNode {
-  const bankAccounts = useBankAccounts().data ?? [];
+  const bankAccounts = useBankAccounts().data;
   const funded = accounts.filter(({ balances }) => Object.keys(balances).length > 0);
   if (funded.length === 0) {
     return (
@@ -52,7 +52,7 @@ function CashOf({ accounts }: { accounts: Account[] }): ReactNode {
           >
             <strong>{account.name}</strong>
             <span className="muted">
-              {holderOf(bankAccounts, account.name) || 'No bank account'}
+              {bankAccounts ? holderOf(bankAccounts, account.name) || 'No bank account' : '\u00a0'}
             </span>
             {balancesOf(account).map((balance) => (
               <Holding key={balance.asset} {...balance} />

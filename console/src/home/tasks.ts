@@ -1,16 +1,15 @@
 import { type LinkProps, linkOptions } from '@tanstack/react-router';
 import { api, bodyOf, queryClient } from '../api/client';
 import { BANK_ACCOUNTS } from '../api/lookups';
-import type { Me, Page } from '../api/types';
+import type { BankAccount, BankFile, Line, Me, Payment, Schemas } from '../api/types';
 import { isInTrouble } from '../files/connections';
-import { type Money, moneyIn, totalsByAsset } from '../format/amounts';
+import { type Money, moneyIn } from '../format/amounts';
 import { formatDay } from '../format/dates';
 import { bankAccountTitle, counted } from '../format/text';
 import { actorInWords } from '../history/history-words';
 import { DOUBTS } from '../payments/doubts';
-import { standingOf } from '../plans/approval-standing';
-import { planTitle, stepsInWords } from '../plans/plan-words';
-import { payoutsOf } from '../plans/step-amounts';
+import { PAYMENT_STATUSES, bankReason } from '../payments/payment-words';
+import { planTitle, stepCountsInWords } from '../plans/plan-words';
 import { lineTitle } from '../reconciliation/line-words';
 import { UNASSIGNED } from '../reconciliation/statement-words';
 import { may } from '../session/session';
@@ -25,181 +24,204 @@ export interface Task {
   link: LinkProps;
 }
 
-const MOST_OF_A_KIND = 4;
-// Among these, the ones that wait for this person are picked.
-const DRAFTS_LOOKED_AT = 20;
+type Waiting = Schemas['WaitingView'];
+type WaitingPlan = Schemas['WaitingPlan'];
 
-/** The first few of a kind, and a way to the rest. */
-function firstFew(
-  tasks: Task[],
-  page: Page<unknown>,
-  rest: Pick<Task, 'title' | 'kind' | 'link'>,
+const MOST_LINES = 4;
+const ASK_THE_BANK: StatusWords = { label: 'Ask the bank', tone: 'warning' };
+const RECONCILE: StatusWords = { label: 'Reconcile', tone: 'warning' };
+
+/** The first few of a kind, and how many more there are, which the API has counted. */
+function firstFew<Item>(
+  { count, first }: { count: number; first: Item[] },
+  taskOf: (item: Item) => Task,
+  rest: { one: string; many: string; link: LinkProps },
 ): Task[] {
-  const hasMore = tasks.length > MOST_OF_A_KIND || page.nextCursor !== null;
+  const more = count - first.length;
+  const title = counted(more, `more ${rest.one}`, `more ${rest.many}`);
   return [
-    ...tasks.slice(0, MOST_OF_A_KIND),
-    ...(hasMore ? [{ ...rest, detail: '', totals: [] }] : []),
+    ...first.map(taskOf),
+    ...(more > 0
+      ? [{ kind: { label: 'More' }, title, detail: '', totals: [], link: rest.link }]
+      : []),
   ];
 }
 
-/** Gives the function that adds to a detail whose bank account it is about. */
-async function bankAccountNamer(): Promise<(detail: string, id: string | null) => string> {
-  const bankAccounts = await queryClient.fetchQuery(BANK_ACCOUNTS);
-  return (detail, id) => {
-    const found = bankAccounts.find(({ bankAccountId }) => bankAccountId === id);
-    return found ? `${detail} · ${bankAccountTitle(found)}` : detail;
+function planTask(plan: WaitingPlan, kind: StatusWords, remark?: string): Task {
+  const { planId, stepCounts, account, createdBy, payouts, unpricedCount } = plan;
+  const unpriced =
+    unpricedCount > 0 && `Also ${counted(unpricedCount, 'payment')} with no rate to price it`;
+  const about =
+    remark ?? `${stepCountsInWords(stepCounts)} from ${account}, by ${actorInWords(createdBy)}`;
+  return {
+    kind,
+    title: planTitle(plan),
+    detail: [about, unpriced].filter(Boolean).join(' · '),
+    totals: moneyIn(payouts),
+    link: linkOptions({ to: '/plans/$planId', params: { planId } }),
   };
 }
 
-async function drafts(me: Me): Promise<Task[]> {
-  if (!may(me, 'simulate')) return [];
-  const isApprover = may(me, 'approve');
-  const query = {
-    status: 'draft',
-    limit: DRAFTS_LOOKED_AT,
-    creator: isApprover ? undefined : me.actor.name,
-  } as const;
-  const page = await bodyOf(api.GET('/api/plans', { params: { query } }));
+function paymentTask(payment: Payment, kind: StatusWords, detail = ''): Task {
+  const { paymentId, beneficiary, asset, amount } = payment;
+  return {
+    kind,
+    title: `Payment to ${beneficiary.name}`,
+    detail,
+    totals: [{ asset, amount }],
+    link: linkOptions({ to: '/payments/$paymentId', params: { paymentId } }),
+  };
+}
 
-  const tasks = await Promise.all(
-    page.data.map(async (plan): Promise<Task[]> => {
-      const path = { planId: plan.planId };
-      const approvals = await bodyOf(
-        api.GET('/api/plans/{planId}/approvals', { params: { path } }),
-      );
-      const { missing, mayApprove, mayExecute } = standingOf(approvals, me);
-      const label = missing > 0 ? mayApprove && 'Approve' : mayExecute && 'Execute';
-      if (!label && approvals.createdBy.id !== me.actor.id) return [];
-      return [
-        {
-          kind: label ? { label, tone: 'busy' } : { label: 'Your draft' },
-          title: planTitle(plan),
-          detail: `${stepsInWords(plan.steps)} from ${plan.account}, by ${actorInWords(approvals.createdBy)}`,
-          totals: payoutsOf(plan.steps).totals,
-          link: linkOptions({ to: '/plans/$planId', params: path }),
-        },
-      ];
+function plans({ toApprove, toExecute, turnedDown, ownDrafts }: Waiting): Task[] {
+  const having = (status: string): LinkProps => linkOptions({ to: '/plans', search: { status } });
+  return [
+    ...firstFew(toApprove, (plan) => planTask(plan, { label: 'Approve', tone: 'busy' }), {
+      one: 'plan to approve',
+      many: 'plans to approve',
+      link: having('awaiting'),
     }),
-  );
-  const link = linkOptions({ to: '/plans', search: { status: 'draft' } });
-  return firstFew(tasks.flat(), page, { kind: { label: 'More' }, title: 'All drafts', link });
+    ...firstFew(toExecute, (plan) => planTask(plan, { label: 'Execute', tone: 'busy' }), {
+      one: 'plan to execute',
+      many: 'plans to execute',
+      link: having('draft'),
+    }),
+    ...firstFew(
+      turnedDown,
+      (plan) =>
+        planTask(
+          plan,
+          { label: 'Turned down', tone: 'bad' },
+          `Aborted by ${actorInWords(plan.abortedBy)}${plan.reason ? `: ${plan.reason}` : ''}`,
+        ),
+      {
+        one: 'plan that was turned down',
+        many: 'plans that were turned down',
+        link: having('aborted'),
+      },
+    ),
+    ...firstFew(ownDrafts, (plan) => planTask(plan, { label: 'Your draft' }), {
+      one: 'draft of yours',
+      many: 'drafts of yours',
+      link: having('draft'),
+    }),
+  ];
 }
 
-async function files(me: Me): Promise<Task[]> {
-  if (!may(me, 'release')) return [];
-  const page = await bodyOf(
-    api.GET('/api/bank/files', { params: { query: { status: 'queued' } } }),
+function payments({ cameBack, needingAttention }: Waiting, me: Me): Task[] {
+  const refunded = firstFew(
+    cameBack,
+    (payment) => paymentTask(payment, PAYMENT_STATUSES[payment.status], bankReason(payment)),
+    {
+      one: 'payment that came back',
+      many: 'payments that came back',
+      link: linkOptions({ to: '/payments', search: { status: cameBack.first.at(-1)?.status } }),
+    },
   );
-  const link = linkOptions({ to: '/files', search: { status: 'queued' } });
-  const named = await bankAccountNamer();
-  const tasks = page.data
-    .filter(
-      ({ held, connection, lastError }) => !held && (connection === null || lastError !== null),
-    )
-    .map((file): Task => ({
-      kind: { label: 'Release', tone: 'busy' },
-      title: `A file of ${counted(file.count, 'payment')}`,
-      detail: named(
-        file.lastError ?? `To be paid on ${formatDay(file.executionDate)}`,
-        file.bankAccountId,
+  if (!may(me, 'reconcile') && !may(me, 'simulate')) return refunded;
+  const inDoubt = firstFew(
+    needingAttention,
+    (payment) =>
+      paymentTask(
+        payment,
+        ASK_THE_BANK,
+        payment.attentionReason ? DOUBTS[payment.attentionReason].label : '',
       ),
-      totals: moneyIn(file.totals),
-      link,
-    }));
-  return firstFew(tasks, page, { kind: { label: 'More' }, title: 'All queued files', link });
+    {
+      one: 'payment that needs attention',
+      many: 'payments that need attention',
+      link: linkOptions({ to: '/payments', search: { status: 'attention' } }),
+    },
+  );
+  return [...refunded, ...inDoubt];
 }
 
-async function heldFiles(): Promise<Task[]> {
-  const query = { held: 'true' } as const;
-  const { data, nextCursor } = await bodyOf(api.GET('/api/bank/files', { params: { query } }));
-  if (data.length === 0) return [];
+function filesToRelease({ toRelease }: Waiting, bankAccounts: BankAccount[]): Task[] {
+  const link = linkOptions({ to: '/files', search: { status: 'queued' } });
+  const taskOf = (file: BankFile): Task => ({
+    kind: { label: 'Release', tone: 'busy' },
+    title: `A file of ${counted(file.count, 'payment')}`,
+    detail: withBankAccount(
+      file.lastError ?? `To be paid on ${formatDay(file.executionDate)}`,
+      file,
+      bankAccounts,
+    ),
+    totals: moneyIn(file.totals),
+    link,
+  });
+  return firstFew(toRelease, taskOf, { one: 'file to release', many: 'files to release', link });
+}
+
+function heldFiles({ held: { count, totals } }: Waiting): Task[] {
+  if (count === 0) return [];
   return [
     {
-      kind: { label: 'Ask the bank', tone: 'warning' },
-      title: `${nextCursor ? 'Over ' : ''}${counted(data.length, 'file is', 'files are')} held`,
+      kind: ASK_THE_BANK,
+      title: `${counted(count, 'file is', 'files are')} held`,
       detail: 'A held file never leaves by itself, and the bank may have it already',
-      totals: nextCursor ? [] : totalsByAsset(data.flatMap(({ totals }) => moneyIn(totals))),
+      totals: moneyIn(totals),
       link: linkOptions({ to: '/files', search: { view: 'held' } }),
     },
   ];
 }
 
-async function doubts(me: Me): Promise<Task[]> {
-  if (!may(me, 'reconcile') && !may(me, 'simulate')) return [];
-  const query = { needsAttention: 'true', limit: MOST_OF_A_KIND } as const;
-  const page = await bodyOf(api.GET('/api/payments', { params: { query } }));
-  const tasks = page.data.map(
-    ({ paymentId, beneficiary, attentionReason, asset, amount }): Task => ({
-      kind: { label: 'Ask the bank', tone: 'warning' },
-      title: `Payment to ${beneficiary.name}`,
-      detail: attentionReason ? DOUBTS[attentionReason].label : '',
-      totals: [{ asset, amount }],
-      link: linkOptions({ to: '/payments/$paymentId', params: { paymentId } }),
-    }),
-  );
-  const link = linkOptions({ to: '/payments', search: { status: 'attention' } });
-  return firstFew(tasks, page, {
-    kind: { label: 'More' },
-    title: 'All payments that need attention',
-    link,
-  });
+function banksMessages({ unassignedStatements, unmatchedItems }: Waiting): Task[] {
+  const tasks: [count: number, Task][] = [
+    [
+      unassignedStatements.count,
+      {
+        kind: RECONCILE,
+        title: `${counted(unassignedStatements.count, 'statement belongs', 'statements belong')} to no bank account`,
+        detail: 'Assign each to one, or have its bank account added',
+        totals: [],
+        link: linkOptions({ to: '/reconciliation', search: UNASSIGNED }),
+      },
+    ],
+    [
+      unmatchedItems.count,
+      {
+        kind: RECONCILE,
+        title: `${counted(unmatchedItems.count, 'bank report')} matched no payment`,
+        detail: 'Apply each to a payment, or put it aside',
+        totals: [],
+        link: linkOptions({ to: '/reconciliation', search: { view: 'unmatched' } }),
+      },
+    ],
+  ];
+  return tasks.flatMap(([count, task]) => (count > 0 ? [task] : []));
 }
 
-async function openLines(me: Me): Promise<Task[]> {
-  if (!may(me, 'reconcile')) return [];
-  const query = { open: 'true', limit: MOST_OF_A_KIND } as const;
-  const page = await bodyOf(api.GET('/api/bank/lines', { params: { query } }));
-  const all = linkOptions({ to: '/reconciliation', search: { view: 'lines' } });
-  const named = await bankAccountNamer();
-  const tasks = page.data.map(({ bankAccountId, lineId, ...line }): Task => ({
+async function openLines(
+  { openLines: { count } }: Waiting,
+  bankAccounts: BankAccount[],
+): Promise<Task[]> {
+  if (count === 0) return [];
+  const query = { open: 'true', limit: MOST_LINES } as const;
+  const { data: first } = await bodyOf(api.GET('/api/bank/lines', { params: { query } }));
+  const taskOf = (line: Line): Task => ({
     kind: { label: 'Reconcile', tone: 'busy' },
     title: lineTitle(line),
-    detail: named(`Open statement line of ${formatDay(line.bookedOn)}`, bankAccountId),
+    detail: withBankAccount(
+      `Open statement line of ${formatDay(line.bookedOn)}`,
+      line,
+      bankAccounts,
+    ),
     totals: [{ asset: line.asset, amount: line.open }],
-    link: bankAccountId
+    link: line.bankAccountId
       ? linkOptions({
           to: '/reconciliation/$bankAccountId',
-          params: { bankAccountId },
-          search: { line: lineId },
+          params: { bankAccountId: line.bankAccountId },
+          search: { line: line.lineId },
         })
       : linkOptions({ to: '/reconciliation', search: UNASSIGNED }),
-  }));
-  return firstFew(tasks, page, {
-    kind: { label: 'More' },
-    title: 'All open lines',
-    link: all,
   });
+  const link = linkOptions({ to: '/reconciliation', search: { view: 'lines' } });
+  return firstFew({ count, first }, taskOf, { one: 'open line', many: 'open lines', link });
 }
 
-async function unassignedStatements(me: Me): Promise<Task[]> {
-  if (!may(me, 'reconcile')) return [];
-  const query = { assigned: 'false' } as const;
-  const { data, nextCursor } = await bodyOf(api.GET('/api/bank/statements', { params: { query } }));
-  if (data.length === 0) return [];
-  return [
-    {
-      kind: { label: 'Reconcile', tone: 'warning' },
-      title: `${nextCursor ? 'Over ' : ''}${counted(data.length, 'statement belongs', 'statements belong')} to no bank account`,
-      detail: 'Assign each to one, or have its bank account added',
-      totals: [],
-      link: linkOptions({ to: '/reconciliation', search: UNASSIGNED }),
-    },
-  ];
-}
-
-async function unmatchedReports(me: Me): Promise<Task[]> {
-  if (!may(me, 'reconcile')) return [];
-  const { data, nextCursor } = await bodyOf(api.GET('/api/bank/unmatched'));
-  if (data.length === 0) return [];
-  return [
-    {
-      kind: { label: 'Reconcile', tone: 'warning' },
-      title: `${nextCursor ? 'Over ' : ''}${counted(data.length, 'bank report')} matched no payment`,
-      detail: 'Apply each to a payment, or put it aside',
-      totals: [],
-      link: linkOptions({ to: '/reconciliation', search: { view: 'unmatched' } }),
-    },
-  ];
+function withBankAccount(detail: string, of: BankFile | Line, bankAccounts: BankAccount[]): string {
+  const found = bankAccounts.find(({ bankAccountId }) => bankAccountId === of.bankAccountId);
+  return found ? `${detail} · ${bankAccountTitle(found)}` : detail;
 }
 
 async function connections(): Promise<Task[]> {
@@ -214,15 +236,19 @@ async function connections(): Promise<Task[]> {
 }
 
 export async function readTasks(me: Me): Promise<Task[]> {
-  const kinds = [
-    heldFiles,
-    connections,
-    drafts,
-    files,
-    doubts,
-    unassignedStatements,
-    unmatchedReports,
-    openLines,
+  const [waiting, bankAccounts, failing] = await Promise.all([
+    bodyOf(api.GET('/api/waiting')),
+    queryClient.fetchQuery(BANK_ACCOUNTS),
+    connections(),
+  ]);
+  return [
+    ...heldFiles(waiting),
+    ...failing,
+    ...plans(waiting),
+    ...(may(me, 'release') ? filesToRelease(waiting, bankAccounts) : []),
+    ...payments(waiting, me),
+    ...(may(me, 'reconcile')
+      ? [...banksMessages(waiting), ...(await openLines(waiting, bankAccounts))]
+      : []),
   ];
-  return (await Promise.all(kinds.map((read) => read(me)))).flat();
 }

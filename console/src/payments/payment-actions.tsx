@@ -1,12 +1,14 @@
-import { Text } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
+import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { api } from '../api/client';
 import type { Payment } from '../api/types';
 import { formatMoney } from '../format/amounts';
 import { ActionDialog } from '../forms/action-dialog';
 import { TextField } from '../forms/fields';
+import type { Sending } from '../forms/use-action-form';
 import { useMay } from '../session/session';
 import { Notice } from '../ui/notice';
+import { mayBePaidAgain, subjectOfPayment } from './payment-words';
 import { Resolve } from './resolve';
 import { UndoAppliedReport } from './undo-applied-report';
 
@@ -21,16 +23,34 @@ export function PaymentActions(props: ActionProps): ReactNode {
   return (
     <>
       {mayCancel && props.payment.status === 'queued' && <Cancel {...props} />}
+      {useMay('prepare') && <PayAgain payment={props.payment} />}
       {mayResolve && <UndoAppliedReport payment={props.payment} />}
       {mayResolve && <Resolve {...props} />}
     </>
   );
 }
 
+function PayAgain({ payment }: { payment: Payment }): ReactNode {
+  if (!mayBePaidAgain(payment)) return null;
+  return (
+    <Button
+      renderRoot={(props) => (
+        <Link to="/plans/new" search={{ again: payment.paymentId }} {...props} />
+      )}
+    >
+      Pay again
+    </Button>
+  );
+}
+
 function Cancel({ payment, isHeld }: ActionProps): ReactNode {
   const { paymentId, account, beneficiary } = payment;
-  async function send(body: { reason: string }): Promise<string> {
-    await api.POST('/api/payments/{paymentId}/cancel', { params: { path: { paymentId } }, body });
+  async function send(
+    { reason }: { reason: string },
+    { write, version }: Sending<unknown>,
+  ): Promise<string> {
+    const body = { reason, version };
+    await write.POST('/api/payments/{paymentId}/cancel', { params: { path: { paymentId } }, body });
     return `Cancelled. ${formatMoney(payment)} is back in ${account}.`;
   }
   return (
@@ -41,6 +61,7 @@ function Cancel({ payment, isHeld }: ActionProps): ReactNode {
       confirm="Cancel and refund"
       isDestructive
       initial={{ reason: '' }}
+      subject={subjectOfPayment(payment)}
       send={send}
     >
       {(form) => (

@@ -8,7 +8,7 @@ import { HeldFilesNotice } from '../files/held-files-notice';
 import { useHeldFiles } from '../files/use-held-files';
 import { formatMoney } from '../format/amounts';
 import { formatDay } from '../format/dates';
-import { accountNumberOf, bankAccountTitle } from '../format/text';
+import { accountNumberOf, addressInWords, bankAccountTitle } from '../format/text';
 import { planTitle } from '../plans/plan-words';
 import { STEP_REFERENCE } from '../plans/step-words';
 import { useMay } from '../session/session';
@@ -91,14 +91,13 @@ function Doubt({ payment }: { payment: Payment }): ReactNode {
 function PaymentFacts({ payment }: { payment: Payment }): ReactNode {
   const { beneficiary, planId, fileId, account } = payment;
   const payer = useBankAccount(payment.bankAccountId);
-  const { street, postCode, town, country } = beneficiary.address ?? {};
   return (
     <Facts
       of={{
         Beneficiary: beneficiary.name,
         'Their account': accountNumberOf(beneficiary),
         'Their bank': beneficiary.BIC,
-        Address: [street, postCode, town, country].filter(Boolean).join(', '),
+        Address: addressInWords(beneficiary.address),
         Message: payment.remittance,
         'Creditor reference': payment.creditorReference,
         [STEP_REFERENCE]: payment.reference,

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
-import type { Line, Payment } from '../api/types';
+import type { Line, Payment, Schemas } from '../api/types';
 import { formatMoney, isNegative, magnitude } from '../format/amounts';
 import { formatDay, formatTime } from '../format/dates';
 import { momentOf } from '../history/subject-history';
@@ -10,17 +10,19 @@ import { Loaded } from '../ui/loaded';
 import { type Moment, Timeline } from '../ui/timeline';
 import { bankReason } from './payment-words';
 
-const OUTCOMES: Partial<Record<Payment['status'], string>> = {
+type Outcome = Schemas['OutcomeView'];
+
+const OUTCOMES: Record<Outcome['status'], string> = {
   accepted: 'The bank accepted it',
   settled: 'It was paid',
   rejected: 'It was refused',
-  returned: 'It was paid, and then sent back',
+  returned: 'It was sent back',
 };
 
 /** Who made and allowed it, when it left, and what the bank said: oldest first. */
 export function PaymentStory({ payment }: { payment: Payment }): ReactNode {
   const story = useQuery({
-    queryKey: ['story', payment.paymentId, payment.status],
+    queryKey: ['story', payment.paymentId, payment.version],
     queryFn: () => readStory(payment),
   });
   return <Loaded query={story}>{(moments) => <Timeline moments={moments} />}</Loaded>;
@@ -30,7 +32,8 @@ async function readStory(payment: Payment): Promise<Moment[]> {
   const { paymentId, planId, fileId } = payment;
   // A cancelled payment has left its file, which may have gone to the bank since.
   const isInFile = payment.status !== 'cancelled';
-  const [files, lines, ...histories] = await Promise.all([
+  const [outcomes, files, lines, ...histories] = await Promise.all([
+    bodyOf(api.GET('/api/payments/{paymentId}/outcomes', { params: { path: { paymentId } } })),
     bodyOf(api.GET('/api/bank/files', { params: { query: { planId, limit: 500 } } })),
     bodyOf(api.GET('/api/bank/lines', { params: { query: { paymentId } } })),
     ...[planId, ...(isInFile ? [fileId] : []), paymentId].map((subject) =>
@@ -46,14 +49,26 @@ async function readStory(payment: Payment): Promise<Moment[]> {
     const at = file.submittedAt;
     dated.push({ at, what: 'Its file was sent to the bank', detail: formatTime(at) });
   }
+  for (const outcome of outcomes.data) {
+    const isCurrent = outcome === outcomes.data.at(-1) && outcome.status === payment.status;
+    dated.push({ at: outcome.at, ...momentOfOutcome(outcome, payment, isCurrent) });
+  }
   dated.sort((one, other) => one.at.localeCompare(other.at));
+  return [...dated, ...lines.data.toReversed().map(momentOfLine)];
+}
 
-  const outcome = OUTCOMES[payment.status];
-  return [
-    ...dated,
-    ...(outcome ? [{ what: outcome, detail: bankReason(payment) }] : []),
-    ...lines.data.toReversed().map(momentOfLine),
-  ];
+/** The payment keeps only the reason for its current status. */
+function momentOfOutcome(
+  { status, at, returnedAmount }: Outcome,
+  payment: Payment,
+  isCurrent: boolean,
+): Moment {
+  const back =
+    returnedAmount && `${formatMoney({ asset: payment.asset, amount: returnedAmount })} in all`;
+  return {
+    what: OUTCOMES[status],
+    detail: [formatTime(at), back, isCurrent && bankReason(payment)].filter(Boolean).join(' · '),
+  };
 }
 
 function momentOfLine({ asset, amount, bookedOn, bankAccountId, lineId }: Line): Moment {

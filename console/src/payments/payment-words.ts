@@ -1,7 +1,9 @@
 import type { Payment } from '../api/types';
 import { formatMoney } from '../format/amounts';
-import type { StatusWords } from '../ui/status';
 import { formatDay } from '../format/dates';
+import type { Subject } from '../forms/subject';
+import type { StatusWords } from '../ui/status';
+import { DOUBTS } from './doubts';
 
 export const PAYMENT_STATUSES: Record<Payment['status'], StatusWords> = {
   queued: { label: 'Queued' },
@@ -43,8 +45,25 @@ export function whereabouts(payment: Payment, isHeld: boolean): string {
   }
 }
 
-export function bankReason({ reason, reasonText }: Payment): string | undefined {
-  return (reason && reasonText ? `${reasonText} (${reason})` : (reasonText ?? reason)) ?? undefined;
+/** What the code means, beside the bank's own words, which may be in any language or none. */
+export function bankReason({ reason, reasonText, reasonMeaning }: Payment): string | undefined {
+  const own =
+    reasonText !== null && reasonText !== reasonMeaning && `The bank wrote: “${reasonText}”`;
+  const meaning = reasonMeaning
+    ? `${reasonMeaning}${reason ? ` (${reason})` : ''}`
+    : reason && `Code ${reason}.`;
+  return [meaning, own].filter(Boolean).join(' ') || undefined;
+}
+
+export function subjectOfPayment(payment: Payment): Subject {
+  const { version, status, attentionReason, asset, returnedAmount, note } = payment;
+  const facts = {
+    Status: PAYMENT_STATUSES[status].label,
+    Flag: attentionReason ? DOUBTS[attentionReason].label : undefined,
+    'Came back': returnedAmount ? formatMoney({ asset, amount: returnedAmount }) : undefined,
+    Note: note ?? undefined,
+  };
+  return { version, facts };
 }
 
 /** Enough to tell a payment from others to the same beneficiary. */
@@ -53,4 +72,9 @@ export function paymentInBrief(payment: Payment): string {
   return [PAYMENT_STATUSES[status].label, formatDay(executionDate), remittance ?? creditorReference]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** Not while it is flagged, since the bank may then have paid it after all. */
+export function mayBePaidAgain({ status, needsAttention }: Payment): boolean {
+  return !needsAttention && (status === 'rejected' || status === 'returned');
 }

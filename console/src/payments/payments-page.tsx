@@ -6,8 +6,8 @@ import { instantsOf } from '../format/dates';
 import { bankAccountTitle } from '../format/text';
 import { AS_CSV, DownloadButton } from '../ui/download';
 import { ChoiceFilter, DayFilters, Filters, TextFilter } from '../ui/lists/filters';
-import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
+import { Page } from '../ui/page';
 import { statusChoices } from '../ui/status';
 import { choiceIn, useSearch } from '../ui/use-search';
 import { PAYMENT_COLUMNS } from './payment-columns';
@@ -26,6 +26,8 @@ export function PaymentsPage(): ReactNode {
     asset,
     bankAccountId,
     fileId,
+    // A cancelled payment has left its file.
+    cancelled: fileId && status !== 'cancelled' ? ('false' as const) : undefined,
     ...instantsOf(search),
   };
   const payments = useApi(

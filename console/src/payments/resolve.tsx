@@ -4,16 +4,18 @@ import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { FieldFault } from '../api/errors';
 import { readList } from '../api/lookups';
+import { causeOf } from '../api/refusal-words';
 import type { Payment, Schemas } from '../api/types';
 import { useUndeliveredFiles } from '../files/use-undelivered-files';
 import { formatMoney, formatTotals, totalsByAsset } from '../format/amounts';
-import { counted } from '../format/text';
+import { counted, firstFewOf } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import { TextField } from '../forms/fields';
-import type { Form } from '../forms/use-action-form';
+import type { Form, Sending } from '../forms/use-action-form';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { useSearch } from '../ui/use-search';
+import { subjectOfPayment } from './payment-words';
 
 type Answer = Schemas['ResolveDto']['status'];
 type Values = { status: Answer | ''; note: string; isForOthers: boolean };
@@ -23,7 +25,6 @@ const LABELS: Record<Answer, string> = {
   rejected: 'It was not paid, and will not be',
   unchanged: 'It is right as it stands',
 };
-const MOST_NAMED = 3;
 
 /** The answers that the payment can have, each with what it does to money. */
 function effectsOf(payment: Payment, isHeld: boolean): Partial<Record<Answer, string>> {
@@ -70,6 +71,20 @@ function useRestOfFile(payment: Payment, isHeld: boolean, enabled: boolean): Use
   });
 }
 
+/** Resolving one payment stops its file, which flags the others and so changes their versions. One that has changed in another way keeps its old version, and is refused. */
+async function withNewVersions({ fileId }: Payment, shown: Payment[]): Promise<Payment[]> {
+  if (shown.length === 0) return [];
+  const now = await readList((page) =>
+    api.GET('/api/payments', { params: { query: { ...page, fileId } } }),
+  );
+  const stopped = now.filter(
+    ({ status, attentionReason }) =>
+      status === 'submitted' && attentionReason === 'delivery_unconfirmed',
+  );
+  const byId = new Map(stopped.map((payment) => [payment.paymentId, payment]));
+  return shown.map((payment) => byId.get(payment.paymentId) ?? payment);
+}
+
 export function Resolve({ payment, isHeld }: { payment: Payment; isHeld: boolean }): ReactNode {
   const [{ dialog }] = useSearch();
   const rest = useRestOfFile(payment, isHeld, dialog === 'resolve');
@@ -77,15 +92,25 @@ export function Resolve({ payment, isHeld }: { payment: Payment; isHeld: boolean
   const answers = Object.keys(effects) as Answer[];
   if (answers.length === 0) return null;
 
-  async function send({ status, note, isForOthers }: Values): Promise<string> {
+  async function send(
+    { status, note, isForOthers }: Values,
+    { write, version }: Sending<Values>,
+  ): Promise<string> {
     if (!status || !effects[status])
       throw new FieldFault('status', "must be chosen, as the bank's answer");
     const others = isForOthers && status !== 'unchanged' ? (rest.data?.others ?? []) : [];
-    // The payment on show comes last, so that its dialog is still there if one of the others is refused.
-    for (const { paymentId } of [...others, payment]) {
-      await api.POST('/api/payments/{paymentId}/resolve', {
+    const resolve = (paymentId: string, version: string | undefined): Promise<unknown> =>
+      write.POST('/api/payments/{paymentId}/resolve', {
         params: { path: { paymentId } },
-        body: { status, note },
+        body: { status, note, version },
+      });
+    await resolve(payment.paymentId, version);
+    for (const [done, other] of (await withNewVersions(payment, others)).entries()) {
+      await resolve(other.paymentId, other.version).catch((error: Error) => {
+        const left = counted(others.length - done, 'other payment');
+        throw new Error(
+          `This payment is resolved, but ${left} may not be, from the one to ${other.beneficiary.name} on. ${causeOf(error)}`,
+        );
       });
     }
     if (status === 'unchanged') return 'The flag is cleared.';
@@ -100,6 +125,7 @@ export function Resolve({ payment, isHeld }: { payment: Payment; isHeld: boolean
       confirm="Record answer"
       button={{ variant: payment.needsAttention ? 'filled' : 'default' }}
       initial={{ status: '', note: '', isForOthers: false }}
+      subject={subjectOfPayment(payment)}
       isBlocked={!rest.data}
       send={send}
     >
@@ -141,8 +167,7 @@ function RestOfFile(
   props: Rest & { form: Form<Values>; payment: Payment; isHeld: boolean },
 ): ReactNode {
   const { stopsFile, others, form, payment, isHeld } = props;
-  const names = others.slice(0, MOST_NAMED).map(({ beneficiary }) => beneficiary.name);
-  const unnamed = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : '';
+  const names = firstFewOf(others.map(({ beneficiary }) => beneficiary.name));
   const words = counted(others.length, 'other payment');
   return (
     <>
@@ -162,7 +187,7 @@ function RestOfFile(
       {others.length > 0 && (
         <Checkbox
           label={`The same answer holds for the file's ${words}`}
-          description={`${formatTotals(totalsByAsset(others))} to ${names.join(', ')}${unnamed}`}
+          description={`${formatTotals(totalsByAsset(others))} to ${names}`}
           {...form.getInputProps('isForOthers', { type: 'checkbox' })}
         />
       )}

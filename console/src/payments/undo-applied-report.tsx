@@ -4,6 +4,7 @@ import { api, bodyOf, useApi } from '../api/client';
 import type { Payment } from '../api/types';
 import { formatTime } from '../format/dates';
 import { ActionDialog } from '../forms/action-dialog';
+import type { Sending } from '../forms/use-action-form';
 import { actorInWords } from '../history/history-words';
 import { PAYMENT_STATUSES } from './payment-words';
 
@@ -22,8 +23,8 @@ export function UndoAppliedReport({ payment: { paymentId } }: { payment: Payment
   const id = applied?.itemId;
   if (!applied || !id) return null;
 
-  const send = async (): Promise<string> => {
-    await api.POST('/api/bank/unmatched/{id}/unmatch', { params: { path: { id } } });
+  const send = async (_values: unknown, { write }: Sending<unknown>): Promise<string> => {
+    await write.POST('/api/bank/unmatched/{id}/unmatch', { params: { path: { id } } });
     const { status } = await bodyOf(
       api.GET('/api/payments/{paymentId}', { params: { path: { paymentId } } }),
     );

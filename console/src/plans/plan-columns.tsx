@@ -1,16 +1,33 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import type { Plan } from '../api/types';
+import type { Schemas } from '../api/types';
+import { isZero, moneyIn } from '../format/amounts';
 import { formatTime } from '../format/dates';
 import { Totals } from '../ui/amount';
-import { Status } from '../ui/status';
 import { type Column, Detail } from '../ui/lists/table';
-import { PLAN_STATUSES, planTitle, stepsInWords } from './plan-words';
+import { Status } from '../ui/status';
+import { planTitle, statusOfPlan, stepsInWords, unpaidInWords } from './plan-words';
 import { payoutsOf } from './step-amounts';
 
-function paysOut({ steps }: Plan): ReactNode {
+type ListedPlan = Schemas['ListedPlanView'];
+
+const statusOf = ({ status, payments }: ListedPlan): ReactNode => (
+  <Status {...statusOfPlan(status, payments?.counts)} />
+);
+
+function paysOut({ steps, status, payments }: ListedPlan): ReactNode {
+  if (payments) {
+    const paid = moneyIn(payments.totals).filter(({ amount }) => !isZero(amount));
+    return (
+      <>
+        {paid.length > 0 ? <Totals totals={paid} /> : <span className="muted">Nothing</span>}
+        <Detail>{unpaidInWords(payments.counts)}</Detail>
+      </>
+    );
+  }
   const { totals, unknownCount } = payoutsOf(steps);
-  if (totals.length + unknownCount === 0) return <span className="muted">Nothing</span>;
+  if (status === 'aborted' || totals.length + unknownCount === 0)
+    return <span className="muted">Nothing</span>;
   return (
     <>
       <Totals totals={totals} />
@@ -19,7 +36,7 @@ function paysOut({ steps }: Plan): ReactNode {
   );
 }
 
-export const PLAN_COLUMNS: Column<Plan>[] = [
+export const PLAN_COLUMNS: Column<ListedPlan>[] = [
   {
     header: 'Plan',
     cell: (plan) => (
@@ -30,9 +47,7 @@ export const PLAN_COLUMNS: Column<Plan>[] = [
         <Detail>
           {stepsInWords(plan.steps)} from {plan.account}{' '}
         </Detail>
-        <Detail narrowOnly>
-          <Status {...PLAN_STATUSES[plan.status]} />
-        </Detail>
+        <Detail narrowOnly>{statusOf(plan)}</Detail>
       </>
     ),
   },
@@ -42,7 +57,7 @@ export const PLAN_COLUMNS: Column<Plan>[] = [
     header: 'Status',
     kind: 'snug',
     wideOnly: true,
-    cell: ({ status }) => <Status {...PLAN_STATUSES[status]} />,
+    cell: statusOf,
   },
   { header: 'Pays out', kind: 'amount', cell: paysOut },
 ];

@@ -1,4 +1,4 @@
-import type { Plan, Schemas, Step } from '../api/types';
+import type { Payment, Plan, Schemas, Step } from '../api/types';
 import { counted, shortId } from '../format/text';
 import type { StatusWords } from '../ui/status';
 
@@ -33,7 +33,9 @@ export type Warning = Schemas['WarningView'];
 export const WARNINGS: Record<Warning['code'], StatusWords> = {
   beneficiary_changed: { label: 'Account number changed', tone: 'bad' },
   possible_duplicate: { label: 'Possible duplicate', tone: 'bad' },
+  refunded_before: { label: 'Refunded before', tone: 'bad' },
   drafted_before_hold: { label: 'May be paid already', tone: 'bad' },
+  maker_removed: { label: 'Maker removed', tone: 'warning' },
   unusual_amount: { label: 'Unusual amount', tone: 'warning' },
   new_beneficiary: { label: 'New beneficiary', tone: 'warning' },
   address_missing: { label: 'Address missing' },
@@ -48,8 +50,35 @@ export function planTitle(plan: { planId: string; reference?: string | null }): 
 
 /** Such as "1 swap, 12 payments". */
 export function stepsInWords(steps: Step[]): string {
-  const types = steps.map(({ type }) => type);
-  return [...new Set(types)]
-    .map((type) => counted(types.filter((other) => other === type).length, STEP_TYPES[type].noun))
+  const counts: Record<string, number> = {};
+  for (const { type } of steps) counts[type] = (counts[type] ?? 0) + 1;
+  return stepCountsInWords(counts);
+}
+
+export function stepCountsInWords(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .map(([type, count]) => counted(count, STEP_TYPES[type as Step['type']].noun))
+    .join(', ');
+}
+
+/** To the API a payment that came back was paid, and so completes its plan. `counts` are of its payments, by status. */
+export function statusOfPlan(
+  status: Plan['status'],
+  counts: Record<string, number> = {},
+): StatusWords {
+  if (!counts.returned || status === 'pending') return PLAN_STATUSES[status];
+  return { label: counts.settled ? 'Partly returned' : 'Returned', tone: 'warning' };
+}
+
+export function countByStatus(payments: Payment[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const { status } of payments) counts[status] = (counts[status] ?? 0) + 1;
+  return counts;
+}
+
+/** Such as "1 cancelled, 2 returned": the payments whose money is back, and so in no total. */
+export function unpaidInWords(counts: Record<string, number>): string {
+  return ['cancelled', 'rejected', 'returned']
+    .flatMap((status) => (counts[status] ? `${counts[status]} ${status}` : []))
     .join(', ');
 }

@@ -2,8 +2,8 @@ import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import { ChoiceFilter, Filters, TextFilter } from '../ui/lists/filters';
-import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
+import { Page } from '../ui/page';
 import { statusChoices } from '../ui/status';
 import { choiceIn, useSearch } from '../ui/use-search';
 import { NewPlanButtons } from './new-plan-buttons';
@@ -23,6 +23,7 @@ export function PlansPage(): ReactNode {
     creator,
     cursor,
     limit: PLANS_A_PAGE,
+    expand: 'payments' as const,
   };
   const plans = useApi(
     'get',

@@ -1,6 +1,6 @@
 import type { Step } from '../api/types';
 import { formatAmount, formatMoney } from '../format/amounts';
-import { accountNumberOf } from '../format/text';
+import { accountNumberOf, addressInWords } from '../format/text';
 import type { StepResult } from './step-amounts';
 
 export const CHARGE_BEARERS = {
@@ -31,19 +31,19 @@ export function describeStep(step: Step, result?: StepResult): StepWords {
   switch (step.type) {
     case 'pay': {
       const { beneficiary, priority, chargeBearer, purpose } = step;
-      const { street, postCode, town, country } = beneficiary.address ?? {};
       return {
         title: `Pay ${beneficiary.name}`,
         terms: [
           accountNumberOf(beneficiary),
           beneficiary.BIC,
-          [street, postCode, town, country].filter(Boolean).join(', '),
+          addressInWords(beneficiary.address),
           step.remittance ?? step.creditorReference,
           step.reference && `${STEP_REFERENCE}: ${step.reference}`,
           purpose && `Purpose ${purpose}`,
           priority && `Priority ${priority}`,
           chargeBearer && CHARGE_BEARERS[chargeBearer],
           source,
+          step.row !== undefined && `Spreadsheet row ${step.row}`,
         ],
       };
     }

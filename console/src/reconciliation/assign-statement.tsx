@@ -1,12 +1,12 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api } from '../api/client';
 import { FieldFault } from '../api/errors';
 import { useBankAccounts } from '../api/lookups';
 import type { Statement } from '../api/types';
 import { accountNumberOf } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import { ChoiceField, NO_CHOICE } from '../forms/fields';
+import type { Sending } from '../forms/use-action-form';
 
 /** For a statement of no bank account, or of one that it does not name by its very number. */
 export function AssignStatement({ statement }: { statement: Statement }): ReactNode {
@@ -21,9 +21,12 @@ export function AssignStatement({ statement }: { statement: Statement }): ReactN
       label: `${one.label ?? one.name}, ${accountNumberOf(one)}`,
     }));
 
-  async function send(body: { bankAccountId: string }): Promise<string> {
+  async function send(
+    body: { bankAccountId: string },
+    { write }: Sending<unknown>,
+  ): Promise<string> {
     if (!body.bankAccountId) throw new FieldFault('bankAccountId', 'must be chosen');
-    await api.POST('/api/bank/statements/{statementId}/assign', {
+    await write.POST('/api/bank/statements/{statementId}/assign', {
       params: { path: { statementId } },
       body,
     });

@@ -1,6 +1,8 @@
 import type { Line, Schemas } from '../api/types';
-import { isZero } from '../format/amounts';
+import { formatMoney, isZero } from '../format/amounts';
+import { formatDay } from '../format/dates';
 import { counted } from '../format/text';
+import type { Subject } from '../forms/subject';
 import type { StatusWords } from '../ui/status';
 
 export type Outstanding = Schemas['OutstandingView'];
@@ -32,4 +34,21 @@ export function explanationOf(line: Line): string | undefined {
   if (bookedTo.length > 0)
     return `Booked to ${bookedTo.join(', ')}${ruleId ? ` by ${ruleInWords(line)}` : ''}`;
   return paymentIds.length > 0 ? `Tied to ${counted(paymentIds.length, 'payment')}` : undefined;
+}
+
+/** For a form that acts on these lines. Each line's own version goes with its write. */
+export function subjectOfLines(lines: Line[]): Subject {
+  const facts = lines.map((line) => {
+    const { asset, open, bookedOn } = line;
+    const state = [
+      lineStatus(line).label,
+      isOpen(line) && formatMoney({ asset, amount: open }),
+      explanationOf(line),
+    ];
+    return [
+      `${lineTitle(line)}, ${formatDay(bookedOn)}`,
+      state.filter(Boolean).join(', '),
+    ] as const;
+  });
+  return { version: lines.map(({ version }) => version).join(), facts: Object.fromEntries(facts) };
 }

@@ -16,7 +16,7 @@ import { UNASSIGNED } from './statement-words';
 function LineName({ line }: { line: Line }): ReactNode {
   const { bankAccountId, lineId, counterparty, text, bookedOn, endToEndId } = line;
   const bankAccount = useBankAccount(bankAccountId);
-  const where = bankAccount ? bankAccountTitle(bankAccount) : endToEndId;
+  const where = bankAccountId ? bankAccount && bankAccountTitle(bankAccount) : endToEndId;
   return (
     <>
       {bankAccountId ? (

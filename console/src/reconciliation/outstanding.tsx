@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
 import { formatTime } from '../format/dates';
-import { inWords } from '../format/text';
+import { inWords, referenceInWords } from '../format/text';
 import { Amount } from '../ui/amount';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
@@ -22,7 +22,11 @@ function booking({ kind, reference, paymentId, createdAt }: Outstanding): ReactN
       ) : (
         words
       )}
-      <Detail>{[createdAt && formatTime(createdAt), reference].filter(Boolean).join(' · ')}</Detail>
+      <Detail>
+        {[createdAt && formatTime(createdAt), referenceInWords(reference)]
+          .filter(Boolean)
+          .join(' · ')}
+      </Detail>
     </>
   );
 }

@@ -1,12 +1,13 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, useApi } from '../api/client';
+import { useApi } from '../api/client';
 import type { BankAccount, Line, Schemas } from '../api/types';
 import { formatMoney, isNegative } from '../format/amounts';
 import { readAmount } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
 import type { FormProps } from '../forms/dialog-form';
 import { AmountField, ChoiceField, Fields, TextField } from '../forms/fields';
+import type { Sending } from '../forms/use-action-form';
 import { useMay } from '../session/session';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
@@ -34,9 +35,9 @@ export function ruleForm(bankAccount: BankAccount, line?: Line): FormProps<Typed
       maxAmount: '',
     },
     blame: { item_mismatch: 'account', unknown_account: 'account' },
-    async send(values) {
+    async send(values, { write }) {
       const maxAmount = readAmount(values.maxAmount, 'maxAmount');
-      await api.POST('/api/bank/rules', { body: { ...values, bankAccountId, maxAmount } });
+      await write.POST('/api/bank/rules', { body: { ...values, bankAccountId, maxAmount } });
       return 'The rule is made. It books lines that arrive from now on.';
     },
     children: (form) => (
@@ -95,8 +96,8 @@ export function Rules({ bankAccount }: { bankAccount: BankAccount }): ReactNode 
 }
 
 function DeleteRule({ rule: { ruleId, text } }: { rule: Rule }): ReactNode {
-  async function send(): Promise<string> {
-    await api.DELETE('/api/bank/rules/{ruleId}', { params: { path: { ruleId } } });
+  async function send(_values: unknown, { write }: Sending<unknown>): Promise<string> {
+    await write.DELETE('/api/bank/rules/{ruleId}', { params: { path: { ruleId } } });
     return 'The rule is deleted.';
   }
   return (

@@ -1,13 +1,13 @@
 import { Group, Radio, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api, bodyOf, useApi } from '../api/client';
+import { bodyOf, useApi } from '../api/client';
 import { FieldFault } from '../api/errors';
 import { formatMoney } from '../format/amounts';
 import { formatTime } from '../format/dates';
 import { ActionDialog } from '../forms/action-dialog';
 import { TextField } from '../forms/fields';
-import type { Form } from '../forms/use-action-form';
+import type { Form, Sending } from '../forms/use-action-form';
 import { PAYMENT_STATUSES, paymentInBrief } from '../payments/payment-words';
 import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
@@ -99,8 +99,11 @@ export function UnmatchedReports(): ReactNode {
 }
 
 function PutAside({ item }: { item: Unmatched }): ReactNode {
-  async function send(body: { note: string }): Promise<string> {
-    await api.POST('/api/bank/unmatched/{id}/dismiss', { params: { path: { id: item.id } }, body });
+  async function send(body: { note: string }, { write }: Sending<unknown>): Promise<string> {
+    await write.POST('/api/bank/unmatched/{id}/dismiss', {
+      params: { path: { id: item.id } },
+      body,
+    });
     return 'The report is put aside.';
   }
 
@@ -129,8 +132,8 @@ function PutAside({ item }: { item: Unmatched }): ReactNode {
 }
 
 function BringBack({ item }: { item: Unmatched }): ReactNode {
-  async function send(): Promise<string> {
-    await api.POST('/api/bank/unmatched/{id}/reopen', { params: { path: { id: item.id } } });
+  async function send(_values: unknown, { write }: Sending<unknown>): Promise<string> {
+    await write.POST('/api/bank/unmatched/{id}/reopen', { params: { path: { id: item.id } } });
     return 'The report is waiting again.';
   }
 
@@ -159,11 +162,14 @@ function Apply({ item }: { item: Unmatched }): ReactNode {
   const { effect } = meaningOf(item);
   if (!effect) return null;
 
-  async function send({ payment: paymentId }: Choice): Promise<string> {
+  async function send(
+    { payment: paymentId }: Choice,
+    { write }: Sending<unknown>,
+  ): Promise<string> {
     if (!paymentId) throw new FieldFault('payment', 'must be chosen');
     const params = { path: { id: item.id } };
     const { payment } = await bodyOf(
-      api.POST('/api/bank/unmatched/{id}/match', { params, body: { paymentId } }),
+      write.POST('/api/bank/unmatched/{id}/match', { params, body: { paymentId } }),
     );
     const standing = payment.needsAttention
       ? 'Needs attention'

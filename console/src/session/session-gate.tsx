@@ -23,7 +23,9 @@ export function SessionGate(): ReactNode {
   }, [isSignedIn, isSignInPage, pathname, href, history]);
 
   if (isSignInPage || session.data === null) {
-    return <SignInPage token={isSignInPage ? hash : ''} />;
+    const token = isSignInPage ? hash : '';
+    // Another link starts afresh, whatever became of the last.
+    return <SignInPage key={token} token={token} />;
   }
   if (session.data === undefined) {
     return (

@@ -1,4 +1,3 @@
-import { notifications } from '@mantine/notifications';
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import { SESSION_QUERY, api, bodyOf, queryClient } from '../api/client';
@@ -6,11 +5,14 @@ import { problemIn } from '../api/errors';
 import { keepKeysFor, keyOwner } from '../api/open-keys';
 import type { Me, Scope } from '../api/types';
 import { dropDrafts } from '../forms/drafts';
+import { warn } from '../ui/toasts';
 
 export const MeContext = createContext<Me | null>(null);
 
 // So that an open tab learns of a hold, and of its end.
 const POLL_INTERVAL_MS = 15_000;
+
+const WAS_SIGNED_IN = 'was-signed-in';
 
 /** Null when nobody is signed in. It is also read again when the tab is returned to. */
 export function useSession(): UseQueryResult<Me | null> {
@@ -23,6 +25,7 @@ export function useSession(): UseQueryResult<Me | null> {
         const me = await bodyOf(api.GET('/api/me'));
         if (![undefined, me.actor.id].includes(keyOwner())) changePerson(me);
         keepKeysFor(me.actor.id);
+        sessionStorage.setItem(WAS_SIGNED_IN, 'true');
         return me;
       } catch (error) {
         if (problemIn(error)?.status === 401) return null;
@@ -36,11 +39,16 @@ export function useSession(): UseQueryResult<Me | null> {
 function changePerson({ actor }: Me): void {
   const kept: unknown[] = [...SESSION_QUERY, 'sign-in'];
   queryClient.removeQueries({ predicate: ({ queryKey }) => !kept.includes(queryKey[0]) });
-  notifications.show({
-    message: `${actor.name} has signed in to this browser. This tab is now theirs, and sends nothing that was begun before.`,
-    autoClose: false,
-    closeButtonProps: { 'aria-label': 'Close' },
-  });
+  warn(
+    `${actor.name} has signed in to this browser`,
+    'This tab is now theirs, and sends nothing that was begun before.',
+    'yellow',
+  );
+}
+
+/** Whether this tab had a session, and was not the one to end it. */
+export function wasSignedIn(): boolean {
+  return sessionStorage.getItem(WAS_SIGNED_IN) !== null;
 }
 
 export function useMe(): Me {
@@ -73,6 +81,7 @@ export function useMay(deed: Deed): boolean {
 export async function signOut(): Promise<undefined> {
   await api.POST('/auth/sign-out');
   dropDrafts();
+  sessionStorage.removeItem(WAS_SIGNED_IN);
   // A new page load leaves nothing of this person's in memory.
   location.assign('/sign-in');
 }

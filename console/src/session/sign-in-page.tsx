@@ -3,12 +3,13 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import { api, useApi } from '../api/client';
-import { causeOf, problemIn } from '../api/errors';
+import { problemIn } from '../api/errors';
+import { causeOf } from '../api/refusal-words';
 import { Brand } from '../shell/brand';
 import { Placeholder } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { useSearch } from '../ui/use-search';
-import { useSession } from './session';
+import { useSession, wasSignedIn } from './session';
 
 export function SignInFrame({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -52,6 +53,12 @@ export function SignInPage({ token }: { token: string }): ReactNode {
       <Title order={1} fz={20}>
         Sign in
       </Title>
+      {me === null && wasSignedIn() && !attempt.error && (
+        <Notice tone="warning" title="Your session has ended">
+          A session ends after 12 hours, on signing out in any tab, and when a person is removed.
+          What you typed is kept in this tab until you have signed in again.
+        </Notice>
+      )}
       {attempt.error && (
         <Notice tone="bad" title="That link did not sign you in">
           {problemIn(attempt.error)?.status === 401

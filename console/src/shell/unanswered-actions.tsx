@@ -1,10 +1,10 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { listUnanswered } from '../api/attempt';
 import { SESSION_QUERY, api, bodyOf, queryClient } from '../api/client';
-import { type OpenKey, closeKey, saveOpenKey } from '../api/open-keys';
+import { type OpenKey, closeKey, dismissKey } from '../api/open-keys';
 import { isSomeoneElseSignedIn } from '../api/same-person';
-import { listUnanswered } from '../api/send-once';
 import type { Schemas } from '../api/types';
 import { formatTime } from '../format/dates';
 import { dropDrafts } from '../forms/drafts';
@@ -14,6 +14,7 @@ import { Notice } from '../ui/notice';
 /** By the last part of the write's path. */
 const ACTION_WORDS: Record<string, string> = {
   plans: 'Creating a plan',
+  replace: 'Saving an edited plan',
   approve: 'Approving a plan',
   execute: 'Executing a plan',
   abort: 'Aborting a plan',
@@ -24,7 +25,12 @@ const ACTION_WORDS: Record<string, string> = {
   withdrawals: 'Booking a withdrawal',
   book: 'Booking a statement line',
   match: 'Matching what the bank reported',
+  reopen: 'Reopening a line or report',
+  messages: "Uploading a bank's file",
+  archives: "Uploading a bank's files",
 };
+// A write may still be on its way when the page that sent it has gone.
+const POLL_INTERVAL_MS = 3000;
 
 interface Unanswered {
   open: OpenKey;
@@ -57,6 +63,7 @@ export function UnansweredActions(): ReactNode {
     queryFn: () => readUnanswered(actor.id),
     gcTime: 0,
     staleTime: 0,
+    refetchInterval: POLL_INTERVAL_MS,
   });
   return data.map((action) => (
     <UnansweredAction key={action.open.key} {...action} onDismissed={refetch} />
@@ -69,15 +76,18 @@ function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): R
   const words = ACTION_WORDS[deed] ?? 'Your change';
   const what = `${words} (${formatTime(open.sentAt)})`;
 
+  const [path = ''] = open.page.split('?');
+
   /** The key goes only together with the typed values, which could otherwise be sent as new. */
   function settle(): void {
     closeKey(open);
-    dropDrafts(open.page);
+    dropDrafts(open.formId);
     const made = record?.location?.match(/^\/api(\/plans\/.+)/)?.[1];
-    location.assign(made ?? open.page);
+    location.assign(made ?? path);
   }
+
   function dismiss(): void {
-    saveOpenKey({ ...open, dismissed: true });
+    dismissKey(open);
     onDismissed();
   }
 
@@ -103,14 +113,15 @@ function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): R
           title={`${what} got no answer`}
           action={
             <Group gap="xs">
-              {open.page !== location.pathname && <a href={open.page}>Go back to it</a>}
+              {path !== location.pathname && <a href={open.page}>Go back to it</a>}
               <Button variant="default" onClick={dismiss}>
                 Dismiss
               </Button>
             </Group>
           }
         >
-          The service has no record of it. Check the page, and send it again if it is missing.
+          The service has no record of it so far. Check the page, and send it again if it is
+          missing.
         </Notice>
       )}
     </Stack>

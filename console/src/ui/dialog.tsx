@@ -1,6 +1,6 @@
 import { Modal } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { isWriteUnderWay } from '../api/send-once';
+import { isWriteUnderWay } from '../api/attempt';
 
 interface DialogProps {
   title: string;

@@ -1,10 +1,10 @@
 import { Button } from '@mantine/core';
-import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { DownloadIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { bodyOf } from '../api/client';
-import { causeOf } from '../api/errors';
+import { causeOf } from '../api/refusal-words';
+import { warn } from './toasts';
 
 export const AS_CSV = { headers: { Accept: 'text/csv' }, parseAs: 'blob' } as const;
 const TIME_TO_START_SAVING_MS = 60_000;
@@ -24,13 +24,7 @@ export function DownloadButton({ fileName, read }: DownloadProps): ReactNode {
   const download = useMutation({
     networkMode: 'always',
     mutationFn: async () => saveFile(fileName, await bodyOf(read())),
-    onError: (error) =>
-      notifications.show({
-        color: 'red',
-        title: 'Nothing was downloaded',
-        message: causeOf(error),
-        closeButtonProps: { 'aria-label': 'Close' },
-      }),
+    onError: (error) => warn('Nothing was downloaded', causeOf(error)),
   });
   return (
     <Button

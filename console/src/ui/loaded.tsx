@@ -1,6 +1,7 @@
 import { Button, Skeleton, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { causeOf, problemIn } from '../api/errors';
+import { problemIn } from '../api/errors';
+import { causeOf } from '../api/refusal-words';
 import { Notice } from './notice';
 
 export interface Loading<Data> {

@@ -8,11 +8,21 @@ interface PageProps {
   parent?: ReactNode;
   badge?: ReactNode;
   about?: ReactNode;
+  /** What to read before the actions on a phone, where the rest of the page is out of sight. */
+  summary?: ReactNode;
   actions?: ReactNode;
   children?: ReactNode;
 }
 
-export function Page({ title, parent, badge, about, actions, children }: PageProps): ReactNode {
+export function Page({
+  title,
+  parent,
+  badge,
+  about,
+  summary,
+  actions,
+  children,
+}: PageProps): ReactNode {
   useDocumentTitle(`${title} · CurrenciCombo`);
   return (
     <Stack gap={24}>
@@ -35,6 +45,11 @@ export function Page({ title, parent, badge, about, actions, children }: PagePro
             </Text>
           )}
         </Stack>
+        {summary && (
+          <div className="narrow-only" style={{ flex: '1 0 100%', minWidth: 0, maxWidth: '100%' }}>
+            {summary}
+          </div>
+        )}
         {actions && <Group gap="xs">{actions}</Group>}
       </Group>
       {children}

@@ -1,91 +1,56 @@
-import { Button, Group, Paper, Stack, Text } from '@mantine/core';
-import { PlusIcon } from 'lucide-react';
+import { Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Step } from '../../api/types';
 import { useActionForm } from '../../forms/use-action-form';
-import { STEP_TYPES } from '../plan-words';
-import { BLANK_TERMS, TERMS_BLAME, TermsFields, useCreatePlan } from './plan-terms';
+import { Loaded } from '../../ui/loaded';
+import { Notice } from '../../ui/notice';
+import { useSearch } from '../../ui/use-search';
+import { TERMS_BLAME, TermsFields, useSavePlan } from './plan-terms';
 import { PreparersPage, SaveDraft } from './preparers-page';
-import { StepFields } from './step-fields';
-import { type TypedStep, blankStep, readStep, stepFieldAt } from './typed-step';
+import { type StartingPoint, blankPlan, copyOf, editOf, secondPaymentOf } from './starting-points';
+import { StepList } from './step-list';
+import { readStep, stepFieldAt } from './typed-step';
+
+/** By the address's parameter, which holds the id of the plan or payment to start from. */
+const ORIGINS = {
+  edit: { title: 'Edit plan', read: editOf },
+  copy: { title: 'Copy plan', read: copyOf },
+  again: { title: 'Pay again', read: secondPaymentOf },
+};
 
 export function NewPlanPage(): ReactNode {
+  const [search] = useSearch();
+  const origin = (['edit', 'copy', 'again'] as const).find((name) => search[name]);
+  const start = useQuery({
+    queryKey: ['starting-point', origin, origin && search[origin]],
+    queryFn: () => (origin ? ORIGINS[origin].read(search[origin] ?? '') : blankPlan()),
+    // What has been typed must stay, whatever becomes of the earlier plan.
+    staleTime: 'static',
+    gcTime: 0,
+    retry: false,
+  });
   return (
-    <PreparersPage title="New plan">
-      <PlanForm />
+    <PreparersPage title={origin ? ORIGINS[origin].title : 'New plan'}>
+      <Loaded query={start}>{(point) => <PlanForm key={point.name} start={point} />}</Loaded>
     </PreparersPage>
   );
 }
 
-function PlanForm(): ReactNode {
-  const createPlan = useCreatePlan();
+function PlanForm({ start }: { start: StartingPoint }): ReactNode {
+  const savePlan = useSavePlan(start);
   const { form, submit, isRunning, error } = useActionForm({
-    name: 'plan',
-    initial: { ...BLANK_TERMS, steps: [blankStep('pay')] },
-    send: (values) => createPlan(values, values.steps.map(readStep)),
+    name: start.name,
+    initial: start.initial,
+    send: (values, { write }) => savePlan(write, values, values.steps.map(readStep)),
     blame: TERMS_BLAME,
     fieldAt: (path, values) => stepFieldAt(path, values.steps),
   });
-  const { steps } = form.values;
-
-  function add(type: Step['type']): void {
-    form.insertListItem('steps', blankStep(type, steps.at(-1)?.asset));
-  }
-  function remove({ id }: TypedStep): void {
-    const others = steps.filter((step) => step.id !== id);
-    form.setValues({
-      steps: others.map((step) => (step.source === id ? { ...step, source: '' } : step)),
-    });
-    form.clearErrors();
-  }
-
   return (
     <form onSubmit={submit} noValidate>
       <Stack gap="lg" maw={880}>
+        {start.advice && <Notice>{start.advice}</Notice>}
         <TermsFields form={form} />
-        {steps.map((step, index) => (
-          <Paper
-            key={step.id}
-            withBorder
-            p="md"
-            radius={8}
-            role="group"
-            aria-label={`Step ${index + 1}`}
-          >
-            <Group justify="space-between" wrap="nowrap" align="flex-start" mb="sm">
-              <div>
-                <Text fw={600}>
-                  {index + 1}. {STEP_TYPES[step.type].label}
-                </Text>
-                <Text size="xs" c="dimmed">
-                  {STEP_TYPES[step.type].effect}
-                </Text>
-              </div>
-              <Button variant="subtle" flex="none" onClick={() => remove(step)}>
-                Remove
-              </Button>
-            </Group>
-            <StepFields
-              form={form}
-              at={`steps.${index}.`}
-              step={step}
-              earlier={steps.slice(0, index)}
-              faultyPaths={Object.keys(form.errors)}
-            />
-          </Paper>
-        ))}
-        <Group gap="xs">
-          {(Object.keys(STEP_TYPES) as Step['type'][]).map((type) => (
-            <Button
-              key={type}
-              variant="default"
-              leftSection={<PlusIcon size={14} />}
-              onClick={() => add(type)}
-            >
-              Add {STEP_TYPES[type].noun}
-            </Button>
-          ))}
-        </Group>
+        <StepList form={form} />
         <SaveDraft isRunning={isRunning} error={error} />
       </Stack>
     </form>

@@ -1,10 +1,12 @@
 import { Checkbox, Stack } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { api, bodyOf } from '../../api/client';
+import type { Write } from '../../api/attempt';
+import { bodyOf } from '../../api/client';
 import { FieldFault } from '../../api/errors';
-import type { Step } from '../../api/types';
-import { AccountField, type FieldProps, Fields, TextField } from '../../forms/fields';
+import type { Plan, Step } from '../../api/types';
+import { readDay } from '../../format/typed-day';
+import { AccountField, DayField, type FieldProps, Fields, TextField } from '../../forms/fields';
 import { useMe } from '../../session/session';
 
 export const BLANK_TERMS = {
@@ -14,31 +16,53 @@ export const BLANK_TERMS = {
   isPayroll: false,
   batchBooking: false,
 };
-type Terms = typeof BLANK_TERMS;
+export type Terms = typeof BLANK_TERMS;
 
 export const TERMS_BLAME = { duplicate_reference: 'reference' };
 
+/** What a new draft takes over from an earlier plan, besides what its form shows. */
+export interface Inherited {
+  terms?: Pick<Plan, 'metadata' | 'maxLTV' | 'categoryPurpose'>;
+  /** The draft that is aborted as the new one is made. */
+  replaces?: string;
+}
+
+type SavePlan = (write: Write, terms: Terms, steps: Step[]) => Promise<string>;
+
 /** Gives the function that creates a draft and opens it. */
-export function useCreatePlan(): (terms: Terms, steps: Step[]) => Promise<string> {
+export function useSavePlan({ terms: inherited = {}, replaces }: Inherited = {}): SavePlan {
   const { actor } = useMe();
   const navigate = useNavigate();
-  return async ({ account, reference, executionDate, isPayroll, batchBooking }, steps) => {
+  return async (write, { account, reference, executionDate, isPayroll, batchBooking }, steps) => {
     // The API would take `main`, and in a group that is another company's money.
     if (!account) throw new FieldFault('account', 'is required');
     const borrows = steps.filter(({ type }) => type === 'borrow').length;
+    const otherPurpose =
+      inherited.categoryPurpose === 'SALA' ? undefined : inherited.categoryPurpose;
     const body = {
+      ...inherited,
       creator: actor.name,
       account,
       reference,
-      executionDate,
-      categoryPurpose: isPayroll ? 'SALA' : undefined,
+      executionDate: readDay(executionDate, 'executionDate'),
+      categoryPurpose: isPayroll ? 'SALA' : otherPurpose,
       batchBooking: batchBooking || undefined,
       maxRecursion: borrows || undefined,
       steps,
     };
-    const { planId } = await bodyOf(api.POST('/api/plans', { body }));
-    void navigate({ to: '/plans/$planId', params: { planId } });
-    return 'The draft is saved. No money has moved.';
+    const { planId } = await bodyOf(
+      replaces
+        ? write.POST('/api/plans/{planId}/replace', {
+            params: { path: { planId: replaces } },
+            body,
+          })
+        : write.POST('/api/plans', { body }),
+    );
+    // Waited for, since the form's key must last until the address leads to the draft.
+    await navigate({ to: '/plans/$planId', params: { planId } });
+    return replaces
+      ? 'The edited draft is saved, and the earlier one is aborted. No money has moved.'
+      : 'The draft is saved. No money has moved.';
   };
 }
 
@@ -53,10 +77,9 @@ export function TermsFields({ form }: Pick<FieldProps, 'form'>): ReactNode {
           label="Reference (optional)"
           description="No two plans can share one."
         />
-        <TextField
+        <DayField
           form={form}
           path="executionDate"
-          type="date"
           label="Pay on (optional)"
           description="As soon as possible, if empty."
         />

@@ -12,7 +12,8 @@ import {
 import { AddressFields, NumberFields } from '../../forms/party';
 import { STEP_TYPES } from '../plan-words';
 import { CHARGE_BEARERS, STEP_REFERENCE } from '../step-words';
-import type { TypedStep } from './typed-step';
+import { SwapPrice } from './swap-price';
+import type { TypedAmount, TypedStep } from './typed-step';
 
 interface StepProps extends Pick<FieldProps, 'form'> {
   /** What the fields' paths start with. */
@@ -44,7 +45,10 @@ export function StepFields(props: StepProps): ReactNode {
 }
 
 /** A typed amount or, after the first step, the result of an earlier one. */
-function StepAmount({ form, at, step, earlier }: StepProps): ReactNode {
+function StepAmount(
+  props: Omit<StepProps, 'step'> & { step: TypedAmount; label?: string; sourceLabel?: string },
+): ReactNode {
+  const { form, at, step, earlier, label = 'Amount', sourceLabel = 'Take from' } = props;
   const sources = earlier.map(({ id, type }, index) => ({
     value: id,
     label: `Result of step ${index + 1} (${STEP_TYPES[type].noun})`,
@@ -55,11 +59,11 @@ function StepAmount({ form, at, step, earlier }: StepProps): ReactNode {
         <ChoiceField
           form={form}
           path={`${at}source`}
-          label="Take from"
+          label={sourceLabel}
           choices={[{ value: '', label: 'A fixed amount' }, ...sources]}
         />
       )}
-      {!step.source && <AmountField form={form} path={`${at}amount`} label="Amount" />}
+      {!step.source && <AmountField form={form} path={`${at}amount`} label={label} />}
     </>
   );
 }
@@ -71,15 +75,22 @@ const SIDES = [
 
 function SwapFields(props: StepProps): ReactNode {
   const { form, at, step } = props;
-  const limit = step.side === 'sell' ? 'Buy at least' : 'Spend at most';
+  const inAsset = (asset: string): string => asset && ` in ${asset}`;
+  const [amount, limit] =
+    step.side === 'sell'
+      ? [`Amount${inAsset(step.from)}`, `Buy at least${inAsset(step.to)}`]
+      : [`Amount${inAsset(step.to)}`, `Spend at most${inAsset(step.from)}`];
   return (
-    <Fields columns={3}>
-      <AssetField form={form} path={`${at}from`} label="Sell" />
-      <AssetField form={form} path={`${at}to`} label="Buy" />
-      <ChoiceField form={form} path={`${at}side`} label="Fix" choices={SIDES} />
-      <StepAmount {...props} />
-      <AmountField form={form} path={`${at}limit`} label={`${limit} (optional)`} />
-    </Fields>
+    <Stack gap="sm">
+      <Fields columns={3}>
+        <AssetField form={form} path={`${at}from`} label="Sell" />
+        <AssetField form={form} path={`${at}to`} label="Buy" />
+        <ChoiceField form={form} path={`${at}side`} label="Fix" choices={SIDES} />
+        <StepAmount {...props} label={amount} />
+        <AmountField form={form} path={`${at}limit`} label={`${limit} (optional)`} />
+      </Fields>
+      {step.from && step.to && step.from !== step.to && <SwapPrice step={step} />}
+    </Stack>
   );
 }
 
@@ -92,10 +103,12 @@ function LoanFields(props: StepProps): ReactNode {
       <AssetField form={form} path={`${at}asset`} label="Currency" />
       <StepAmount {...props} />
       <AssetField form={form} path={`${at}security.asset`} label={`${security} in (optional)`} />
-      <AmountField
-        form={form}
-        path={`${at}security.amount`}
+      <StepAmount
+        {...props}
+        at={`${at}security.`}
+        step={step.security}
         label={`${security} this much (optional)`}
+        sourceLabel={`${security} what`}
       />
     </Fields>
   );

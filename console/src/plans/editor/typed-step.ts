@@ -1,8 +1,18 @@
+import { randomId } from '../../api/open-keys';
 import type { Schemas, Step } from '../../api/types';
-import { readAmount } from '../../format/typed-amount';
-import { BLANK_PARTY, type TypedParty, partyFieldAt, readParty } from '../../forms/party';
+import { asTyped, readAmount } from '../../format/typed-amount';
+import {
+  BLANK_PARTY,
+  type TypedParty,
+  asTypedParty,
+  partyFieldAt,
+  readParty,
+} from '../../forms/party';
+import { isSame } from '../../forms/subject';
 
 type PayStep = Schemas['PayStep'];
+type StepAmount = PayStep['amount'];
+export type TypedAmount = Pick<TypedStep, 'amount' | 'source'>;
 
 /** A step as it is typed. It has every type's fields, and its type says which are read. */
 export interface TypedStep {
@@ -19,7 +29,7 @@ export interface TypedStep {
   side: 'sell' | 'buy';
   limit: string;
   /** What a loan pledges, or a repayment releases. */
-  security: { asset: string; amount: string };
+  security: { asset: string; amount: string; source: string };
   beneficiary: TypedParty;
   remittance: string;
   creditorReference: string;
@@ -27,11 +37,13 @@ export interface TypedStep {
   purpose: string;
   priority: NonNullable<PayStep['priority']> | '';
   chargeBearer: NonNullable<PayStep['chargeBearer']> | '';
+  /** Of a step that comes from an earlier plan: what the form has no field for. */
+  earlier?: Pick<PayStep, 'beneficiary' | 'row'>;
 }
 
 export function blankStep(type: Step['type'], asset = ''): TypedStep {
   return {
-    id: String(crypto.getRandomValues(new Uint32Array(1))[0]),
+    id: randomId(),
     type,
     asset,
     amount: '',
@@ -40,7 +52,7 @@ export function blankStep(type: Step['type'], asset = ''): TypedStep {
     to: type === 'repay' ? 'treasury' : '',
     side: 'sell',
     limit: '',
-    security: { asset: '', amount: '' },
+    security: { asset: '', amount: '', source: '' },
     beneficiary: BLANK_PARTY,
     remittance: '',
     creditorReference: '',
@@ -52,15 +64,16 @@ export function blankStep(type: Step['type'], asset = ''): TypedStep {
 }
 
 export function readStep(typed: TypedStep, index: number, steps: TypedStep[]): Step {
-  const { type, asset, from, to } = typed;
+  const { type, asset, from, to, earlier } = typed;
   const at = `steps.${index}.`;
-  const source = steps.findIndex(({ id }) => id === typed.source);
-  const amount = source >= 0 ? { step: source } : readAmount(typed.amount, `${at}amount`);
-  const security =
-    typed.security.asset || typed.security.amount
-      ? { ...typed.security, amount: readAmount(typed.security.amount, `${at}security.amount`) }
-      : undefined;
-
+  const amountIn = (given: TypedAmount, path: string): StepAmount => {
+    const source = steps.findIndex(({ id }) => id === given.source);
+    return source >= 0 ? { step: source } : readAmount(given.amount, `${at}${path}`);
+  };
+  const amount = amountIn(typed, 'amount');
+  const security = Object.values(typed.security).some(Boolean)
+    ? { asset: typed.security.asset, amount: amountIn(typed.security, 'security.amount') }
+    : undefined;
   switch (type) {
     case 'transfer':
       return { type, asset, amount, to };
@@ -79,7 +92,11 @@ export function readStep(typed: TypedStep, index: number, steps: TypedStep[]): S
         type,
         asset,
         amount,
-        beneficiary: readParty(typed.beneficiary),
+        beneficiary:
+          earlier && isSame(asTypedParty(earlier.beneficiary), typed.beneficiary)
+            ? earlier.beneficiary
+            : readParty(typed.beneficiary),
+        row: earlier?.row,
         remittance: typed.remittance,
         creditorReference: typed.creditorReference,
         reference: typed.reference,
@@ -88,6 +105,81 @@ export function readStep(typed: TypedStep, index: number, steps: TypedStep[]): S
         chargeBearer: typed.chargeBearer || undefined,
       };
   }
+}
+
+/** The reverse. Its id is its place in the plan. */
+export function asTypedStep(step: Step, index: number): TypedStep {
+  const given = step.type === 'swap' ? (step.amount ?? step.buyAmount) : step.amount;
+  const common = {
+    ...blankStep(step.type, step.asset),
+    id: String(index),
+    ...asTypedAmount(given),
+  };
+  const security = (money?: Schemas['AssetAmountDto']): TypedStep['security'] => ({
+    asset: money?.asset ?? '',
+    ...asTypedAmount(money?.amount),
+  });
+  switch (step.type) {
+    case 'transfer':
+      return { ...common, to: step.to };
+    case 'borrow':
+      return { ...common, from: step.from ?? common.from, security: security(step.collateral) };
+    case 'repay':
+      return { ...common, to: step.to ?? common.to, security: security(step.release) };
+    case 'swap': {
+      const { from, to, amount, minRecv, maxSpend } = step;
+      return {
+        ...common,
+        from,
+        to,
+        side: amount === undefined ? 'buy' : 'sell',
+        limit: asTypedAmount(minRecv ?? maxSpend).amount,
+      };
+    }
+    case 'pay': {
+      const {
+        beneficiary,
+        row,
+        remittance = '',
+        creditorReference = '',
+        reference = '',
+        purpose = '',
+        priority = '',
+        chargeBearer = '',
+      } = step;
+      const texts = { remittance, creditorReference, reference, purpose };
+      return {
+        ...common,
+        ...texts,
+        priority,
+        chargeBearer,
+        beneficiary: asTypedParty(beneficiary),
+        earlier: { beneficiary, row },
+      };
+    }
+  }
+}
+
+function asTypedAmount(given: StepAmount = ''): TypedAmount {
+  return typeof given === 'object'
+    ? { amount: '', source: String(given.step) }
+    : { amount: asTyped(String(given)), source: '' };
+}
+
+export function takesResultOf({ source, security }: TypedStep, { id }: TypedStep): boolean {
+  return source === id || security.source === id;
+}
+
+/** Where it took the other step's result, it is left with an amount to type. */
+export function withoutResultOf(step: TypedStep, { id }: TypedStep): TypedStep {
+  const cut = <Amount extends TypedAmount>(amount: Amount): Amount =>
+    amount.source === id ? { ...amount, source: '' } : amount;
+  return { ...cut(step), security: cut(step.security) };
+}
+
+/** The currency of the step's result. */
+export function resultAssetOf({ type, to, asset }: TypedStep): string {
+  return type === 'swap' ? to : asset;
 }
 
 /** The form's field for a path of the request. */

@@ -1,5 +1,6 @@
 import { Button, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { bodyOf } from '../../api/client';
 import { problemIn } from '../../api/errors';
 import { counted } from '../../format/text';
 import { DialogFormFrame } from '../../forms/dialog-form';
@@ -9,12 +10,13 @@ import { Dialog } from '../../ui/dialog';
 import { Notice } from '../../ui/notice';
 import { useSearch } from '../../ui/use-search';
 import { planTitle, stepsInWords } from '../plan-words';
+import { Payees } from '../review/payees';
 import { Checks } from '../review/plan-checks';
+import { subjectOfPlan } from '../review/plan-subject';
 import { PlanTotals } from '../review/plan-totals';
 import type { Review } from '../review/use-review';
-import { executePlan } from './execute-plan';
 import { RepeatQuestions } from './repeat-questions';
-import { type Repeat, areAllConfirmed, questionOf } from './repeats';
+import { type Repeat, questionOf, stillAsked, withQuestions } from './repeats';
 
 const NAME = 'execute';
 // The dialog has more to say about these than an error could.
@@ -27,7 +29,11 @@ export function ExecuteDialog({ review }: { review: Review }): ReactNode {
   const close = (): void => change({ dialog: undefined });
   return (
     <>
-      <Button variant={isOnHold ? 'default' : 'filled'} onClick={() => change({ dialog: NAME })}>
+      <Button
+        variant={isOnHold ? 'default' : 'filled'}
+        disabled={!review.trial}
+        onClick={() => change({ dialog: NAME })}
+      >
         {isOnHold ? 'Why it cannot be executed' : 'Execute'}
       </Button>
       <Dialog
@@ -50,16 +56,31 @@ interface ExecuteFormProps {
 }
 
 function ExecuteForm({ review, pays, isOnHold, close }: ExecuteFormProps): ReactNode {
-  const { plan } = review;
+  const { plan, warnings = [] } = review;
+  const { planId, planHash } = plan;
+  const subject = subjectOfPlan(review);
   // The answers are the form's values, so they outlive a reload and a look at an earlier payment.
   const action: ActionForm<{ repeats: Repeat[] }> = useActionForm({
     name: NAME,
     initial: { repeats: [] as Repeat[] },
-    async send(values) {
-      const { payments } = await executePlan(plan, values.repeats, setRepeats);
-      return pays
-        ? `Executed. ${counted(payments.length, 'payment')} queued for the bank.`
-        : 'Executed.';
+    subject,
+    async send(values, { write, version }) {
+      const confirmed = stillAsked(values.repeats, warnings).filter(
+        ({ isConfirmed }) => isConfirmed,
+      );
+      const body = { planHash, version, allowDuplicateSteps: confirmed.map(({ step }) => step) };
+      try {
+        const { payments } = await bodyOf(
+          write.POST('/api/plans/{planId}/execute', { params: { path: { planId } }, body }),
+        );
+        return pays
+          ? `Executed. ${counted(payments.length, 'payment')} queued for the bank.`
+          : 'Executed.';
+      } catch (error) {
+        const duplicates = problemIn(error)?.duplicates;
+        if (duplicates) setRepeats(withQuestions(confirmed, duplicates, warnings));
+        throw error;
+      }
     },
     onDone: close,
   });
@@ -67,14 +88,14 @@ function ExecuteForm({ review, pays, isOnHold, close }: ExecuteFormProps): React
     action.form.setValues({ repeats });
   }
 
-  const { repeats } = action.form.values;
+  const repeats = stillAsked(action.form.values.repeats, warnings);
   const refusal = problemIn(action.error)?.error;
-  const cannotRun = review.isChecking || problemIn(review.failure)?.status === 422;
+  const cannotRun = !subject || review.trial?.shortfalls.length !== 0;
   return (
     <DialogFormFrame
       action={{ ...action, error: EXPLAINED_REFUSALS.includes(refusal) ? undefined : action.error }}
       confirm={pays ? 'Execute and pay' : 'Execute and book'}
-      isBlocked={isOnHold || cannotRun || !areAllConfirmed(repeats)}
+      isBlocked={isOnHold || cannotRun || repeats.some(({ isConfirmed }) => !isConfirmed)}
       close={close}
     >
       {isOnHold ? (
@@ -91,9 +112,9 @@ function ExecuteForm({ review, pays, isOnHold, close }: ExecuteFormProps): React
             ' A payment cannot be called back once its file has gone to the bank, which may be at once.'}
         </Text>
       )}
+      <Payees review={review} />
       <PlanTotals review={review} />
-      {/* The refusal is newer than a trial run that found nothing. */}
-      {(repeats.length === 0 || review.warnings?.length !== 0) && <Checks review={review} />}
+      <Checks review={review} />
       {refusal === 'on_hold' && !isOnHold && (
         <Notice tone="warning" title="Your last try met the hold, and paid nothing">
           The hold has ended since.

@@ -40,8 +40,8 @@ export function RepeatQuestions(props: QuestionsProps): ReactNode {
     <Stack gap="sm">
       <div ref={start} tabIndex={-1} style={{ outline: 'none', scrollMarginTop: 72 }}>
         <Notice tone="bad" title={`${counted(repeats.length, 'step')} may pay an invoice again`}>
-          The plan is executed only if you confirm each one. If one should not be paid, close this
-          and abort the plan. A preparer can then make it again without that step.
+          The plan is executed only if you confirm each one. If one should not be paid, close this,
+          and have a preparer edit the plan to take that step out.
         </Notice>
       </div>
       {repeats.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map((repeat) => (

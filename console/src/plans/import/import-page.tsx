@@ -2,12 +2,13 @@ import { Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import template from '../../../../examples/payments.csv?url';
+import { faultInWords, fieldInWords } from '../../api/refusal-words';
+import { capitalised, counted } from '../../format/text';
 import { FileDrop } from '../../forms/file-drop';
-import { counted } from '../../format/text';
+import { type Column, Table } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
 import { Section } from '../../ui/page';
-import { type Column, Table } from '../../ui/lists/table';
 import { PreparersPage } from '../editor/preparers-page';
 import { ImportedPayments } from './imported-payments';
 import { type Choices, type Fault, NO_CHOICES, readSpreadsheet } from './read-spreadsheet';
@@ -65,7 +66,7 @@ function Spreadsheet({ file, chosenAt }: { file: File; chosenAt: number }): Reac
               {read.faults.slice(0, 1).map((fault) => (
                 <div key={fault.message}>
                   {fault.row && `Row ${fault.row}: `}
-                  {faultInWords(fault)}
+                  {describeFault(fault)}
                 </div>
               ))}
               Mend the file and choose it again, or say below how it is to be read.
@@ -90,15 +91,27 @@ function Spreadsheet({ file, chosenAt }: { file: File; chosenAt: number }): Reac
   );
 }
 
-function faultInWords({ row, column, path, message }: Fault): ReactNode {
+/** By the option that would settle a fault. The API's own advice is for programs. */
+const WAYS_OUT: Record<string, string> = {
+  asset: 'Add one, or choose the currency of every row',
+  columns: 'Mend the file, or choose which column holds what',
+  decimal: 'Choose the decimal mark',
+  encoding: 'Save the file as UTF-8, or choose its alphabet',
+  sheet: 'Choose the sheet',
+};
+
+function describeFault({ row, column, path, message, cause, option = '' }: Fault): ReactNode {
+  // A column that the file lacks goes by its field's name.
+  const subject = path && (column ?? path) === path ? capitalised(fieldInWords(path)) : column;
   return (
     <>
-      <strong>{column ?? (path || (row ? 'The row' : 'The file'))}</strong> {message}.
+      <strong>{subject ?? (row ? 'The row' : 'The file')}</strong> {faultInWords(cause ?? message)}.
+      {WAYS_OUT[option] && ` ${WAYS_OUT[option]} under Columns and formats.`}
     </>
   );
 }
 
 const FAULT_COLUMNS: Column<Fault>[] = [
   { header: 'Row', kind: 'snug', cell: ({ row }) => row ?? <span className="muted">All</span> },
-  { header: 'Fault', cell: faultInWords },
+  { header: 'Fault', cell: describeFault },
 ];

@@ -5,21 +5,21 @@ import { accountNumberOf } from '../../format/text';
 import { useActionForm } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
 import { Figures } from '../../ui/facts';
+import { type Column, Detail, Table } from '../../ui/lists/table';
 import { Notice } from '../../ui/notice';
 import { Section } from '../../ui/page';
-import { type Column, Detail, Table } from '../../ui/lists/table';
-import { BLANK_TERMS, TERMS_BLAME, TermsFields, useCreatePlan } from '../editor/plan-terms';
+import { BLANK_TERMS, TERMS_BLAME, TermsFields, useSavePlan } from '../editor/plan-terms';
 import { SaveDraft } from '../editor/preparers-page';
 import type { Imported } from './read-spreadsheet';
 
 /** `isCurrent` is false while the file is being read again with other choices. */
 export function ImportedPayments(props: { imported: Imported; isCurrent: boolean }): ReactNode {
   const { imported, isCurrent } = props;
-  const createPlan = useCreatePlan();
+  const savePlan = useSavePlan();
   const { form, submit, isRunning, error } = useActionForm({
     name: 'plan',
     initial: BLANK_TERMS,
-    send: (terms) => createPlan(terms, imported.steps),
+    send: (terms, { write }) => savePlan(write, terms, withRows(imported)),
     blame: TERMS_BLAME,
   });
   const totals = moneyIn(imported.totals).map(
@@ -44,6 +44,10 @@ export function ImportedPayments(props: { imported: Imported; isCurrent: boolean
 
 type Row = Imported['steps'][number] & { row: number };
 
+function withRows({ steps, rows }: Imported): Row[] {
+  return steps.map((step, index) => ({ ...step, row: rows[index] ?? 0 }));
+}
+
 const COLUMNS: Column<Row>[] = [
   { header: 'Row', kind: 'snug', cell: ({ row }) => <span className="muted">{row}</span> },
   {
@@ -65,10 +69,14 @@ const COLUMNS: Column<Row>[] = [
 
 // Remembered, so that typing in the form does not draw a thousand rows again.
 const Rows = memo(function Rows({ imported }: { imported: Imported }): ReactNode {
-  const rows = imported.steps.map((step, index) => ({ ...step, row: imported.rows[index] ?? 0 }));
   return (
     <Section title="Payments as read">
-      <Table label="Payments as read" columns={COLUMNS} rows={rows} keyOf={({ row }) => row} />
+      <Table
+        label="Payments as read"
+        columns={COLUMNS}
+        rows={withRows(imported)}
+        keyOf={({ row }) => row}
+      />
     </Section>
   );
 });

@@ -1,17 +1,20 @@
-import { Text } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
+import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { api } from '../../api/client';
-import { useBankAccounts } from '../../api/lookups';
 import { useHeldFiles } from '../../files/use-held-files';
 import { ActionDialog } from '../../forms/action-dialog';
 import { TextField } from '../../forms/fields';
+import type { Sending } from '../../forms/use-action-form';
 import { useMay } from '../../session/session';
 import { Notice } from '../../ui/notice';
+import type { Search } from '../../ui/use-search';
 import type { Standing } from '../approval-standing';
 import { ExecuteDialog } from '../execute/execute-dialog';
+import { PLAN_STATUSES, planTitle, stepsInWords } from '../plan-words';
+import { Payees } from './payees';
 import { Checks } from './plan-checks';
-import { PlanTotals, payersOf } from './plan-totals';
-import { planTitle, stepsInWords } from '../plan-words';
+import { subjectOfPlan } from './plan-subject';
+import { PlanTotals } from './plan-totals';
 import type { Review } from './use-review';
 
 export function PlanActions({
@@ -27,6 +30,7 @@ export function PlanActions({
     status === 'pending' && payments.every((one) => ['queued', 'cancelled'].includes(one.status));
   return (
     <>
+      {useMay('prepare') && <StartFrom planId={review.plan.planId} isDraft={isDraft} />}
       {useMay('stop') && (isDraft || isAllUnsent) && <Abort review={review} />}
       {isDraft && standing?.mayApprove && <Approve review={review} isNext={standing.missing > 0} />}
       {isDraft && standing?.mayExecute && <ExecuteDialog review={review} />}
@@ -34,15 +38,31 @@ export function PlanActions({
   );
 }
 
+function StartFrom({ planId, isDraft }: { planId: string; isDraft: boolean }): ReactNode {
+  const leadingTo = (search: Search, label: string): ReactNode => (
+    <Button
+      variant="default"
+      renderRoot={(props) => <Link to="/plans/new" search={search} {...props} />}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      {leadingTo({ copy: planId }, 'Copy')}
+      {isDraft && leadingTo({ edit: planId }, 'Edit')}
+    </>
+  );
+}
+
 function Approve({ review, isNext }: { review: Review; isNext: boolean }): ReactNode {
   const { planId, planHash } = review.plan;
-  const bankAccounts = useBankAccounts().data;
-  async function send(): Promise<string> {
-    // The API refuses if others would pay by now than those that are on show.
-    const shown = payersOf(review, bankAccounts ?? []);
-    const bankAccountIds = shown.flatMap(({ bankAccount }) => bankAccount?.bankAccountId ?? []);
-    const body = { planHash, bankAccountIds };
-    await api.POST('/api/plans/{planId}/approve', { params: { path: { planId } }, body });
+  const subject = subjectOfPlan(review);
+  async function send(_values: unknown, { write, version }: Sending<unknown>): Promise<string> {
+    await write.POST('/api/plans/{planId}/approve', {
+      params: { path: { planId } },
+      body: { planHash, version },
+    });
     return 'Approved. No money has moved.';
   }
   return (
@@ -51,10 +71,11 @@ function Approve({ review, isNext }: { review: Review; isNext: boolean }): React
       label="Approve"
       title={`Approve ${planTitle(review.plan)}`}
       confirm="Approve plan"
-      button={{ variant: isNext ? 'filled' : 'default' }}
+      button={{ variant: isNext ? 'filled' : 'default', disabled: !review.trial }}
       size="lg"
       initial={{}}
-      isBlocked={review.isChecking || !bankAccounts}
+      subject={subject}
+      isBlocked={!subject}
       send={send}
     >
       {() => (
@@ -63,6 +84,7 @@ function Approve({ review, isNext }: { review: Review; isNext: boolean }): React
             Approving moves no money. You vouch for its {stepsInWords(review.plan.steps)} and for
             the bank accounts below. If another bank account would pay, your approval lapses.
           </Text>
+          <Payees review={review} />
           <PlanTotals review={review} />
           <Checks review={review} />
         </>
@@ -75,8 +97,8 @@ function Abort({ review }: { review: Review }): ReactNode {
   const { planId, account } = review.plan;
   const isDraft = review.status.status === 'draft';
   const held = useHeldFiles(isDraft ? undefined : planId);
-  async function send(body: { reason: string }): Promise<string> {
-    await api.POST('/api/plans/{planId}/abort', { params: { path: { planId } }, body });
+  async function send(body: { reason: string }, { write }: Sending<unknown>): Promise<string> {
+    await write.POST('/api/plans/{planId}/abort', { params: { path: { planId } }, body });
     return 'The plan is aborted.';
   }
   return (
@@ -87,6 +109,10 @@ function Abort({ review }: { review: Review }): ReactNode {
       confirm="Abort plan"
       isDestructive
       initial={{ reason: '' }}
+      subject={{
+        version: review.status.status,
+        facts: { Status: PLAN_STATUSES[review.status.status].label },
+      }}
       isBlocked={held.isLoading}
       send={send}
     >

@@ -1,51 +1,83 @@
 import { Button, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { causeOf, problemIn } from '../../api/errors';
+import { causeOf, refusalInWords } from '../../api/refusal-words';
 import type { Step } from '../../api/types';
+import { formatMoney } from '../../format/amounts';
 import { counted } from '../../format/text';
 import { Placeholder } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
 import { Status } from '../../ui/status';
 import { WARNINGS, type Warning } from '../plan-words';
-import type { Review } from './use-review';
+import type { Review, Shortfall } from './use-review';
 import { WarningText } from './warning-text';
 
 const MOST_SHOWN_OF_A_KIND = 3;
 
+const BUCKETS: Record<Shortfall['bucket'], string> = {
+  available: 'available',
+  inFlight: 'in flight',
+  pledged: 'pledged',
+  owed: 'owed',
+};
+
 /** What the trial run found. */
 export function Checks({ review }: { review: Review }): ReactNode {
-  const { isChecking, failure, warnings, checkAgain } = review;
+  const { isChecking, failure, refusal, trial, warnings, checkAgain } = review;
   if (isChecking) return <Placeholder />;
+  const again = (
+    <Button variant="default" onClick={checkAgain}>
+      Check again
+    </Button>
+  );
   if (failure) {
-    const problem = problemIn(failure);
-    const step = problem?.step === undefined ? '' : `Step ${problem.step + 1}: `;
     return (
-      <Notice
-        tone="bad"
-        title={
-          problem?.status === 422 ? `${step}${problem.title}` : 'The plan could not be checked'
-        }
-        action={
-          <Button variant="default" onClick={checkAgain}>
-            Check again
-          </Button>
-        }
-      >
-        {causeOf(failure)} Until this is mended, the plan cannot be checked for warnings.
+      <Notice tone="bad" title="The plan could not be checked" action={again}>
+        {causeOf(failure)} It can be neither approved nor executed until it has been.
       </Notice>
     );
   }
   if (!warnings) return <Notice>Preparers and approvers see the plan's warnings here.</Notice>;
-  if (warnings.length === 0) {
-    return <Notice tone="good">No warnings. Every step would go through now.</Notice>;
-  }
+  const shortfalls = trial?.shortfalls ?? [];
+  return (
+    <>
+      {refusal && (
+        <Notice tone="bad" title="The plan cannot run as it is" action={again}>
+          {refusalInWords(refusal)}
+        </Notice>
+      )}
+      {shortfalls.length > 0 && (
+        <Notice tone="bad" title="Insufficient funds" action={again}>
+          {shortfalls.map(({ account, bucket, ...money }) => (
+            <div key={`${account} ${bucket} ${money.asset}`}>
+              For the whole plan, {account} needs <strong>{formatMoney(money)}</strong> more than it
+              has {BUCKETS[bucket]}.
+            </div>
+          ))}
+          Check the amounts. If they are right, it can be approved now, and executed once the money
+          is there.
+        </Notice>
+      )}
+      {warnings.length > 0 && <Warnings steps={review.plan.steps} warnings={warnings} />}
+      {warnings.length === 0 && !refusal && shortfalls.length === 0 && (
+        <Notice tone="good">No warnings. Every step would go through now.</Notice>
+      )}
+    </>
+  );
+}
+
+interface WarningsProps {
+  steps: Step[];
+  warnings: Warning[];
+}
+
+function Warnings({ steps, warnings }: WarningsProps): ReactNode {
   return (
     <Notice tone="warning" title={counted(warnings.length, 'warning')}>
       <Stack gap={8} mt={6}>
         {Object.keys(WARNINGS).map((code) => (
           <WarningsOfAKind
             key={code}
-            steps={review.plan.steps}
+            steps={steps}
             warnings={warnings.filter((one) => one.code === code)}
           />
         ))}
@@ -54,14 +86,19 @@ export function Checks({ review }: { review: Review }): ReactNode {
   );
 }
 
-function WarningsOfAKind({ steps, warnings }: { steps: Step[]; warnings: Warning[] }): ReactNode {
+function WarningsOfAKind({ steps, warnings }: WarningsProps): ReactNode {
   const others = warnings.length - MOST_SHOWN_OF_A_KIND;
   return warnings.slice(0, MOST_SHOWN_OF_A_KIND).map((warning, place) => {
-    const step = steps[warning.step];
+    const step = steps[warning.step ?? -1];
     return (
       <div key={warning.step}>
         <Status {...WARNINGS[warning.code]} />{' '}
-        <bdi>{step?.type === 'pay' && step.beneficiary.name}</bdi>, step {warning.step + 1}
+        {step?.type === 'pay' && (
+          <>
+            <bdi>{step.beneficiary.name}</bdi>, step {Number(warning.step) + 1}
+            {step.row !== undefined && ` (spreadsheet row ${step.row})`}
+          </>
+        )}
         <div className="muted">
           <WarningText warning={warning} />
           {others > 0 && place === MOST_SHOWN_OF_A_KIND - 1 && (

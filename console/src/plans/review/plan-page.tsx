@@ -14,11 +14,12 @@ import { Loaded } from '../../ui/loaded';
 import { Page, Section } from '../../ui/page';
 import { Status } from '../../ui/status';
 import { type Approvals, standingOf } from '../approval-standing';
+import { countByStatus, planTitle, statusOfPlan, stepsInWords } from '../plan-words';
+import { Payees } from './payees';
 import { PlanActions } from './plan-actions';
-import { PlanSteps } from './plan-steps';
 import { Checks } from './plan-checks';
+import { PlanSteps } from './plan-steps';
 import { PlanTotals } from './plan-totals';
-import { PLAN_STATUSES, planTitle, stepsInWords } from '../plan-words';
 import { type PlanStatus, usePlanStatus } from './use-plan-status';
 import { useReview } from './use-review';
 
@@ -63,10 +64,11 @@ function PlanView({ plan, status }: { plan: Plan; status: PlanStatus }): ReactNo
       parent={PARENT}
       badge={
         <span role="status">
-          <Status {...PLAN_STATUSES[status.status]} />
+          <Status {...statusOfPlan(status.status, countByStatus(status.payments ?? []))} />
         </span>
       }
       about={`${stepsInWords(plan.steps)} from ${plan.account}${isDraft ? '. No money has moved.' : ''}`}
+      summary={isDraft && <Payees review={review} />}
       actions={<PlanActions review={review} standing={standing} />}
     >
       <Grid gap={{ base: 24, md: 40 }}>
@@ -114,6 +116,11 @@ function Progress({ payments }: { payments: Payment[] }): ReactNode {
   );
 }
 
+const LAPSES: Record<Approvals['lapsed'][number]['why'], string> = {
+  bank_accounts_changed: 'another bank account would pay than the one that they saw',
+  approver_removed: 'they have been removed, or have lost the role, after giving it',
+};
+
 function ApprovedBy({ approvals, isDraft }: { approvals: Approvals; isDraft: boolean }): ReactNode {
   const { explanation } = standingOf(approvals, useMe());
   return (
@@ -122,6 +129,12 @@ function ApprovedBy({ approvals, isDraft }: { approvals: Approvals; isDraft: boo
       {approvals.approvals.map(({ actor, approvedAt }) => (
         <Text key={actor.id} size="sm">
           <Status tone="good" label="Approved" /> {actor.name}, {formatTime(approvedAt)}
+        </Text>
+      ))}
+      {approvals.lapsed.map(({ actor, why }) => (
+        <Text key={actor.id} size="sm">
+          <Status tone="warning" label="Lapsed" /> The approval by {actor.name} no longer counts,
+          since {LAPSES[why]}.
         </Text>
       ))}
     </>
@@ -152,7 +165,6 @@ function PlanFacts({ plan, maker }: { plan: Plan; maker?: Actor }): ReactNode {
               {name}: {value}
             </div>
           )),
-        'Plan id': plan.planId,
       }}
     />
   );

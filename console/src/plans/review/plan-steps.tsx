@@ -1,4 +1,3 @@
-import './plan-steps.css';
 import { Checkbox } from '@mantine/core';
 import { useRouter } from '@tanstack/react-router';
 import { type MouseEvent, type ReactNode, memo, useDeferredValue } from 'react';
@@ -6,15 +5,16 @@ import type { Payment, Step } from '../../api/types';
 import type { Money } from '../../format/amounts';
 import { PaymentStatus } from '../../payments/payment-status';
 import { Amount } from '../../ui/amount';
+import { type Column, Detail, Table } from '../../ui/lists/table';
 import { Section } from '../../ui/page';
 import { Status } from '../../ui/status';
-import { type Column, Detail, Table } from '../../ui/lists/table';
 import { useSearch } from '../../ui/use-search';
 import { WARNINGS, type Warning } from '../plan-words';
 import { type StepResult, outputsOf } from '../step-amounts';
 import { describeStep } from '../step-words';
 import type { Review } from './use-review';
 import { WarningText } from './warning-text';
+import './plan-steps.css';
 
 interface Row {
   index: number;
@@ -102,7 +102,7 @@ const StepsTable = memo(function StepsTable(props: StepsProps): ReactNode {
     output: outputs[index],
     warnings: [],
   }));
-  for (const warning of warnings) rows[warning.step]?.warnings.push(warning);
+  for (const warning of warnings) rows[warning.step ?? -1]?.warnings.push(warning);
   for (const payment of payments) Object.assign(rows[payment.step] ?? {}, { payment });
 
   const mostRows = useDeferredValue(rows.length, ROWS_DRAWN_FIRST);
@@ -116,7 +116,7 @@ const StepsTable = memo(function StepsTable(props: StepsProps): ReactNode {
 
 export function PlanSteps({ review }: { review: Review }): ReactNode {
   const [search, change] = useSearch();
-  const hasWarnings = Boolean(review.warnings?.length);
+  const hasWarnings = Boolean(review.warnings?.some(({ step }) => step !== null));
   const isFlaggedOnly = hasWarnings && search.steps === 'warned';
   const filter = hasWarnings && (
     <Checkbox

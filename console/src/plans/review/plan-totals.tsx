@@ -2,43 +2,61 @@ import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { keeperOf } from '../../accounts/keeper';
 import { useBankAccounts } from '../../api/lookups';
-import type { BankAccount } from '../../api/types';
-import { sum } from '../../format/amounts';
+import type { BankAccount, Payment, Schemas } from '../../api/types';
+import { negated, sum } from '../../format/amounts';
 import { accountNumberOf, counted } from '../../format/text';
 import { Amount } from '../../ui/amount';
+import { Facts } from '../../ui/facts';
+import { type Column, Detail, Table } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
 import { Status } from '../../ui/status';
-import { type Column, Detail, Table } from '../../ui/lists/table';
-import { BookTotals } from './book-totals';
+import { countByStatus, unpaidInWords } from '../plan-words';
 import { outputsOf } from '../step-amounts';
+import { bookTotalsOf } from './book-totals';
 import type { Review } from './use-review';
 
 interface Payer {
   asset: string;
-  bankAccount?: BankAccount;
+  bankAccount?: Schemas['BankAccountView'] | BankAccount;
   count: number;
+  /** Those of them that were cancelled or came back. */
+  unpaid: string;
   /** Absent while a rate has yet to settle one of the amounts. */
   total?: string;
 }
 
 /** One for each currency, as an account keeps a currency at one bank account. */
-export function payersOf({ plan, status, results }: Review, bankAccounts: BankAccount[]): Payer[] {
+function payersOf({ plan, status, results, trial }: Review, bankAccounts: BankAccount[]): Payer[] {
   const outputs = outputsOf(plan.steps, results);
   const payouts = plan.steps.flatMap((step, index) =>
-    step.type === 'pay' ? [{ asset: step.asset, index, amount: outputs[index]?.amount }] : [],
+    step.type === 'pay' ? [{ asset: step.asset, amount: outputs[index]?.amount }] : [],
   );
   return [...new Set(payouts.map(({ asset }) => asset))].sort().map((asset) => {
-    const own = payouts.filter((payout) => payout.asset === asset);
-    const amounts = own.flatMap(({ amount }) => amount ?? []);
-    const id =
-      status.payments?.find((payment) => payment.asset === asset)?.bankAccountId ??
-      results?.[own[0]?.index ?? 0]?.bankAccountId;
+    const payments = status.payments?.filter((payment) => payment.asset === asset) ?? [];
+    const amounts =
+      payments.length > 0
+        ? payments.map(stillPaid)
+        : payouts.filter((payout) => payout.asset === asset).map(({ amount }) => amount);
+    const known = amounts.filter((amount) => amount !== undefined);
+    // The trial's own, since its version stands for that and the list may be older.
     const bankAccount =
-      bankAccounts.find(({ bankAccountId }) => bankAccountId === id) ??
+      trial?.bankAccounts.find((payer) => payer.asset === asset) ??
+      bankAccounts.find(({ bankAccountId }) => bankAccountId === payments[0]?.bankAccountId) ??
       keeperOf(bankAccounts, plan.account, asset);
-    const total = amounts.length === own.length ? sum(amounts) : undefined;
-    return { asset, bankAccount, count: own.length, total };
+    const total = known.length === amounts.length ? sum(known) : undefined;
+    return {
+      asset,
+      bankAccount,
+      count: amounts.length,
+      unpaid: unpaidInWords(countByStatus(payments)),
+      total,
+    };
   });
+}
+
+function stillPaid({ status, amount, returnedAmount }: Payment): string {
+  const back = status === 'cancelled' || status === 'rejected' ? amount : (returnedAmount ?? '0');
+  return sum([amount, negated(back)]);
 }
 
 const PAYER_COLUMNS: Column<Payer>[] = [
@@ -57,10 +75,13 @@ const PAYER_COLUMNS: Column<Payer>[] = [
   {
     header: 'Total',
     kind: 'amount',
-    cell: ({ asset, total, count }) => (
+    cell: ({ asset, total, count, unpaid }) => (
       <>
         <strong>{total ? <Amount asset={asset} amount={total} /> : `${asset}, by the rate`}</strong>
-        <Detail>{counted(count, 'payment')}</Detail>
+        <Detail>
+          {counted(count, 'payment')}
+          {unpaid && `, less ${unpaid}`}
+        </Detail>
       </>
     ),
   },
@@ -84,7 +105,9 @@ export function PlanTotals({ review }: { review: Review }): ReactNode {
               Nothing leaves the bank. This plan moves money within the books.
             </Text>
           )}
-          <BookTotals review={review} />
+          {review.plan.steps.some(({ type }) => type !== 'pay') && (
+            <Facts of={bookTotalsOf(review)} />
+          )}
         </>
       )}
     </Loaded>

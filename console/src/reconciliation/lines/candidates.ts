@@ -3,9 +3,8 @@ import { readList } from '../../api/lookups';
 import type { Line, Payment } from '../../api/types';
 import { isNegative, negated } from '../../format/amounts';
 import { formatTime } from '../../format/dates';
-import { inWords } from '../../format/text';
+import { inWords, referenceInWords } from '../../format/text';
 import { paymentInBrief } from '../../payments/payment-words';
-
 import type { Outstanding } from '../line-words';
 import { MOST_FOUND, findSentPayments } from '../payment-search';
 
@@ -71,6 +70,6 @@ function candidateOf({
   amount,
 }: Outstanding): Candidate[] {
   if (!id || !createdAt) return [];
-  const title = [inWords(kind), reference].filter(Boolean).join(': ');
+  const title = [inWords(kind), referenceInWords(reference)].filter(Boolean).join(': ');
   return [{ kind: 'bookings', id, title, detail: formatTime(createdAt), amount }];
 }

@@ -8,7 +8,7 @@ import { formatMoney, isZero, negated, sum } from '../../format/amounts';
 import { formatDay } from '../../format/dates';
 import { counted } from '../../format/text';
 import type { FormProps } from '../../forms/dialog-form';
-import type { Outstanding } from '../line-words';
+import { type Outstanding, subjectOfLines } from '../line-words';
 
 // One match takes no more.
 const MOST_BOOKINGS = 50_000;
@@ -60,14 +60,15 @@ export function pastForm(line: Line, past: Outstanding[]): FormProps<{ count: st
     name: `past-${lineId}`,
     confirm: 'Match bookings',
     initial: { count: String([...cuts.keys()][0]) },
-    async send(values) {
+    subject: subjectOfLines([line]),
+    async send(values, { write, version }) {
       const count = Number(values.count);
       if (!cuts.has(count))
         throw new FieldFault('count', 'must be chosen again, as the books have changed');
       const bookingIds = past.slice(0, count).flatMap(({ bookingId }) => bookingId ?? []);
-      await api.POST('/api/bank/lines/{lineId}/match', {
+      await write.POST('/api/bank/lines/{lineId}/match', {
         params: { path: { lineId } },
-        body: { bookingIds },
+        body: { bookingIds, version },
       });
       return `The opening balance is matched with ${counted(count, 'booking')}.`;
     },

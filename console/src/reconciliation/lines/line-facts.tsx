@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { LineDetails, Schemas } from '../../api/types';
 import { formatDay } from '../../format/dates';
-import { inWords } from '../../format/text';
+import { inWords, referenceInWords } from '../../format/text';
 import { Amount } from '../../ui/amount';
 import { Facts } from '../../ui/facts';
 import { type Column, Detail, Table } from '../../ui/lists/table';
@@ -83,7 +83,7 @@ function TieName({ tie, line }: { tie: Tie; line: LineDetails }): ReactNode {
   const ofPayment = KINDS[kind];
   const words = ofPayment
     ? `${ofPayment} to ${label}`
-    : [inWords(kind), label].filter(Boolean).join(': ');
+    : [inWords(kind), referenceInWords(label)].filter(Boolean).join(': ');
   const maker =
     madeBy === 'book' && line.ruleId ? `booked by ${ruleInWords(line)}` : MAKERS[madeBy];
   return (

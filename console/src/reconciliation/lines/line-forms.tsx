@@ -1,5 +1,4 @@
 import { Text } from '@mantine/core';
-import { api } from '../../api/client';
 import type { BankAccount, Line, LineDetails } from '../../api/types';
 import { formatMoney, isNegative, magnitude, sum } from '../../format/amounts';
 import { counted } from '../../format/text';
@@ -7,7 +6,7 @@ import type { FormProps } from '../../forms/dialog-form';
 import { TextField } from '../../forms/fields';
 import { Notice } from '../../ui/notice';
 import { KeptAccountField, soleAccountOf } from '../kept-account-field';
-import { lineTitle } from '../line-words';
+import { lineTitle, subjectOfLines } from '../line-words';
 
 function bookingsInWords(asset: string, lines: Line[]): string {
   const amounts = lines.map(({ open }) => open);
@@ -34,15 +33,17 @@ export function bookForm(
     confirm: `Book ${lines.length === 1 ? 'line' : 'lines'}`,
     initial: { account: soleAccountOf(bankAccount), note: '' },
     blame: { item_mismatch: 'account', unknown_account: 'account', insufficient_funds: 'account' },
-    async send(body) {
+    subject: subjectOfLines(lines),
+    async send(values, { write }) {
       // Money in goes first, so that it can cover the money out.
       const ordered = lines.toSorted(
         (one, other) => +isNegative(one.open) - +isNegative(other.open),
       );
-      for (const { lineId } of ordered) {
-        await api.POST('/api/bank/lines/{lineId}/book', { params: { path: { lineId } }, body });
+      for (const { lineId, version } of ordered) {
+        const body = { ...values, version };
+        await write.POST('/api/bank/lines/{lineId}/book', { params: { path: { lineId } }, body });
       }
-      return `Booked ${counted(lines.length, 'line')} on ${body.account}.`;
+      return `Booked ${counted(lines.length, 'line')} on ${values.account}.`;
     },
     children: (form) => (
       <>
@@ -71,13 +72,16 @@ export function bookForm(
   };
 }
 
-export function dismissForm({ lineId }: Line): FormProps<{ note: string }> {
+export function dismissForm(line: Line): FormProps<{ note: string }> {
+  const { lineId } = line;
   return {
     name: `dismiss-${lineId}`,
     confirm: 'Dismiss line',
     initial: { note: '' },
-    async send(body) {
-      await api.POST('/api/bank/lines/{lineId}/dismiss', { params: { path: { lineId } }, body });
+    subject: subjectOfLines([line]),
+    async send({ note }, { write, version }) {
+      const body = { note, version };
+      await write.POST('/api/bank/lines/{lineId}/dismiss', { params: { path: { lineId } }, body });
       return 'The line is dismissed.';
     },
     children: (form) => (
@@ -98,8 +102,12 @@ export function reopenForm(line: LineDetails): FormProps<Record<string, never>> 
     confirm: 'Reopen line',
     isDestructive: true,
     initial: {},
-    async send() {
-      await api.POST('/api/bank/lines/{lineId}/reopen', { params: { path: { lineId } } });
+    subject: subjectOfLines([line]),
+    async send(_values, { write, version }) {
+      await write.POST('/api/bank/lines/{lineId}/reopen', {
+        params: { path: { lineId } },
+        body: { version },
+      });
       return 'The line is open again.';
     },
     children: () => <Text size="sm">{effectsOfReopening(line).join(' ')}</Text>,

@@ -1,19 +1,19 @@
 import { Button, Checkbox, SegmentedControl, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { api } from '../../api/client';
 import { FieldFault } from '../../api/errors';
 import type { Line } from '../../api/types';
 import { formatMoney, negated, sum } from '../../format/amounts';
 import type { FormProps } from '../../forms/dialog-form';
 import type { Form } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
-import { Loaded } from '../../ui/loaded';
 import { type Column, Detail, Table } from '../../ui/lists/table';
+import { Loaded } from '../../ui/loaded';
+import { SearchField } from '../../ui/search-field';
+import { subjectOfLines } from '../line-words';
 import { MoreToFind } from '../payment-search';
 import { type Candidate, type CandidateKind, findCandidates } from './candidates';
 import { MatchEffects } from './match-effects';
-import { SearchField } from '../../ui/search-field';
 
 type Match = { kind: CandidateKind; chosen: Candidate[] };
 
@@ -28,11 +28,13 @@ export function matchForm(line: Line, bankAccountId: string): FormProps<Match> {
     name: `match-${lineId}`,
     confirm: 'Match line',
     initial: { kind: line.kind === 'opening' ? 'bookings' : 'payments', chosen: [] },
-    async send({ kind, chosen }) {
+    subject: subjectOfLines([line]),
+    async send({ kind, chosen }, { write, version }) {
       if (chosen.length === 0) throw new FieldFault('something', 'must be ticked');
       const ids = chosen.map(({ id }) => id);
-      const body = kind === 'payments' ? { paymentIds: ids } : { bookingIds: ids };
-      await api.POST('/api/bank/lines/{lineId}/match', { params: { path: { lineId } }, body });
+      const body =
+        kind === 'payments' ? { paymentIds: ids, version } : { bookingIds: ids, version };
+      await write.POST('/api/bank/lines/{lineId}/match', { params: { path: { lineId } }, body });
       return 'The line is matched.';
     },
     children: (form) => <MatchFields form={form} line={line} bankAccountId={bankAccountId} />,

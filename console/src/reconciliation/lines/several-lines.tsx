@@ -2,16 +2,17 @@ import { Text } from '@mantine/core';
 import { useQueries } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { apiQuery } from '../../api/client';
+import { usePayments } from '../../api/lookups';
 import type { BankAccount, Line } from '../../api/types';
 import { counted } from '../../format/text';
-import { usePayments } from '../../api/lookups';
 import { ActionDialog } from '../../forms/action-dialog';
+import type { Sending } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
-import { lineTitle } from '../line-words';
-import { bookForm } from './line-forms';
+import { lineTitle, subjectOfLines } from '../line-words';
 import { useLedgerPast } from './ledger-past';
+import { bookForm } from './line-forms';
 import { MatchEffects } from './match-effects';
 import {
   type Suggestion,
@@ -109,8 +110,8 @@ function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
     pairs.flatMap(({ suggestion }) => paymentToChange(suggestion) ?? []),
   );
   const debit = pairs.find(({ suggestion }) => paymentToChange(suggestion))?.line;
-  async function send(): Promise<string> {
-    for (const { line, suggestion } of pairs) await matchLine(line.lineId, suggestion);
+  async function send(_values: unknown, { write }: Sending<unknown>): Promise<string> {
+    for (const { line, suggestion } of pairs) await matchLine(write, line, suggestion);
     return `Matched ${counted(pairs.length, 'line')}.`;
   }
   return (
@@ -121,6 +122,7 @@ function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
       confirm="Match lines"
       size="lg"
       initial={{}}
+      subject={subjectOfLines(pairs.map(({ line }) => line))}
       send={send}
       isBlocked={!payments.data}
     >

@@ -1,33 +1,36 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, useApi } from '../../api/client';
+import type { Write } from '../../api/attempt';
+import { useApi } from '../../api/client';
 import { usePayments } from '../../api/lookups';
 import type { Line, LineDetails, Schemas } from '../../api/types';
 import { isNegative } from '../../format/amounts';
 import { formatDay } from '../../format/dates';
-import { inWords } from '../../format/text';
+import { inWords, referenceInWords } from '../../format/text';
 import { DialogForm } from '../../forms/dialog-form';
 import { Detail } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
 import { useSearch } from '../../ui/use-search';
+import { subjectOfLines } from '../line-words';
 import { MatchEffects } from './match-effects';
 
 export type Suggestion = Schemas['SuggestionView'];
 
 export async function matchLine(
-  lineId: string,
+  write: Write,
+  { lineId, version }: Line,
   { paymentId, bookingId }: Suggestion,
 ): Promise<string> {
   const body = bookingId
-    ? { bookingIds: [bookingId] }
-    : { paymentIds: paymentId ? [paymentId] : [] };
-  await api.POST('/api/bank/lines/{lineId}/match', { params: { path: { lineId } }, body });
+    ? { bookingIds: [bookingId], version }
+    : { paymentIds: paymentId ? [paymentId] : [], version };
+  await write.POST('/api/bank/lines/{lineId}/match', { params: { path: { lineId } }, body });
   return 'The line is matched.';
 }
 
 export function suggestionInWords({ kind, label, createdAt }: Suggestion): string {
-  return [inWords(kind), label, formatDay(createdAt)].filter(Boolean).join(', ');
+  return [inWords(kind), referenceInWords(label), formatDay(createdAt)].filter(Boolean).join(', ');
 }
 
 export const idOf = ({ paymentId, bookingId }: Suggestion): string | undefined =>
@@ -105,7 +108,8 @@ function SuggestionForm(props: SuggestedProps & { close: () => void }): ReactNod
       name={`accept-${line.lineId}`}
       confirm={effectOf(suggestion, line)}
       initial={{}}
-      send={() => matchLine(line.lineId, suggestion)}
+      subject={subjectOfLines([line])}
+      send={(_, { write }) => matchLine(write, line, suggestion)}
       isBlocked={!payments.data}
       close={close}
     >

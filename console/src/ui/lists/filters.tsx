@@ -2,8 +2,10 @@ import { Button, Group, NativeSelect, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { SearchIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useSearch } from '../use-search';
+import { asTypedDay, dayIn, notADay } from '../../format/typed-day';
+import { DayInput } from '../day-input';
 import { TYPING_PAUSE_MS } from '../search-field';
+import { useSearch } from '../use-search';
 
 /** A filter lives in the address. Changing one goes back to the list's first page. */
 function useFilter(name: string): [string, (value: string) => void] {
@@ -76,7 +78,7 @@ export function ChoiceFilter({ name, label, all, choices }: ChoiceFilterProps): 
 /** `of` says which date is meant, where a row has more than one. */
 export function DayFilters({ of }: { of?: string }): ReactNode {
   return (
-    <Group gap={6} wrap="nowrap" fz="xs" c="dimmed" maw="100%">
+    <Group gap={6} wrap="nowrap" align="baseline" fz="xs" c="dimmed" maw="100%">
       {of}
       <DayFilter name="from" label="From day" />
       to
@@ -85,16 +87,40 @@ export function DayFilters({ of }: { of?: string }): ReactNode {
   );
 }
 
+/** The list follows once a whole day is typed, or the field is emptied. */
 function DayFilter({ name, label }: { name: string; label: string }): ReactNode {
-  const [value, apply] = useFilter(name);
+  const [applied, apply] = useFilter(name);
+  const [typed, setTyped] = useState<string>();
+  const [isLeft, setLeft] = useState(false);
+  const dayOf = (text: string): string | undefined => (text.trim() === '' ? '' : dayIn(text));
+
+  // The address may change by other means, such as "Clear filters".
+  const [lastApplied, setLastApplied] = useState(applied);
+  if (applied !== lastApplied) {
+    setLastApplied(applied);
+    if (typed !== undefined && dayOf(typed) !== applied) setTyped(undefined);
+  }
+
+  const applySoon = useDebouncedCallback(
+    (text: string) => apply(dayOf(text) ?? applied),
+    TYPING_PAUSE_MS,
+  );
+  const value = typed ?? (dayIn(applied) === applied ? asTypedDay(applied) : applied);
   return (
-    <TextInput
+    <DayInput
       size="xs"
-      type="date"
+      w="8.5rem"
       miw={0}
       aria-label={label}
       value={value}
-      onChange={(event) => apply(event.currentTarget.value)}
+      error={isLeft && dayOf(value) === undefined && `Not used: it ${notADay()}`}
+      onChange={(text) => {
+        setTyped(text);
+        setLeft(false);
+        applySoon(text);
+      }}
+      onBlur={() => setLeft(true)}
+      onKeyDown={({ key }) => key === 'Enter' && setLeft(true)}
     />
   );
 }

@@ -1,0 +1,46 @@
+/** What a form acts on, as it is on show. */
+export interface Subject {
+  /** It is sent with the write, which is refused if the thing has changed since. */
+  version: string;
+  /** By label, what to say has changed if it does. */
+  facts: Record<string, string | undefined>;
+}
+
+export interface Change {
+  label: string;
+  before: string;
+  now: string;
+}
+
+export function changesBetween(seen: Subject, current: Subject): Change[] {
+  return Object.keys({ ...seen.facts, ...current.facts })
+    .map((label) => ({
+      label,
+      before: seen.facts[label] || 'none',
+      now: current.facts[label] || 'none',
+    }))
+    .filter(({ before, now }) => before !== now);
+}
+
+export const isSame = (one: unknown, other: unknown): boolean =>
+  JSON.stringify(one) === JSON.stringify(other);
+
+const isTicks = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string');
+const isGroup = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Makes the edits that turned `base` into `mine` again, on what somebody else has made of it. */
+export function rebased<Value>(mine: Value, base: Value, theirs: Value): Value {
+  if (isSame(mine, base)) return theirs;
+  if (isTicks(mine) && isTicks(base) && isTicks(theirs)) {
+    const kept = theirs.filter((tick) => mine.includes(tick) || !base.includes(tick));
+    return [...new Set([...kept, ...mine.filter((tick) => !base.includes(tick))])] as Value;
+  }
+  if (!isGroup(mine) || !isGroup(base) || !isGroup(theirs)) return mine;
+  const merged = Object.keys(mine).map((name) => [
+    name,
+    rebased(mine[name], base[name], theirs[name]),
+  ]);
+  return Object.fromEntries(merged) as Value;
+}
