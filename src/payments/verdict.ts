@@ -34,6 +34,8 @@ export class Verdict {
   returns = new Returns();
   /** The reversals that cancel a second debit, and so are no returns. */
   readonly cancellations = new Set<Evidence>();
+  /** The debits that went to another account than the payee's, and whether a person has answered for each. */
+  readonly misdirected = new Map<Evidence, { isAnswered: boolean }>();
   private standing = SUBMITTED;
   private readonly debits: Debits;
   private reversalsReturned = new Returns();
@@ -59,6 +61,9 @@ export class Verdict {
     else if (says === 'reverse') this.reverse(evidence);
     else if (says !== 'named' && says !== 'state') this.follow(says, evidence);
     if (state) this.restate(state);
+    if (says === 'debitToOtherPayee') this.misdirected.set(evidence, { isAnswered: false });
+    if (evidence.source === 'person' && says !== 'return')
+      for (const debit of this.misdirected.values()) debit.isAnswered = true;
 
     // A person has taken the refund back, so what the bank booked meanwhile counts now.
     if (wasRefunded && says !== 'state' && this.standing.status === 'settled') {

@@ -176,7 +176,7 @@ export class InMemory {
 
   async reopen({ lineId }) {
     const payments = this.lock();
-    payments.withdrawFromLines(new Set([lineId]), ({ source }) => source !== 'line');
+    payments.reopen(lineId);
     for (const { kind, paymentId } of this.tiesOf(lineId))
       if (kind === 'reversal') payments.touched.add(paymentId);
     this.untie((tie) => tie.lineId === lineId && tie.kind !== 'reversal');

@@ -8,6 +8,7 @@ import { eitherOrder } from './either-order.ts';
 import { explaining } from './explaining.ts';
 import { histories } from './histories.ts';
 import { restatements } from './restatements.ts';
+import { secondThoughts } from './second-thoughts.ts';
 import { statements } from './statements.ts';
 import { unmatched } from './unmatched.ts';
 
@@ -17,6 +18,7 @@ describe.each([
   ['statements', statements],
   ['restatements, pages and numbers', restatements],
   ['doubts, and undoing', doubts],
+  ['second thoughts', secondThoughts],
   ['messages in either order', eitherOrder],
   ['explaining lines', explaining],
   ['unmatched items', unmatched],

@@ -42,7 +42,6 @@ function DownloadAgain({ file }: { file: BankFile }): ReactNode {
       label="Download"
       title="Download a copy of this file"
       confirm="Download copy"
-      isBlocked={!refunded.data}
       initial={{}}
       send={send}
     >
@@ -93,7 +92,7 @@ function Release({ file }: { file: BankFile }): ReactNode {
       confirm="Release and download"
       initial={{}}
       subject={payer && subjectOf(file, payer)}
-      isBlocked={!payer || (file.status === 'submitted' && !refunded.data)}
+      isBlocked={!payer}
       send={send}
     >
       {() => (

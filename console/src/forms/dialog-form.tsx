@@ -1,6 +1,7 @@
 import { Button, Group, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useCallback, useState } from 'react';
 import { NoAnswer } from '../api/errors';
+import { LoadingContext } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { ActionError } from './action-error';
 import type { Change } from './subject';
@@ -45,6 +46,12 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
   const { submit, discard, isRunning, error, changed } = action;
   // The change may be the unanswered write itself, and sending that again finds out.
   const isOutdated = changed && !(error instanceof NoAnswer);
+  // Nothing is confirmed while any part of what it would do is still on its way.
+  const [loadingCount, setLoadingCount] = useState(0);
+  const startWaiting = useCallback(() => {
+    setLoadingCount((count) => count + 1);
+    return () => setLoadingCount((count) => count - 1);
+  }, []);
   const cancel = (): void => {
     discard();
     close();
@@ -52,7 +59,7 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
   return (
     <form onSubmit={submit} noValidate>
       <Stack gap="sm" fz="sm">
-        {children}
+        <LoadingContext value={startWaiting}>{children}</LoadingContext>
         <ActionError error={error} />
         {isOutdated && <ChangedNotice {...changed} />}
         <Group justify="flex-end" gap="xs" mt="xs">
@@ -64,7 +71,7 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
             type="submit"
             color={isDestructive && 'red'}
             loading={isRunning}
-            disabled={isBlocked || isOutdated}
+            disabled={isBlocked || isOutdated || loadingCount > 0}
           >
             {confirm}
           </Button>

@@ -29,7 +29,7 @@ export function actionInWords({ action, detail }: HistoryEntry): string {
 }
 
 // Meant for programs. The export keeps them.
-const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$/;
+const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$|^wasDismissed$/;
 
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 const NAMES: Record<string, string> = {

@@ -76,15 +76,19 @@ export const DOUBTS: Record<Flag, Doubt> = {
       'It was refunded, and later the bank reported it as sent back. That was not credited again. If the statement shows it going out and coming back, resolve it as paid, which counts both.',
   },
   debit_mismatch: {
-    label: 'Debited with another amount',
+    label: 'A debit that does not fit',
     advice:
-      'The statement names this payment, but not its amount. Ask what was paid, and resolve it with the answer. Any difference stays open on the line.',
-    adviceIf: { queued: NOT_YET_SENT },
+      'The statement names this payment, but not its amount. Ask what was paid, and resolve it with the answer. If it was paid, then match its line to it, under Search. Book only the difference, or the money counts twice.',
+    adviceIf: {
+      queued: NOT_YET_SENT,
+      cancelled:
+        'A statement names this payment, though it was never sent from here. If it was paid some other way, book that line, and resolve it as right as it stands.',
+    },
   },
   debited_twice: {
     label: 'Debited twice',
     advice:
-      'There are two debits for this payment. Ask the bank to reverse the second, which ends this by itself. If the money comes back some other way, book both lines, and resolve it to clear the flag.',
+      'Its money has left twice. Look at its statement lines below: if one was booked or matched by hand by mistake, reopen that line and match it afresh. If the bank did debit twice, ask it to reverse the second, which ends this by itself. If the money comes back some other way, book both lines, and resolve it as paid.',
   },
   payee_mismatch: {
     label: 'Paid to another account',
@@ -98,7 +102,7 @@ export const DOUBTS: Record<Flag, Doubt> = {
     adviceIf: {
       queued: NOT_YET_SENT,
       returned:
-        "The bank's messages differ on what came back, or a rule may have booked it as well. Compare the statement with what is credited, reopen any line that was booked by mistake, and resolve it to clear the flag.",
+        'Compare the statement with what has been credited. If a credit was also booked, by hand or by a rule, reopen that line. Once the two agree, resolve it to clear the flag.',
     },
   },
   payee_not_verified: {

@@ -15,7 +15,7 @@ type Outcome = Schemas['OutcomeView'];
 const OUTCOMES: Record<Outcome['status'], string> = {
   accepted: 'The bank accepted it',
   settled: 'It was paid',
-  rejected: 'It was refused',
+  rejected: 'It was rejected, and refunded',
   returned: 'It was sent back',
 };
 
@@ -67,7 +67,9 @@ function momentOfOutcome(
     returnedAmount && `${formatMoney({ asset: payment.asset, amount: returnedAmount })} in all`;
   return {
     what: OUTCOMES[status],
-    detail: [formatTime(at), back, isCurrent && bankReason(payment)].filter(Boolean).join(' · '),
+    detail: [formatTime(at), back, isCurrent && status !== 'settled' && bankReason(payment)]
+      .filter(Boolean)
+      .join(' · '),
   };
 }
 

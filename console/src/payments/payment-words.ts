@@ -37,7 +37,7 @@ export function whereabouts(payment: Payment, isHeld: boolean): string {
     case 'settled':
       return `${money} has left ${account} and was paid.`;
     case 'rejected':
-      return `It was refused and not paid. ${money} is back in ${account}.`;
+      return `It was not paid. ${money} is back in ${account}.`;
     case 'returned':
       return `It was paid and then sent back. ${formatMoney({ asset, amount: returnedAmount ?? '0' })} of ${money} is back in ${account}.`;
     case 'cancelled':

@@ -47,7 +47,7 @@ export function AssignStatement({ statement }: { statement: Statement }): ReactN
           <Text size="sm">
             Every {asset} statement with this number, earlier or later, then belongs to the bank
             account that you choose. Its lines settle the payments that they name, and its rules
-            apply. You can change this until one of the lines is explained.
+            apply. Until one of the lines is explained, you can move them to another bank account.
           </Text>
           {choices.length > 0 && (
             <ChoiceField

@@ -10,9 +10,11 @@ import { type Column, Detail } from '../ui/lists/table';
 import { useSearch } from '../ui/use-search';
 import type { Outstanding } from './line-words';
 
-function booking({ kind, reference, paymentId, createdAt }: Outstanding): ReactNode {
+function booking({ kind, reference, counterparty, paymentId, createdAt }: Outstanding): ReactNode {
   const words =
-    kind === 'move' ? 'An account moved to or from another bank account' : inWords(kind);
+    kind === 'move'
+      ? 'An account moved to or from another bank account'
+      : [inWords(kind), counterparty].filter(Boolean).join(': ');
   return (
     <>
       {paymentId ? (

@@ -7,10 +7,10 @@ import { formatDay } from '../format/dates';
 import { accountNumberOf } from '../format/text';
 import { Amount } from '../ui/amount';
 import { Figures } from '../ui/facts';
+import { type Column, Detail, Table } from '../ui/lists/table';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
-import { type Column, Detail, Table } from '../ui/lists/table';
 import { ViewTabs } from '../ui/view-tabs';
 import { LineDialog } from './lines/line-dialog';
 import { Lines } from './lines/lines';
@@ -58,7 +58,8 @@ function Reconciliation({ bankAccount }: { bankAccount: BankAccount }): ReactNod
     <>
       {report.hasNoStatement ? (
         <div className="empty">
-          There is nothing to compare with until a statement is uploaded, under Statements.
+          There is nothing to compare with until a statement is uploaded, with all its pages, under
+          Statements.
         </div>
       ) : (
         <Loaded query={report}>{(loaded) => <Summary report={loaded} />}</Loaded>

@@ -25,7 +25,14 @@ export function StatementName({ statement }: { statement: Statement }): ReactNod
           <Status {...fault} />
         </Fragment>
       ))}
-      <Detail>{bankAccount ? bankAccountTitle(bankAccount) : statement.number}</Detail>
+      <Detail>
+        {[
+          bankAccount && bankAccountTitle(bankAccount),
+          bankAccount?.IBAN !== statement.number && statement.number,
+        ]
+          .filter(Boolean)
+          .join(' · ')}
+      </Detail>
     </>
   );
 }

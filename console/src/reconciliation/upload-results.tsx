@@ -19,10 +19,10 @@ function unmatchedIn({ duplicate, statements, outcomes }: UploadResult): number 
 }
 
 function needsAttention(result: UploadResult): boolean {
-  const { error, statements = [] } = result;
+  const { error, flagged = 0, statements = [] } = result;
   return (
     error !== undefined ||
-    unmatchedIn(result) > 0 ||
+    flagged + unmatchedIn(result) > 0 ||
     statements.some((one) => faultsOf(one).length > 0)
   );
 }
@@ -64,7 +64,7 @@ export function UploadResults({ results }: { results: UploadResult[] }): ReactNo
 }
 
 function Result({ result }: { result: UploadResult }): ReactNode {
-  const { error, duplicate, type = '', outcomes, statements = [] } = result;
+  const { error, duplicate, type = '', outcomes, flagged = 0, statements = [] } = result;
   if (error) return error;
   if (duplicate) return 'Uploaded before, so nothing changed.';
   const [applied, unmatched] = [outcomes?.applied ?? 0, unmatchedIn(result)];
@@ -74,7 +74,14 @@ function Result({ result }: { result: UploadResult }): ReactNode {
   return (
     <>
       Read as {MESSAGE_WORDS[type]} ({type}).{' '}
-      {applied > 0 ? `${counted(applied, 'item')} changed a payment.` : 'It changed no payment.'}{' '}
+      {applied > 0
+        ? `${counted(applied, 'item')} changed a payment.`
+        : flagged === 0 && 'It changed no payment.'}{' '}
+      {flagged > 0 && (
+        <Link to="/payments" search={{ status: 'attention' }} className="inline-link">
+          {counted(flagged, 'payment needs', 'payments need')} attention now.{' '}
+        </Link>
+      )}
       {unmatched > 0 && (
         <Link to="/reconciliation" search={{ view: 'unmatched' }} className="inline-link">
           {counted(unmatched, 'item')} matched no payment.

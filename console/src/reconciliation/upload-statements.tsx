@@ -14,8 +14,12 @@ import { type UploadResult, UploadResults } from './upload-results';
 async function upload(file: File, write: Write): Promise<UploadResult[]> {
   try {
     if (/\.zip$/i.test(file.name)) {
-      return (await bodyOf(write.POST('/api/bank/archives', fileBody(file, 'application/zip'))))
-        .messages;
+      const { messages } = await bodyOf(
+        write.POST('/api/bank/archives', fileBody(file, 'application/zip')),
+      );
+      return messages.length > 0
+        ? messages
+        : [{ name: file.name, error: "It holds none of a bank's files." }];
     }
     const { items, ...message } = await bodyOf(
       write.POST('/api/bank/messages', fileBody(file, 'application/xml')),
@@ -30,6 +34,17 @@ async function upload(file: File, write: Write): Promise<UploadResult[]> {
   }
 }
 
+/** A later file may bring the page that a statement lacked. */
+function withNewerStatements(earlier: UploadResult[], later: UploadResult[]): UploadResult[] {
+  const newer = new Map(
+    later.flatMap(({ statements = [] }) => statements).map((one) => [one.statementId, one]),
+  );
+  return earlier.map((result) => ({
+    ...result,
+    statements: result.statements?.map((one) => newer.get(one.statementId) ?? one),
+  }));
+}
+
 export function UploadStatements(): ReactNode {
   const { run, isRunning, error } = useAction();
   const [results, setResults] = useState<UploadResult[]>([]);
@@ -39,7 +54,7 @@ export function UploadStatements(): ReactNode {
     setResults([]);
     for (const file of files.toSorted((one, other) => one.name.localeCompare(other.name))) {
       const more = await upload(file, write);
-      setResults((earlier) => [...earlier, ...more]);
+      setResults((earlier) => [...withNewerStatements(earlier, more), ...more]);
     }
   }
   return (

@@ -1,5 +1,5 @@
 import { Button, Skeleton, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, createContext, use, useLayoutEffect } from 'react';
 import { problemIn } from '../api/errors';
 import { causeOf } from '../api/refusal-words';
 import { Notice } from './notice';
@@ -15,9 +15,14 @@ interface LoadedProps<Data> {
   children: (data: Data) => ReactNode;
 }
 
+/** Counts the views within it that have nothing to show yet. It gives the function that ends one's wait. */
+export const LoadingContext = createContext<(() => () => void) | undefined>(undefined);
+
 /** The loading and failed states of every view. What was read before stays, marked as old. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   const { data, error } = query;
+  const [startWaiting, isWaiting] = [use(LoadingContext), data === undefined];
+  useLayoutEffect(() => (isWaiting ? startWaiting?.() : undefined), [isWaiting, startWaiting]);
   if (data === undefined && !error) return <Placeholder />;
   return (
     <>

@@ -110,14 +110,20 @@ export class BankInbox {
     const payments = await lockPaymentsOf(tx, tenantId, named, accounts.recorded);
 
     const views = new Map<Message, MessageView>();
+    const spokenOf = new Map<MessageView, Set<string>>();
     for (const [message, id] of messages) {
-      const items = await matchAndKeep(tx, tenantId, payments, accounts, { ...message, id });
-      views.set(message, {
+      const { items, paymentIds } = await matchAndKeep(tx, tenantId, payments, accounts, {
+        ...message,
+        id,
+      });
+      const view = {
         ...namesOf(message),
         duplicate: false,
         items,
         statements: accounts.statementsOf(message.reports),
-      });
+      };
+      views.set(message, view);
+      spokenOf.set(view, paymentIds);
     }
     await accounts.matchReread(payments);
     recordHistory(
@@ -131,6 +137,8 @@ export class BankInbox {
     );
 
     await this.reconciler.follow(tx, author, payments);
+    for (const [view, ids] of spokenOf)
+      view.flagged = [...ids].filter((id) => payments.isNewlyFlagged(id)).length || undefined;
     for (const recorded of accounts.recorded)
       await explainLinesOf(tx, tenantId, recorded, startedAt);
     return views;
@@ -144,7 +152,8 @@ async function matchAndKeep(
   payments: LockedPayments,
   accounts: RecordedAccounts,
   { id, reports }: NewMessage,
-): Promise<ItemView[]> {
+): Promise<{ items: ItemView[]; paymentIds: Set<string> }> {
+  const paymentIds = new Set<string>();
   const unmatched = new Map<BankReport, ReportItem[]>();
   const placeOf = (account: AccountReport, report: BankReport): ReportPlace =>
     accounts.placeOf(account, report);
@@ -154,12 +163,13 @@ async function matchAndKeep(
     placeOf,
     ({ item, outcome, paymentId, report, isOnStatement }) => {
       if (outcome === 'unmatched' && !isOnStatement) addTo(unmatched, report, item);
+      if (paymentId) paymentIds.add(paymentId);
       return viewItem(item, outcome, paymentId && toBankId(paymentId));
     },
   );
   for (const [report, left] of unmatched) await keepUnmatched(tx, tenantId, id, report, left);
   await keepOutcomes(tx, id, items);
-  return items;
+  return { items, paymentIds };
 }
 
 function namesOf({ reports: [first] }: Message): Pick<MessageView, 'type' | 'messageId'> {

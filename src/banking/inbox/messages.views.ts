@@ -51,6 +51,11 @@ export class MessageView {
     description: 'Those that it holds, unless it is a duplicate.',
   })
   statements?: StatementView[];
+  @ApiPropertyOptional({
+    description:
+      'How many of the payments that it names have got a new flag, if any have.',
+  })
+  flagged?: number;
 }
 
 export class UnmatchedView extends ItemFacts {
@@ -99,6 +104,7 @@ class ArchiveMemberView {
   })
   outcomes?: OutcomeCounts;
   @ApiPropertyOptional({ type: [StatementView] }) statements?: StatementView[];
+  @ApiPropertyOptional() flagged?: number;
   @ApiPropertyOptional({
     description: 'Why the file could not be read. It then has only its name.',
   })

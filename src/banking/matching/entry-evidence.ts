@@ -46,8 +46,9 @@ export class EntryEvidence {
     if (status === 'queued') return this.add(target, { says: 'debitMismatch' });
     const repeat = this.debits.get(id);
     this.debits.set(id, (repeat ?? 0) + 1);
-    // A statement that leaves the creditor out does not take back what another said of the line.
-    const isMisdirected = wentElsewhere || this.lineSays(id, ['debitToOtherPayee']);
+    // A message that leaves the creditor out does not take back what another said of the same debit.
+    const isMisdirected =
+      this.lineSays(id, ['debitToOtherPayee']) || (this.isDoubtedElsewhere(id) ?? wentElsewhere);
     return this.add(target, { says: isMisdirected ? 'debitToOtherPayee' : 'debit', repeat });
   }
 
@@ -84,6 +85,21 @@ export class EntryEvidence {
     const units = (this.credited.get(id) ?? 0n) + BigInt(meaning.units ?? 0);
     this.credited.set(id, units);
     return { ...meaning, says: 'return', units: String(units) };
+  }
+
+  /**
+   * Each series tells of the payment's debit anew. True if another has told of it as going to the wrong
+   * account, and false if a person has answered that since. Undefined if none has, or this is a further debit.
+   */
+  private isDoubtedElsewhere(paymentId: string): boolean | undefined {
+    const trail = this.payments.trailOf(paymentId);
+    const { series, lineId, reference } = this.origin;
+    const [first] = trail.verdict.misdirected;
+    if (!first || first[0].series === series) return undefined;
+    const own = trail.evidence.find((one) => isDebit(one) && one.series === series);
+    if (!own) return !first[1].isAnswered;
+    const isRepeat = (own.lineId ?? own.reference) === (lineId ?? reference);
+    return isRepeat ? own.says === 'debitToOtherPayee' : undefined;
   }
 
   private hasNoOpenDebit(paymentId: string, amount: bigint): boolean {

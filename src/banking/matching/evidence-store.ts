@@ -49,11 +49,12 @@ const INSERT_WAITING = prepared(`
 
 const DELETE_WAITING = prepared('DELETE FROM waiting_debits WHERE id = ANY ($1)');
 
-/** Locks those of the files that the tenant has, and reads all that is known of their payments. */
+/** Locks those of the files that the tenant has, and reads all that is known of their payments. A line in `movedFrom` counts on its former account, as it did in their state. */
 export async function lockPayments(
   tx: Transaction,
   tenantId: string,
   fileIds: string[],
+  movedFrom?: ReadonlyMap<string, string>,
 ): Promise<LockedPayments> {
   const [files, evidence, waiting]: [WorkingFile[][], EvidenceRow[][], WaitingDebit[][]] = [
     [],
@@ -73,7 +74,11 @@ export async function lockPayments(
   );
   const lines = new Map<string | null, StoredLine>();
   for (const piece of inPieces([...lineIds]))
-    for (const line of await tx.query(LINES, [piece])) lines.set(line.id, line);
+    for (const line of await tx.query(LINES, [piece]))
+      lines.set(line.id, {
+        ...line,
+        statementAccountId: movedFrom?.get(line.id) ?? line.statementAccountId,
+      });
   return paymentsWith(files.flat(), evidence.flat(), waiting.flat(), lines);
 }
 

@@ -1,4 +1,5 @@
 import type { Evidence } from '../../payments/evidence.js';
+import { WHEREABOUTS } from '../../payments/payment-states.js';
 import { type PaymentState, differencesFrom } from '../../payments/transition.js';
 import { type Verdict, verdict } from '../../payments/verdict.js';
 import { addTo } from '../../platform/group-by.js';
@@ -65,11 +66,8 @@ export class EvidenceTrail {
         old.evidence.says === evidence.says,
     );
     const [old] = index < 0 ? [] : this.withdrawn.splice(index, 1);
-    if (!old) return this.append(evidence);
-    this.placed = [...this.placed, { position: old.position, evidence }].sort(
-      (a, b) => a.position - b.position,
-    );
-    this.verdict = this.weighAll();
+    if (old) this.insert({ position: old.position, evidence });
+    else this.append(evidence);
   }
 
   withdraw(isMeant: (evidence: Evidence) => boolean): void {
@@ -77,6 +75,32 @@ export class EvidenceTrail {
     if (meant.length === 0) return;
     this.withdrawn.push(...meant);
     this.placed = this.placed.filter(({ evidence }) => !isMeant(evidence));
+    this.verdict = this.weighAll();
+
+    // Only a person can take a refund back. If the bank has since said that they were right to, that much stays.
+    const match = meant.find(({ evidence }) => evidence.says === 'matchDebit');
+    if (!match || WHEREABOUTS[this.verdict.state.status] !== 'refunded') return;
+    if (
+      this.placed.some(({ position, evidence }) => position > match.position && showsPaid(evidence))
+    )
+      this.insert({
+        position: match.position,
+        evidence: { source: 'records', says: 'matchDebit' },
+      });
+  }
+
+  /** A second debit is open again, so a reversal that came while it was booked cancels it after all. */
+  reopenDebit(): void {
+    this.placed = this.placed.map((one) =>
+      one.evidence.hasNoOpenDebit
+        ? { ...one, evidence: { ...one.evidence, hasNoOpenDebit: undefined } }
+        : one,
+    );
+    this.verdict = this.weighAll();
+  }
+
+  private insert(placed: Placed): void {
+    this.placed = [...this.placed, placed].sort((a, b) => a.position - b.position);
     this.verdict = this.weighAll();
   }
 
@@ -98,6 +122,11 @@ export class EvidenceTrail {
     if (evidence.source !== 'person' && evidence.says !== 'state') this.names.add(nameOf(evidence));
     else for (const name of this.names) if (name.startsWith(' ')) this.names.delete(name);
   }
+}
+
+function showsPaid({ source, says, itemId }: Evidence): boolean {
+  const isBanksWord = source !== 'person' && source !== 'records' && itemId === undefined;
+  return isBanksWord && ['settle', 'debit', 'return', 'reverse'].includes(says);
 }
 
 function nameOf({

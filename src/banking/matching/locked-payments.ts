@@ -92,6 +92,11 @@ export class LockedPayments {
     return trail;
   }
 
+  isNewlyFlagged(paymentId: string): boolean {
+    const { file, payment } = this.require(paymentId);
+    return payment.attention !== null && payment.attention !== file.originalOf(paymentId).attention;
+  }
+
   /** True if its status or money changed. */
   add(paymentId: string, evidence: Evidence): boolean {
     return this.judge(paymentId, (trail) => trail.add(evidence));
@@ -107,6 +112,16 @@ export class LockedPayments {
       lineIds.has(evidence.lineId ?? '') && isMeant(evidence);
     for (const [paymentId, rows] of this.stored)
       if (rows.some(({ evidence }) => isOnLine(evidence))) this.withdraw(paymentId, isOnLine);
+  }
+
+  /** Takes back what people, and our own records, have said by the line. */
+  reopen(lineId: string): void {
+    const isDebitOnLine = ({ evidence }: EvidenceRow): boolean =>
+      evidence.lineId === lineId && evidence.says === 'debit';
+    this.withdrawFromLines(new Set([lineId]), ({ source }) => source !== 'line');
+    for (const [paymentId, rows] of this.stored)
+      if (rows.some(isDebitOnLine) && rows.some(({ evidence }) => evidence.hasNoOpenDebit))
+        this.judge(paymentId, (trail) => trail.reopenDebit());
   }
 
   /** The rows to store and to delete. */

@@ -55,7 +55,8 @@ export async function lockPaymentsOf(
   for (const { changes } of recorded) for (const { items } of changes.reread) named.add(items);
   const changedLines = recorded.flatMap(({ changes }) => changes.repeats.concat(changes.shrunk));
   const fileIds = (await named.read(tx, tenantId)).concat(await filesOnLines(tx, changedLines));
-  const payments = await lockPayments(tx, tenantId, fileIds);
+  const movedFrom = new Map(recorded.flatMap((lines) => [...(lines.movedFrom ?? [])]));
+  const payments = await lockPayments(tx, tenantId, fileIds, movedFrom);
   for (const { changes } of recorded) withdrawChangedLines(payments, changes);
   return payments;
 }

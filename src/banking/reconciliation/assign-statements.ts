@@ -48,6 +48,7 @@ export async function assignStatement(
   const directory = await AccountDirectory.read(tx, tenantId);
   const from = directory.accounts.find(({ id }) => id === statementAccountId);
   if (from) await move(tx, reconciler, directory, from, named);
+  await moveUnassigned(tx, reconciler, await AccountDirectory.read(tx, tenantId), bankAccountId);
   const detail = { number: named.number, bankAccountId, formerBankAccountId: before.bankAccountId };
   recordHistory(tx, author, { action: 'statement.assigned', subject: statementId, detail });
   return { ...before, bankAccountId };
@@ -62,13 +63,23 @@ export async function adoptStatements(
   const { tenantId, asset, id: bankAccountId } = bankAccount;
   lockReconciliation(tx, tenantId);
   const directory = await AccountDirectory.read(tx, tenantId);
+  await moveUnassigned(tx, reconciler, directory, bankAccountId);
+  const own = directory.accounts.find((account) => account.bankAccountId === bankAccountId);
+  if (own && (await hasOpenFundings(tx, tenantId, asset)))
+    await tieByReference(tx, { tenantId, asset, bankAccountId }, await openLineIds(tx, own.id));
+}
+
+/** Those whose number now means this bank account, however it is written. */
+async function moveUnassigned(
+  tx: Transaction,
+  reconciler: Reconciler,
+  directory: AccountDirectory,
+  bankAccountId: string,
+): Promise<void> {
   for (const account of directory.accounts.filter((one) => one.bankAccountId === null)) {
     if (directory.bankAccountOf(account) === bankAccountId)
       await move(tx, reconciler, directory, account, account);
   }
-  const own = directory.accounts.find((account) => account.bankAccountId === bankAccountId);
-  if (own && (await hasOpenFundings(tx, tenantId, asset)))
-    await tieByReference(tx, { tenantId, asset, bankAccountId }, await openLineIds(tx, own.id));
 }
 
 async function move(

@@ -57,7 +57,10 @@ export class AccountStatements {
     const byOpening = groupBy(own, ({ opening }) => opening);
     const startsAsAnother = ({ opening, day }: Statement): boolean =>
       byOpening.get(opening)?.some((other) => startOf(other) <= day) ?? false;
-    return earliestOf(this.ordered.filter((one) => !isRestated(one) || startsAsAnother(one)));
+    return earliestOf(
+      this.ordered.filter((one) => !isRestated(one) || startsAsAnother(one)),
+      showsDaysOf,
+    );
   }
 
   markRestated({ pages }: Statement, isSo: boolean): void {
@@ -90,6 +93,17 @@ export class AccountStatements {
 
 export function daysOf({ pages }: Statement): string[] {
   return [...new Set(pages.flatMap(({ dayTotals }) => Object.keys(dayTotals)))];
+}
+
+/** It has lines of the same sum on each day that the other has any. */
+function showsDaysOf(one: Statement, other: Statement): boolean {
+  const sumOn = (day: string, { pages }: Statement): bigint =>
+    pages.reduce((sum, { dayTotals }) => sum + BigInt(dayTotals[day] ?? 0), 0n);
+  const [own, days] = [daysOf(one), daysOf(other)];
+  return (
+    days.length > 0 &&
+    days.every((day) => own.includes(day) && sumOn(day, one) === sumOn(day, other))
+  );
 }
 
 function isRestated({ pages }: Statement): boolean {

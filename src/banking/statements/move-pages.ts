@@ -29,6 +29,10 @@ const MOVE_LINES = statement(
   `UPDATE bank_lines SET statement_account_id = $1 WHERE id IN (${LINES_OF('$2')} EXCEPT ${LINES_OF('$3')})`,
 );
 
+const MOVED_LINES = statement<{ id: string }>(
+  `SELECT * FROM (${LINES_OF('$1')} EXCEPT ${LINES_OF('$2')}) AS moved (id)`,
+);
+
 const MOVE_PAGES = statement(`
   WITH unlisted AS (DELETE FROM bank_statements WHERE id = ANY ($2))
   UPDATE statement_pages SET statement_account_id = $1 WHERE id = ANY ($2)`);
@@ -84,6 +88,8 @@ export async function moveStatements(
     throw new Refusal('statement_in_use', detail);
   }
 
+  const lineIds = new Set((await tx.query(MOVED_LINES, [movedIds, leftIds])).map(({ id }) => id));
+
   // Where it can, the account itself changes hands, so that its opening line stays the same line.
   const bankAccountId = directory.bankAccountOf({ ...named, asset: from.asset }) ?? null;
   if (
@@ -103,7 +109,14 @@ export async function moveStatements(
     if (from.bankAccountId === null) tx.send(DROP_ACCOUNT, [from.id]);
     else await saveStatements(tx, from.id, new AccountStatements(left));
   }
-  return recordAgain(tx, to, moved);
+  const recorded = await recordAgain(tx, to, moved);
+  // What a line has said of a payment depends on whose line it is, so it is taken back and read again.
+  const { reread, dismissed } = recorded.changes;
+  const retold = reread
+    .map(({ lineId }) => lineId)
+    .filter((id) => lineIds.has(id) && !dismissed.has(id));
+  recorded.changes.shrunk = recorded.changes.shrunk.concat(retold);
+  return { ...recorded, movedFrom: new Map([...lineIds].map((id) => [id, from.id])) };
 }
 
 /** As if the pages had just come for this account. */

@@ -14,7 +14,7 @@ import type {
 import { AccountStatements } from './account-statements.js';
 import { addToLineTotal } from './accounts/account-directory.js';
 import type { StatementAccount } from './accounts/statement-account.entity.js';
-import { type Statement, addsUp } from './join-pages.js';
+import { type Statement, addsUp, joinPages } from './join-pages.js';
 import {
   type AdviceKey,
   adviceKeyOf,
@@ -57,6 +57,8 @@ export interface RecordedLines {
   changes: LineChanges;
   /** The pages of those statements that add up. */
   closedPages: StatementPage[];
+  /** By line, the account that it was on until just now. */
+  movedFrom?: Map<string, string>;
 }
 
 /** It only adds rows, which nobody else sees yet, so the longest part of the work holds up no person. */
@@ -82,6 +84,12 @@ export async function storePages(
 
   const statements = pages.length > 0 ? new AccountStatements(pages) : undefined;
   const changed = new Set(pages.slice(known).flatMap(({ id }) => statements?.ofPage(id) ?? []));
+  // A new page may take another's place in a statement of the same id, and so complete two.
+  if (pages.slice(known).some(({ paging }) => paging)) {
+    const before = new Set(joinPages(pages.slice(0, known)).map(({ fingerprint }) => fingerprint));
+    for (const statement of statements?.ordered ?? [])
+      if (!before.has(statement.fingerprint)) changed.add(statement);
+  }
   const stored: StoredPages = { account, statements, pageOf, changed, adviceKeys: [], total: 0n };
   for (const { report } of arrivals) {
     const page = pageOf.get(report);

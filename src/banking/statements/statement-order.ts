@@ -32,8 +32,11 @@ export function inOrder<Facts extends StatementFacts>(statements: Facts[]): Fact
   return ordered;
 }
 
-/** The statement whose opening balance the account begins with, of those in order. */
-export function earliestOf<Facts extends StatementFacts>(ordered: Facts[]): Facts | undefined {
+/** The statement whose opening balance the account begins with, of those in order. None follows one that it `shows` again. */
+export function earliestOf<Facts extends StatementFacts>(
+  ordered: Facts[],
+  shows: (one: Facts, other: Facts) => boolean,
+): Facts | undefined {
   const [first, ...later] = ordered.filter(({ opening }) => opening !== null);
   if (!first) return undefined;
   // A month's statement closes after its first days, but may begin before them. One that only
@@ -41,7 +44,10 @@ export function earliestOf<Facts extends StatementFacts>(ordered: Facts[]): Fact
   const earlier = later
     .filter((one) => startOf(one) < startOf(first))
     .slice(0, MAX_COMPARED)
-    .filter((one) => !ordered.some((other) => other.day <= one.day && leadsTo(other, one)));
+    .filter(
+      (one) =>
+        !ordered.some((other) => other.day <= one.day && leadsTo(other, one) && !shows(one, other)),
+    );
   return earlier.sort((a, b) => startOf(a).localeCompare(startOf(b)))[0] ?? first;
 }
 

@@ -38,14 +38,16 @@ async function findPayments(line: Line, bankAccountId: string, q?: string): Prom
     { bankAccountId, q },
     isNegative(line.open) ? undefined : 'rejected',
   );
-  return payments.map((payment) => ({
-    kind: 'payments',
-    id: payment.paymentId,
-    title: payment.beneficiary.name,
-    detail: paymentInBrief(payment),
-    amount: isNegative(line.open) ? negated(payment.amount) : payment.amount,
-    payment,
-  }));
+  return payments
+    .filter(({ paymentId }) => !line.secondDebitOf.includes(paymentId))
+    .map((payment) => ({
+      kind: 'payments',
+      id: payment.paymentId,
+      title: payment.beneficiary.name,
+      detail: paymentInBrief(payment),
+      amount: isNegative(line.open) ? negated(payment.amount) : payment.amount,
+      payment,
+    }));
 }
 
 /** The API has no search over these, so its pages are read until enough of them fit. */
@@ -66,10 +68,13 @@ function candidateOf({
   bookingId: id,
   kind,
   reference,
+  counterparty,
   createdAt,
   amount,
 }: Outstanding): Candidate[] {
   if (!id || !createdAt) return [];
-  const title = [inWords(kind), referenceInWords(reference)].filter(Boolean).join(': ');
+  const title = [inWords(kind), counterparty ?? referenceInWords(reference)]
+    .filter(Boolean)
+    .join(': ');
   return [{ kind: 'bookings', id, title, detail: formatTime(createdAt), amount }];
 }

@@ -75,9 +75,9 @@ export function pastForm(line: Line, past: Outstanding[]): FormProps<{ count: st
     children: (form) => (
       <>
         <Text size="sm">
-          The books hold this money already, as what was booked before the first statement. Matching
-          ties those bookings to the balance, and moves no money. To choose them one by one, use
-          Search.
+          The books may hold this money already, as what was booked before the first statement.
+          Matching ties those bookings to the balance, and moves no money. To choose them one by
+          one, use Search.
         </Text>
         <Radio.Group label="Which bookings does it stand for?" {...form.getInputProps('count')}>
           <Stack gap="xs" my={6}>

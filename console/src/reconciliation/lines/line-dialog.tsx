@@ -88,7 +88,10 @@ function WaysToClear({ past, ...props }: ActionProps & { past: Outstanding[] }):
   const { line, bankAccount, close } = props;
   const [{ way }, change] = useSearch();
   const isUntouched = line.tieCount === 0;
-  const mayBeInBooks = past.length + quickSuggestions(line, line.suggestions).length > 0;
+  const mayBeInBooks = past.length + quickSuggestions(line).length > 0;
+  // Booking it would count the payment's money a second time.
+  const first =
+    line.namedPaymentIds.length > 0 && line.secondDebitOf.length === 0 ? 'Search' : undefined;
   const ways = {
     ...(past.length > 0 && { Past: <DialogForm {...pastForm(line, past)} close={close} /> }),
     Book: (
@@ -119,7 +122,7 @@ function WaysToClear({ past, ...props }: ActionProps & { past: Outstanding[] }):
       ))}
       <Tabs
         keepMounted={false}
-        value={choiceIn<string>(ways, way) ?? Object.keys(ways)[0]}
+        value={choiceIn<string>(ways, way) ?? first ?? Object.keys(ways)[0]}
         onChange={(next) => change({ way: next ?? undefined })}
       >
         <Tabs.List mb="sm">

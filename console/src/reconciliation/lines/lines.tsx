@@ -11,8 +11,8 @@ import { Amount } from '../../ui/amount';
 import { AS_CSV, DownloadButton } from '../../ui/download';
 import { DayFilters, Filters, TextFilter } from '../../ui/lists/filters';
 import { PagedTable } from '../../ui/lists/paged-table';
-import { Status } from '../../ui/status';
 import { type Column, Detail } from '../../ui/lists/table';
+import { Status } from '../../ui/status';
 import { type Search, useSearch } from '../../ui/use-search';
 import { explanationOf, isOpen, lineStatus, lineTitle } from '../line-words';
 import { SeveralLines } from './several-lines';
@@ -36,7 +36,9 @@ function LineName({ line }: { line: Line }): ReactNode {
       </Link>
       <Detail>{line.counterparty && line.text}</Detail>
       <Detail>{explanationOf(line)}</Detail>
-      <Detail narrowOnly>{formatDay(line.bookedOn)}</Detail>
+      <Detail narrowOnly>
+        {formatDay(line.bookedOn)} <Status {...lineStatus(line)} />
+      </Detail>
       {maySuggest && <BestSuggestion line={line} />}
     </>
   );

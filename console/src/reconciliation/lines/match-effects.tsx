@@ -1,8 +1,11 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Line, Payment } from '../../api/types';
+import type { BankFile, Line, Payment } from '../../api/types';
 import { useUndeliveredFiles } from '../../files/use-undelivered-files';
 import { formatMoney, isNegative, negated, sum } from '../../format/amounts';
+import { firstFewOf } from '../../format/text';
+import { DOUBTS } from '../../payments/doubts';
+import { Loaded } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
 
 function effectOn(payment: Payment, { asset, open }: Line): string {
@@ -15,20 +18,22 @@ function effectOn(payment: Payment, { asset, open }: Line): string {
     });
     return status === 'returned'
       ? `${named} has come back before. Of this ${credit}, whatever has not been credited yet goes to ${account}.`
-      : `${named} counts as returned, and ${credit} is credited to ${account}.`;
+      : `${named} will count as returned, and ${credit} will be credited to ${account}.`;
   }
   if (status === 'rejected')
-    return `${named} counts as paid after all, and its refund is taken back from ${account}.`;
+    return `${named} will count as paid after all, and its refund will be taken back from ${account}.`;
   return status === 'settled' || status === 'returned'
-    ? `${named} is tied to the line. No money moves.`
-    : `${named} is settled, and that money leaves ${account}.`;
+    ? `${named} will be tied to the line. No money moves.`
+    : `${named} will be settled, and that money will leave ${account}.`;
 }
 
 /** What matching the payments to the line would do to each. */
 export function MatchEffects({ line, payments }: { line: Line; payments: Payment[] }): ReactNode {
-  const undelivered = useUndeliveredFiles(payments).data ?? [];
-  const isLeftBehind = undelivered.some(
-    ({ fileId, count }) => count > payments.filter((payment) => payment.fileId === fileId).length,
+  const undelivered = useUndeliveredFiles(payments);
+  const leavesSomeBehind = ({ fileId, count }: BankFile): boolean =>
+    count > payments.filter((payment) => payment.fileId === fileId).length;
+  const misdirected = payments.filter(
+    ({ attentionReason }) => attentionReason === 'payee_mismatch',
   );
   return (
     <>
@@ -47,12 +52,24 @@ export function MatchEffects({ line, payments }: { line: Line; payments: Payment
       <Text size="sm" c="dimmed">
         Reopening the line undoes this.
       </Text>
-      {isLeftBehind && (
-        <Notice tone="warning" title="Its file has not been delivered">
-          Matching says that the bank has the file, so it is never sent again, even if the line is
-          reopened. Its other payments then need attention.
+      {misdirected.length > 0 && isNegative(line.open) && (
+        <Notice tone="bad" title={DOUBTS.payee_mismatch.label}>
+          The bank shows the payment to{' '}
+          {firstFewOf(misdirected.map(({ beneficiary }) => beneficiary.name))} going to another
+          account, which may be fraud. Matching clears that flag, so match only once you know that
+          the money reached the beneficiary.
         </Notice>
       )}
+      <Loaded query={undelivered}>
+        {(files) =>
+          files.some(leavesSomeBehind) && (
+            <Notice tone="warning" title="Its file has not been delivered">
+              Matching says that the bank has the file, so it is never sent again, even if the line
+              is reopened. Its other payments then need attention.
+            </Notice>
+          )
+        }
+      </Loaded>
     </>
   );
 }

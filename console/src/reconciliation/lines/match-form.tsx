@@ -3,12 +3,13 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { FieldFault } from '../../api/errors';
 import type { Line } from '../../api/types';
-import { formatMoney, negated, sum } from '../../format/amounts';
+import { formatMoney, isNegative, negated, sum } from '../../format/amounts';
 import type { FormProps } from '../../forms/dialog-form';
 import type { Form } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
+import { Notice } from '../../ui/notice';
 import { SearchField } from '../../ui/search-field';
 import { subjectOfLines } from '../line-words';
 import { MoreToFind } from '../payment-search';
@@ -77,6 +78,7 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
   ];
   const left = sum([line.open, ...chosen.map(({ amount }) => negated(amount))]);
   const payments = chosen.flatMap(({ payment }) => payment ?? []);
+  const isTooMuch = payments.length > 0 && isNegative(line.open) && isNegative(negated(left));
 
   return (
     <>
@@ -114,7 +116,13 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
           }}
         </Loaded>
       </div>
-      {payments.length > 0 && <MatchEffects line={line} payments={payments} />}
+      {isTooMuch && (
+        <Notice tone="warning" title="The payments come to more than the line">
+          If the bank did debit less, resolve each as paid, and then tick its settlement under Other
+          bookings. The difference stays open.
+        </Notice>
+      )}
+      {payments.length > 0 && !isTooMuch && <MatchEffects line={line} payments={payments} />}
       <Text size="sm" role="status">
         {kind === 'bookings' && 'Ticked bookings are tied to the line. No money moves. '}
         <strong>{formatMoney({ asset: line.asset, amount: left })}</strong> would be left to

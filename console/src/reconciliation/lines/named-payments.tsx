@@ -44,9 +44,10 @@ function NamedPayment({ payment, isSecond }: { payment: Payment; isSecond: boole
   if (isSecond) {
     return (
       <Notice tone="bad" title="This is a second debit">
-        The bank has debited {link} twice, and another line is the payment's own. Ask the bank to
-        reverse this one: its reversal explains both. Book it only if the money comes back some
-        other way, or never.
+        {link} is on another line too. If that one was matched by hand by mistake, reopen it: the
+        payment's page leads to it. Otherwise ask the bank to reverse this one, and leave it open,
+        since the reversal then explains both. If it is booked, a reversal counts as the payment
+        coming back, until this line is reopened.
       </Notice>
     );
   }

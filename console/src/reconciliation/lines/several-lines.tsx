@@ -45,16 +45,16 @@ export function SeveralLines({
   const opening = lines.find(({ kind }) => kind === 'opening');
   const past = useLedgerPast(opening);
   if (lines.length === 0) return null;
-  const suggestions = lines.map((line, index) =>
-    quickSuggestions(line, details[index]?.data?.suggestions),
-  );
+  const suggestions = details.map(({ data }) => quickSuggestions(data));
   const pairs = pairUp(lines, suggestions);
   // Booking it beside the ledger's past would double the books, so that is only done in its own dialog.
   const bookable = lines.filter((line) => line !== opening || past.data?.length === 0);
   const doubtful = lines.filter(
     (line, index) =>
       bookable.includes(line) &&
-      (suggestions[index]?.length || details[index]?.data?.namedPaymentIds.length),
+      (suggestions[index]?.length ||
+        details[index]?.data?.namedPaymentIds.length ||
+        line.secondDebitOf.length),
   );
   const words = counted(bookable.length, 'line');
   return (
@@ -124,7 +124,6 @@ function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
       initial={{}}
       subject={subjectOfLines(pairs.map(({ line }) => line))}
       send={send}
-      isBlocked={!payments.data}
     >
       {() => (
         <>

@@ -11,6 +11,7 @@ import { DialogForm } from '../../forms/dialog-form';
 import { Detail } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
+import { Status } from '../../ui/status';
 import { useSearch } from '../../ui/use-search';
 import { subjectOfLines } from '../line-words';
 import { MatchEffects } from './match-effects';
@@ -49,9 +50,13 @@ export function effectOf(suggestion: Suggestion, line: Line): string {
   return suggestion.bookingId ? 'Match' : 'Match and settle';
 }
 
-/** Those that a list shows. Most money in is no return, even at a payment's amount. */
-export function quickSuggestions(line: Line, suggestions: Suggestion[] = []): Suggestion[] {
-  return suggestions.filter((suggestion) => !isReturn(suggestion, line));
+/**
+ * Those that a list shows. Most money in is no return, even at a payment's amount. And a line that
+ * names a payment, yet has not settled it, has a doubt about it that only its own dialog tells.
+ */
+export function quickSuggestions(line: LineDetails | undefined): Suggestion[] {
+  if (!line || line.namedPaymentIds.length + line.secondDebitOf.length > 0) return [];
+  return line.suggestions.filter((suggestion) => !isReturn(suggestion, line));
 }
 
 interface SuggestedProps {
@@ -110,7 +115,6 @@ function SuggestionForm(props: SuggestedProps & { close: () => void }): ReactNod
       initial={{}}
       subject={subjectOfLines([line])}
       send={(_, { write }) => matchLine(write, line, suggestion)}
-      isBlocked={!payments.data}
       close={close}
     >
       {() => (
@@ -135,6 +139,12 @@ export function BestSuggestion({ line }: { line: Line }): ReactNode {
   const { data } = useApi('get', '/api/bank/lines/{lineId}', {
     params: { path: { lineId: line.lineId } },
   });
-  const [best] = quickSuggestions(line, data?.suggestions);
+  const [best] = quickSuggestions(data);
+  if (data?.namedPaymentIds.length && line.secondDebitOf.length === 0)
+    return (
+      <Detail>
+        <Status tone="warning" label="Names a payment" />
+      </Detail>
+    );
   return best && <Suggested line={line} suggestion={best} />;
 }

@@ -89,7 +89,7 @@ export class LineActions {
     const line = await findLine(tx, tenantId, id);
     const ties = await tiesOfLines(tx, [id]);
     const payments = await lockPayments(tx, tenantId, await filesOnLines(tx, [id]));
-    payments.withdrawFromLines(new Set([id]), ({ source }) => source !== 'line');
+    payments.reopen(id);
     if (line.byHand && !line.dismissed && ties.length + payments.touched.size === 0)
       return viewLine(tx, tenantId, id);
     await requireAsSeen(tx, tenantId, id, version);

@@ -28,7 +28,12 @@ const COLUMNS = `${LINE_COLUMNS},
   ARRAY(SELECT DISTINCT payment_id FROM evidence e
         WHERE l.open < 0 AND line_id = l.id AND evidence ->> 'says' = 'debit' AND EXISTS (
           SELECT FROM ties WHERE payment_id = e.payment_id AND kind = 'settlement'
-            AND (line_id <> l.id OR e.evidence ->> 'repeat' IS NOT NULL))
+            AND (line_id <> l.id OR e.evidence ->> 'repeat' IS NOT NULL)
+          UNION ALL
+          SELECT FROM evidence first JOIN bank_lines f ON f.id = first.line_id
+          WHERE (first.file_id, first.payment_id) = (e.file_id, e.payment_id) AND first.evidence ->> 'says' = 'debit'
+            AND f.statement_account_id = l.statement_account_id AND (f.booked_on, f.id) < (l.booked_on, l.id) AND f.open <> 0
+            AND NOT EXISTS (SELECT FROM ties WHERE payment_id = e.payment_id AND kind = 'settlement'))
         ORDER BY 1) AS "secondDebitOf"`;
 
 const ONE = statement<Row>(`

@@ -31,14 +31,15 @@ export const MOVES = `
 const PAGE = statement<OutstandingView & { id: string }>(`
   SELECT booking_id AS id, booking_id AS "bookingId", kind, account, amount, payment_id AS "paymentId",
          plan_id AS "planId", created_at AS "createdAt",
-         coalesce(reference, (SELECT reference FROM plans WHERE (tenant_id, id) = ($1, plan_id))) AS reference
+         coalesce(reference, (SELECT reference FROM plans WHERE (tenant_id, id) = ($1, plan_id))) AS reference,
+         (SELECT instruction -> 'beneficiary' ->> 'name' FROM payments WHERE (tenant_id, id) = ($1, payment_id)) AS counterparty
   FROM (SELECT o.* FROM unnest($2::text[]) AS kept, LATERAL (
           SELECT * FROM open_items o
           WHERE tenant_id = $1 AND account = kept AND asset = $3 AND booking_id < $5 AND ${IS_OUTSTANDING}
           ORDER BY booking_id DESC LIMIT $6) AS o
         ORDER BY booking_id DESC LIMIT $6) AS newest
   UNION ALL
-  SELECT id, NULL, 'move', account, amount, NULL, NULL, NULL, account
+  SELECT id, NULL, 'move', account, amount, NULL, NULL, NULL, account, NULL
   FROM (${MOVES}) AS moves JOIN accounts ON (tenant_id, name) = ($1, account) WHERE amount <> 0 AND id < $5
   ORDER BY id DESC LIMIT $6`);
 
@@ -60,7 +61,17 @@ export async function listOutstanding(
   return toPage(
     rows,
     query,
-    ({ bookingId, kind, account, amount, paymentId, planId, reference, createdAt }) => ({
+    ({
+      bookingId,
+      kind,
+      account,
+      amount,
+      paymentId,
+      planId,
+      reference,
+      counterparty,
+      createdAt,
+    }) => ({
       bookingId,
       kind,
       account,
@@ -68,6 +79,7 @@ export async function listOutstanding(
       paymentId,
       planId,
       reference,
+      counterparty,
       createdAt,
     }),
   );

@@ -43,5 +43,7 @@ export class OutstandingView {
   @ApiProperty(NULLABLE_TEXT) paymentId!: string | null;
   @ApiProperty(NULLABLE_TEXT) planId!: string | null;
   @ApiProperty(NULLABLE_TEXT) reference!: string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: "A payment's beneficiary." }) counterparty!:
+    string | null;
   @ApiProperty(NULLABLE_TIME) createdAt!: Date | null;
 }

@@ -16,7 +16,7 @@ export type FilePayment = Pick<
   isAwaited: boolean;
 };
 
-/** A credited return that no line shows, and the days near which one might. */
+/** A credited return that no line shows, or all those of one payment together, and the days near which one might. */
 export interface AwaitedReturn {
   amount: string;
   days: string[];
@@ -40,7 +40,7 @@ const PAYMENTS = statement<FilePayment>(`
   FROM payments WHERE tenant_id = $1 AND status = 'rejected' AND (plan_id, file_id) IN (SELECT plan_id, file_id FROM awaited)`);
 
 const RETURNS = statement<AwaitedReturn>(`
-  SELECT o.amount, ARRAY[${asDay('p.execution_date')}, ${asDay("o.created_at AT TIME ZONE 'UTC'")}] || ARRAY(
+  SELECT unnest(ARRAY[o.amount, sum(o.amount) OVER (PARTITION BY p.id)]) AS amount, ARRAY[${asDay('p.execution_date')}, ${asDay("o.created_at AT TIME ZONE 'UTC'")}] || ARRAY(
            SELECT evidence ->> 'date' FROM evidence
            WHERE (file_id, payment_id) = (p.file_id, p.id) AND evidence ->> 'date' IS NOT NULL) AS days
   FROM ${OUTSTANDING} AND o.kind = 'return'`);

@@ -18,18 +18,18 @@ const RULE_CREDITS = prepared<RuleCredit>(`
     LATERAL (SELECT id FROM statement_accounts WHERE tenant_id = $1 AND bank_account_id = w."bankAccountId" OFFSET 0) AS a,
     LATERAL (SELECT * FROM ties WHERE statement_account_id = a.id AND amount = w.amount AND rule_id IS NOT NULL OFFSET 0) AS t`);
 
-/** Of the amounts by which these payments have just been returned. */
+/** Of the amounts by which these payments have just been returned, and of all that each has been. */
 export async function ruleCreditsLike(
   db: Queryable,
   tenantId: string,
   payments: LockedPayments,
   ids: string[],
 ): Promise<RuleCredit[]> {
-  const wanted = ids.flatMap((id) =>
-    newReturnsOf(payments, id).map(({ units }) =>
-      JSON.stringify({ bankAccountId: payments.require(id).payment.bankAccountId, amount: units }),
-    ),
-  );
+  const wanted = ids.flatMap((id) => {
+    const { bankAccountId, returnedAmount } = payments.require(id).payment;
+    const amounts = newReturnsOf(payments, id).flatMap(({ units }) => [units, returnedAmount]);
+    return amounts.map((amount) => JSON.stringify({ bankAccountId, amount }));
+  });
   return wanted.length > 0
     ? db.query(RULE_CREDITS, [tenantId, `[${[...new Set(wanted)].join()}]`])
     : [];
@@ -55,7 +55,7 @@ export function flagIfCountedTwice(
     returns.some(
       ({ units, date = today }) =>
         bankAccountId === payment.bankAccountId &&
-        amount === units &&
+        (amount === units || BigInt(amount) === unshownReturn) &&
         (areNear(bookedOn, date) || areNear(bookedOn, today)),
     ),
   );

@@ -161,16 +161,14 @@ export class LineShares {
 
   /** A debit to another account is the payment's only once a person has answered for it. */
   private clearDebits(): Evidence[] {
-    const all = this.trail.evidence;
-    const unanswered = all.slice(
-      all.findLastIndex(({ source, says }) => source === 'person' && says !== 'return') + 1,
+    const doubted = [...this.trail.verdict.misdirected].flatMap(([{ lineId }, { isAnswered }]) =>
+      isAnswered ? [] : [lineId],
     );
-    const doubted = new Set(
-      unanswered.flatMap(({ says, lineId }) => (says === 'debitToOtherPayee' ? [lineId] : [])),
-    );
-    return this.evidence.filter(
-      (one) => one.source === 'line' && isDebit(one) && !doubted.has(one.lineId),
-    );
+    const debits = this.evidence.filter((one) => one.source === 'line' && isDebit(one));
+    // What only an advice has said, it has said of the first line.
+    const isOnNoLine = doubted.length > 0 && doubted.every((lineId) => lineId === undefined);
+    const doubtedLines = new Set(isOnNoLine ? [debits[0]?.lineId] : doubted);
+    return debits.filter(({ lineId }) => !doubtedLines.has(lineId));
   }
 
   /** The line debits the payment more often than it has been counted so far. */

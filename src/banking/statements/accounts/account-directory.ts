@@ -4,7 +4,7 @@ import { type Queryable, prepared, statement } from '../../../platform/database/
 import type { Transaction } from '../../../platform/database/transaction.js';
 import type { BankAccount } from '../../accounts/bank-account.entity.js';
 import type { NamedAccount } from '../../formats/bank-report.js';
-import { fittingAccounts } from './account-numbers.js';
+import { fittingAccounts, withoutZeros } from './account-numbers.js';
 import type { AssignedNumber, StatementAccount } from './statement-account.entity.js';
 
 type KnownAccount = Pick<BankAccount, 'id' | 'asset' | 'holder'>;
@@ -87,7 +87,7 @@ export class AccountDirectory {
     const assigned = this.assigned.filter(
       ({ asset, number, bic, bankCode }) =>
         asset === named.asset &&
-        number === named.number &&
+        withoutZeros(number) === withoutZeros(named.number) &&
         agree(bic, named.bic) &&
         agree(bankCode, named.bankCode),
     );

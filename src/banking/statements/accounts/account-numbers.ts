@@ -85,6 +85,6 @@ function areEqual(a: string, b: string): boolean {
   return withoutZeros(a) !== '' && withoutZeros(a) === withoutZeros(b);
 }
 
-function withoutZeros(number: string): string {
+export function withoutZeros(number: string): string {
   return number.replace(/^0+/, '');
 }

@@ -5,6 +5,8 @@ import type { DayEntry, DayPart } from './day-parts.js';
 
 // Few statements of one day end with the same balance, and each one that is tried costs a walk along its run.
 const MAX_TRIED = 10;
+// Each entry's words are compared with every other's.
+const MAX_READ = 100;
 
 /**
  * | Relation    | Equal entries of the two parts are                            |
@@ -87,7 +89,11 @@ export class DayRuns {
     // Within one type a bank keeps its references, so other references are other entries.
     const isReferenced = ({ entries }: DayPart): boolean =>
       entries.every(({ entry }) => entry.reference);
-    return earlier.start === later.start && !(isReferenced(earlier) && isReferenced(later));
+    return (
+      earlier.start === later.start &&
+      !(isReferenced(earlier) && isReferenced(later)) &&
+      !areOtherEntries(earlier, later)
+    );
   }
 
   private isIntradayOf(part: DayPart, whole: DayPart): boolean {
@@ -126,6 +132,28 @@ function couldLieIn(part: DayPart, whole: DayPart): boolean {
     whole.start,
   );
   return part.start >= lowest && part.start <= highest;
+}
+
+/** Between them the balance has come round, the bank has named them apart, and no entry of one reads like any of the other. */
+function areOtherEntries(earlier: DayPart, later: DayPart): boolean {
+  const [a, b] = [earlier.entries, later.entries];
+  const nameOf = ({ statement }: DayPart): string | undefined => statement.pages[0]?.name;
+  if (
+    earlier.start === earlier.end ||
+    nameOf(earlier) === nameOf(later) ||
+    b.length > a.length ||
+    a.length > MAX_READ
+  )
+    return false;
+  const wordsOf = ({ entry }: DayEntry): string =>
+    (entry.counterparty ?? entry.text ?? '').toLowerCase();
+  const readAlike = (one: DayEntry, other: DayEntry): boolean =>
+    Boolean(one.entry.counterparty) !== Boolean(other.entry.counterparty) ||
+    wordsOf(one).includes(wordsOf(other)) ||
+    wordsOf(other).includes(wordsOf(one));
+  return !a.some((one) =>
+    b.some((other) => one.entry.units === other.entry.units && readAlike(one, other)),
+  );
 }
 
 export function areOfOneType(a: DayPart, b: DayPart): boolean {
