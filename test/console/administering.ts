@@ -31,6 +31,8 @@ export function administering(it) {
     const path = `/api/bank-accounts/${bankAccountId}`;
     ok(await api.patch(path, { accounts: ['main'] }));
     await press(page, 'Save changes');
+    await press(page, 'I have seen this');
+    await press(page, 'Save changes');
     await sees(page, 'The bank account is changed.');
     const edited = ok(await api.get(path));
     expect([edited.label, edited.initiatorId, edited.accounts]).toEqual([
@@ -60,7 +62,7 @@ export function administering(it) {
     await field('Amount').fill('10,000.01');
     await field('Reference').fill('Too much');
     await press(page, 'Book withdrawal');
-    await sees(page, 'Insufficient funds');
+    await sees(page, /available, and .* is needed/);
     await expect.poll(() => field('Amount').getAttribute('aria-invalid')).toBe('true');
     await expect.poll(() => field('Amount').inputValue()).toBe('10,000.01');
   });

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { paymentNow, tell } from '../support/payouts.ts';
 import { availableIn, deposit, listAll, ok, pay } from '../support/requests.ts';
-import { paged, statement } from '../support/statements.ts';
+import { newIban, paged, statement } from '../support/statements.ts';
 import { zip } from '../support/zip.ts';
-import { OWN_IBAN, dialog, press, sees, send, upload } from './fixture.ts';
+import { OWN_IBAN, dialog, holdBack, press, sees, send, upload } from './fixture.ts';
 
 const OWN = { IBAN: OWN_IBAN };
 const tabs = (page) => dialog(page).getByRole('tab').allInnerTexts();
@@ -40,7 +40,7 @@ export function banksWord(it) {
     await sees(page.getByRole('row', { name: 'Again' }), 'Second debit');
 
     await page.getByRole('link', { name: 'Again' }).click();
-    await sees(dialog(page), /The bank has debited 100\.00\sEUR to Example GmbH twice/);
+    await sees(dialog(page), /100\.00\sEUR to Example GmbH is on another line too/);
     await expect.poll(() => tabs(page)).toEqual(['Book', 'Search', 'Rule']);
     await press(page, 'Close');
     await page.getByRole('link', { name: 'First' }).click();
@@ -60,7 +60,7 @@ export function banksWord(it) {
     await page.getByRole('link', { name: 'A customer' }).click();
     await press(page, 'Match as returned…');
     await page.reload();
-    await sees(dialog(page), /counts as returned, and 100\.00\sEUR is credited to main/);
+    await sees(dialog(page), /will count as returned, and 100\.00\sEUR will be credited to main/);
     await press(page, 'Match as returned');
     await sees(page, 'The line is matched.');
     expect(await availableIn(api, 'main')).toBe('10000.00');
@@ -79,7 +79,7 @@ export function banksWord(it) {
     await tell(api, statement(OWN, 2, 0, [{ amount: -100, ref: 'A' }]));
     const page = await signIn('accountant', { at: `/reconciliation/${bankAccountId}` });
     await press(page, 'Match and settle…');
-    await sees(dialog(page), 'is settled');
+    await sees(dialog(page), 'will be settled');
     const [{ lineId }] = await listAll(api, '/api/bank/lines');
     ok(await api.post(`/api/bank/lines/${lineId}/match`, { paymentIds: [paymentId] }));
     await page.reload();
@@ -187,6 +187,44 @@ export function banksWord(it) {
     await sees(page, 'Recorded as rejected, for 3 payments.');
     expect(await availableIn(api, 'main')).toBe('10000.00');
     expect(await listAll(api, '/api/payments?needsAttention=true')).toEqual([]);
+  });
+
+  test('the same answer is not given for a payment that the bank has settled meanwhile', async () => {
+    const { api, signIn } = await it.company();
+    const [first, second] = await send(api, [pay('100'), pay('30')]);
+    await it.world.sql('UPDATE bank_files SET stopped_by = NULL WHERE id = $1', [first.fileId]);
+    const page = await signIn('accountant', { at: `/payments/${first.paymentId}?dialog=resolve` });
+    await dialog(page).getByLabel('The same answer holds').check();
+    await tell(api, statusReport([[second, 'ACSC']]));
+    await resolveAs(page, 'It was not paid');
+    await sees(page, 'This payment is resolved, but 1 other payment may not be');
+    expect((await paymentNow(api, second)).status).toBe('settled');
+    expect(await availableIn(api, 'main')).toBe('9970.00');
+  });
+
+  test('a debit to another account is told of on upload, and is never cleared without a warning', async () => {
+    const { api, signIn } = await it.company();
+    const [{ bankAccountId, endToEndId: id }] = await send(api, [pay('100')]);
+    const page = await signIn('accountant', { at: '/reconciliation' });
+    await upload(
+      page,
+      'day.xml',
+      statement(OWN, 2, 0, [{ amount: -100, id, iban: newIban(), text: 'Odd' }]),
+    );
+    await sees(page, '1 payment needs attention now');
+    await page.goto(`/reconciliation/${bankAccountId}`);
+    await sees(page, 'Names a payment');
+    expect(await page.getByRole('button', { name: 'Match and settle' }).count()).toBe(0);
+    await page.getByRole('link', { name: 'Odd' }).click();
+
+    // Nor before all that the match would do has been read.
+    const release = await holdBack(page, '**/api/bank/files?*');
+    await press(page, 'Match and settle…');
+    await sees(dialog(page), 'Matching clears that flag');
+    const confirm = dialog(page).getByRole('button', { name: 'Match and settle' });
+    expect(await confirm.isDisabled()).toBe(true);
+    release();
+    await expect.poll(() => confirm.isEnabled()).toBe(true);
   });
 
   test('a report that was applied to the wrong payment is taken off again', async () => {

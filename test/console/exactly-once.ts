@@ -1,22 +1,32 @@
 import { expect, test } from 'vitest';
+import { tell } from '../support/payouts.ts';
 import { IBAN, availableIn, execute, listAll, ok, pay } from '../support/requests.ts';
-import { dialog, draft, loseAnswers, press, sees } from './fixture.ts';
+import { statement } from '../support/statements.ts';
+import {
+  OWN_IBAN,
+  dialog,
+  draft,
+  loseAnswers,
+  onSlowNetwork,
+  press,
+  sees,
+  typePlan,
+  upload,
+} from './fixture.ts';
 
 /** With no reference, nothing but its key keeps this plan from being made twice. */
-async function typePlan(page) {
+async function startPlan(page) {
   await page.getByRole('link', { name: 'New plan' }).click();
-  await page.getByLabel('From account').selectOption('main');
-  await page.getByLabel('Beneficiary', { exact: true }).fill('Example GmbH');
-  await page.getByLabel('Currency').selectOption('EUR');
-  await page.getByLabel('Amount').fill('25');
-  await page.getByLabel('IBAN', { exact: true }).fill(IBAN);
+  await typePlan(page);
 }
+
+const LIST = `Name,IBAN,Amount,Currency\nExample GmbH,${IBAN},25.00,EUR\n`;
 
 export function exactlyOnce(it) {
   test('lost answers and a reload make one plan, under one key', async () => {
     const { api, signIn } = await it.company();
     const page = await signIn('preparer');
-    await typePlan(page);
+    await startPlan(page);
     const keys = await loseAnswers(page, '**/api/plans', 4);
     await press(page, 'Save draft');
     await sees(page, 'may or may not have gone through');
@@ -30,17 +40,79 @@ export function exactlyOnce(it) {
 
     // Once answered, the same plan again is a new action.
     await page.getByRole('link', { name: 'Home' }).click();
-    await typePlan(page);
+    await startPlan(page);
     await page.getByRole('button', { name: 'Save draft' }).dblclick();
     await sees(page, 'Paying bank account');
     expect(keys).toHaveLength(6);
     expect(await listAll(api, '/api/plans')).toHaveLength(2);
   });
 
+  test('an import that is saved on a slow network, and reloaded, says so and is not made twice', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('preparer', { at: '/plans/import' });
+    await upload(page, 'list.csv', LIST);
+    await page.getByLabel('From account').selectOption('main');
+    await onSlowNetwork(page, 1500, async () => {
+      // The answer has come, and the draft's page has not.
+      await page.route('**/assets/plan-page-*.js', () => undefined);
+      await Promise.all([page.waitForResponse('**/api/plans'), press(page, 'Save draft')]);
+    });
+    await page.unrouteAll({ behavior: 'ignoreErrors' });
+    await page.goto('/plans/import');
+    await sees(page, /Creating a plan .* went through/);
+    await upload(page, 'list.csv', LIST);
+    await press(page, 'Save draft');
+    await sees(page, 'Your earlier attempt had gone through');
+    await sees(page, 'Spreadsheet row 2');
+    expect(await listAll(api, '/api/plans')).toHaveLength(1);
+  });
+
+  test('a plan that is saved offline is not taken for the one that another tab saves', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('preparer', { at: '/plans/new' });
+    await typePlan(page, '11');
+    await page.route('**/api/plans', (route) => route.abort('internetdisconnected'));
+    await press(page, 'Save draft');
+    await sees(page, 'No answer yet');
+
+    const other = await it.anotherTab(page);
+    await other.goto('/plans/new');
+    await typePlan(other, '22');
+    await press(other, 'Save draft');
+    await sees(other, 'Paying bank account');
+    await other.close();
+
+    await page.unrouteAll();
+    await page.reload();
+    await sees(page, /Creating a plan .* got no answer/);
+    await press(page, 'Save draft');
+    await sees(page, 'Paying bank account');
+    expect((await listAll(api, '/api/plans')).map(({ steps }) => steps[0].amount)).toEqual([
+      '11.00',
+      '22.00',
+    ]);
+  });
+
+  test('a line whose booking had no answer is reopened, and booked again', async () => {
+    const { api, signIn } = await it.company();
+    await tell(api, statement({ IBAN: OWN_IBAN }, 2, 0, [{ amount: -3, text: 'Fee' }]));
+    const [{ lineId, bankAccountId }] = await listAll(api, '/api/bank/lines');
+    const page = await signIn('accountant', {
+      at: `/reconciliation/${bankAccountId}?line=${lineId}`,
+    });
+    await loseAnswers(page, '**/book', 3);
+    await press(page, 'Book line');
+    await press(page, 'Reopen line');
+    await sees(page, 'The line is open again');
+    await press(page, 'Book line');
+    await sees(page, 'Booked 1 line');
+    expect(await availableIn(api, 'main')).toBe('9997.00');
+  });
+
   test('a tab keeps its key although another tab has dealt with it', async () => {
     const { api, signIn } = await it.company();
     const page = await signIn('preparer');
-    await typePlan(page);
+    await startPlan(page);
     await loseAnswers(page, '**/api/plans', 3);
     await press(page, 'Save draft');
     await sees(page, 'No answer yet');
@@ -58,7 +130,7 @@ export function exactlyOnce(it) {
   test("a person's unanswered action is neither shown to the next person nor sent as theirs", async () => {
     const { api, tenant, signIn } = await it.company();
     const page = await signIn('preparer');
-    await typePlan(page);
+    await startPlan(page);
     const keys = await loseAnswers(page, '**/api/plans', 3);
     await press(page, 'Save draft');
     await sees(page, /Creating a plan .* went through/);
@@ -101,7 +173,7 @@ export function exactlyOnce(it) {
 
     await page.context().clearCookies();
     await press(page, 'Book deposit');
-    await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+    await sees(page, 'Your session has ended');
     await page.goto(await it.linkFor(tenant, 'admin'));
     await dialog(page).getByLabel('Reference').fill('second');
     await press(page, 'Book deposit');

@@ -4,12 +4,13 @@ import { LocalCluster } from '../../dist/src/sandbox/local-cluster.js';
 import { findChromium, launchBrowser, newPage } from '../support/browser.ts';
 import { client } from '../support/client.ts';
 import { staffOf } from '../support/people.ts';
-import { createPlan, deposit, execute, ok, pay } from '../support/requests.ts';
+import { IBAN, createPlan, deposit, execute, ok, pay } from '../support/requests.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { World } from '../support/world.ts';
 
 export const OWN_IBAN = 'DE02120300000000202051';
 
+const DESKTOP = { width: 1280, height: 800 };
 export const dialog = (page) => page.getByRole('dialog');
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 export const sees = (within, words) =>
@@ -38,9 +39,55 @@ export async function loseAnswers(page, url, count) {
   return keys;
 }
 
+/** Keeps such requests from the service, until the function that it gives is called. */
+export async function holdBack(page, url) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(url, (route) => released.then(() => route.fallback()));
+  return release;
+}
+
+/** Does the work while each of the page's requests takes that long. */
+export async function onSlowNetwork(page, latency, work) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Network.enable');
+  await session.send('Network.emulateNetworkConditions', {
+    offline: false,
+    latency,
+    downloadThroughput: -1,
+    uploadThroughput: -1,
+  });
+  try {
+    await work();
+  } finally {
+    await session.detach();
+  }
+}
+
+/** A second browser, since each locale has a profile of its own. */
+export const COLLEAGUE = { locale: 'en-IE' };
+
+export async function fillIn(within, values) {
+  for (const [label, value] of Object.entries(values)) {
+    const field = within.getByLabel(label, { exact: true });
+    await (Array.isArray(value) ? field.selectOption(value[0]) : field.fill(value));
+  }
+}
+
+/** A plan of one payment, on the page for a new one. */
+export const typePlan = (page, amount = '25') =>
+  fillIn(page, {
+    'From account': ['main'],
+    Beneficiary: 'Example GmbH',
+    Currency: ['EUR'],
+    Amount: amount,
+    IBAN,
+  });
+
 async function wipe(page) {
   if (page.url().endsWith('/health')) return;
-  await page.unrouteAll();
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+  await page.setViewportSize(DESKTOP);
   await page.goto('/health');
   await page.evaluate(() => [localStorage, sessionStorage].forEach((store) => store.clear()));
   await page.context().clearCookies();
@@ -94,7 +141,7 @@ export function useConsole() {
       const bank = { asset: 'EUR', name: 'Acme GmbH', IBAN: OWN_IBAN, accounts: ['main'] };
       ok(await api.post('/api/bank-accounts', bank), 201);
       const signIn = async (role, options?) => it.open(await it.linkFor(tenant, role), options);
-      return { tenant, api, signIn };
+      return { tenant, api, signIn, staff: staffOf(world, it.url, tenant) };
     },
   };
 

@@ -51,7 +51,7 @@ export function paying(it) {
     await pressByKeyboard(approver, 'Approve');
     await sees(dialog(approver), '2 warnings');
     await expect
-      .poll(() => dialog(approver).getByRole('table').innerText())
+      .poll(() => dialog(approver).getByRole('table', { name: 'Totals' }).innerText())
       .toMatch(/Acme.*1\.244,56 EUR/s);
     await pressByKeyboard(approver, 'Approve plan');
     await pressByKeyboard(approver, 'Execute');
@@ -108,7 +108,7 @@ export function paying(it) {
       IBAN: 'DE00 1',
     });
     await press(page, 'Save draft');
-    await sees(first, 'Could mean two things: write 1000 or 1,000');
+    await sees(first, 'Could mean two things: write 1000 or 1,00');
     await fill(1, { Amount: '1.000,50' });
     await press(page, 'Save draft');
     await sees(first, 'Is not a valid IBAN');
@@ -116,7 +116,12 @@ export function paying(it) {
     await fill(1, { IBAN: 'de89 3704 0044 0532 0130 00' });
 
     await press(page, 'Add swap');
-    await fill(2, { Sell: ['EUR'], Buy: ['USD'], Amount: '100', 'Buy at least (optional)': '120' });
+    await fill(2, {
+      Sell: ['EUR'],
+      Buy: ['USD'],
+      'Amount in EUR': '100',
+      'Buy at least in USD (optional)': '120',
+    });
     await press(page, 'Add transfer');
     await fill(3, {
       'To account': [other],
@@ -148,7 +153,7 @@ export function paying(it) {
       },
       { type: 'repay', asset: 'USD', amount: '5.00', to: 'treasury' },
     ]);
-    await sees(page, 'Step 4: Insufficient funds');
+    await sees(page, /treasury needs 5,00\sUSD more/);
     await press(page, 'Abort');
     await dialog(page).getByLabel('Reason').fill('Too early');
     await press(page, 'Abort plan');
@@ -188,8 +193,10 @@ export function paying(it) {
       201,
     );
     await press(page, 'Approve plan');
-    await sees(dialog(page), 'Other bank accounts would pay this plan now');
-    await sees(dialog(page), 'Other AG');
+    await sees(dialog(page), /EUR paid from: was Acme GmbH.*, and is now Other AG/);
+    expect(await listAll(api, '/api/history')).not.toContainEqual(
+      expect.objectContaining({ action: 'plan.approved' }),
+    );
   });
 
   test('a payment is found, exported and resolved', async () => {

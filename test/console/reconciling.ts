@@ -33,7 +33,10 @@ export function reconciling(it) {
     await page.getByRole('link', { name: /Acme.* EUR/ }).click();
 
     await press(page, 'Match and settle…');
-    await sees(dialog(page), /100\.00\sEUR to Example GmbH is settled, and that money leaves main/);
+    await sees(
+      dialog(page),
+      /100\.00\sEUR to Example GmbH will be settled, and that money will leave main/,
+    );
     expect(await listAll(api, '/api/payments?status=settled')).toEqual([]);
     await press(page, 'Match and settle');
     await sees(page, 'The line is matched.');

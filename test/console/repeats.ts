@@ -101,7 +101,12 @@ export function repeats(it) {
     // Someone else pays the second invoice once more, and the third.
     const other = await createPlan(api, [invoice(2), invoice(3)], { reference: 'Other' });
     ok(await api.post(`/api/plans/${other}/execute`, { allowDuplicateSteps: [0] }));
-    await payButton(page).click();
+    const payAsItNowStands = async () => {
+      await payButton(page).click();
+      await press(page, 'I have seen this');
+      await payButton(page).click();
+    };
+    await payAsItNowStands();
     await sees(page, '1 of 3 steps confirmed');
     await expect.poll(() => rowsOf(page, 2)).toContainEqual(['Plan', 'This plan', 'Other']);
     await expect.poll(() => tick(page, 1).isChecked()).toBe(true);
@@ -112,7 +117,7 @@ export function repeats(it) {
     const beforeItArrives = (work) =>
       page.route('**/execute', (route) => work().then(() => route.fallback()), { times: 1 });
     await beforeItArrives(() => execute(api, [invoice(4)]));
-    await payButton(page).click();
+    await payAsItNowStands();
     await sees(page, '3 of 4 steps confirmed');
     expect((await statusOf(api, planId)).status).toBe('draft');
     await tick(page, 4).check();
@@ -122,7 +127,7 @@ export function repeats(it) {
     await beforeItArrives(() =>
       api.post(`/api/plans/${last}/execute`, { allowDuplicateSteps: [0] }),
     );
-    await payButton(page).click();
+    await payAsItNowStands();
     await sees(page, '3 of 4 steps confirmed');
     await expect.poll(() => rowsOf(page, 1)).toContainEqual(['Plan', 'This plan', 'Last']);
     await tick(page, 1).check();

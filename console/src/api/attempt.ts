@@ -1,4 +1,5 @@
 import type { Client } from 'openapi-fetch';
+import { dropDrafts } from '../forms/drafts';
 import { clientWith } from './client';
 import { NoAnswer, OtherPerson, readProblem } from './errors';
 import { type OpenKey, closeKey, keyOwner, listOpenKeys, randomId, saveOpenKey } from './open-keys';
@@ -76,9 +77,11 @@ export class Attempt {
 /** Whoever has reopened a line has seen that it was booked, and booking it again is a new action. */
 function closeOvertakenKeys({ action, formId }: OpenKey): void {
   const id = OBJECT_ID.exec(action)?.[0];
-  listOpenKeys()
-    .filter((open) => id && open.formId !== formId && open.action.includes(id))
-    .forEach(closeKey);
+  for (const open of listOpenKeys()) {
+    if (!id || open.formId === formId || !open.action.includes(id)) continue;
+    closeKey(open);
+    dropDrafts(open.formId);
+  }
 }
 
 export function isWriteUnderWay(): boolean {

@@ -2,7 +2,7 @@ import { FieldFault } from '../api/errors';
 
 type Part = 'day' | 'month' | 'year';
 
-const [FIRST_YEAR, LAST_YEAR] = [1900, 2199];
+const [FIRST_YEAR, LAST_YEAR] = [1900, 2999];
 const DAY_FIRST: Part[] = ['day', 'month', 'year'];
 const YEAR_FIRST: Part[] = ['year', 'month', 'day'];
 

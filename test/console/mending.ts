@@ -1,0 +1,166 @@
+import { expect, test } from 'vitest';
+import { statusReport } from '../support/bank-messages.ts';
+import { tell } from '../support/payouts.ts';
+import {
+  IBAN,
+  createPlan,
+  listAll,
+  ok,
+  pay,
+  setRates,
+  statusOf,
+  swap,
+  transfer,
+} from '../support/requests.ts';
+import { newIban } from '../support/statements.ts';
+import { expectAccessible } from './accessibility.ts';
+import { draft, fillIn, press, sees, send } from './fixture.ts';
+
+const step = (page, number) => page.getByRole('group', { name: `Step ${number}`, exact: true });
+const follow = (page, name) => page.getByRole('link', { name, exact: true }).click();
+const termsOf = (plan) => ({
+  ...plan,
+  planId: 0,
+  planHash: 0,
+  createdAt: 0,
+  creator: 0,
+  status: 0,
+  maxRecursion: 0,
+});
+
+async function save(page, api) {
+  await press(page, 'Save draft');
+  await page.waitForURL(/plans\/[\da-f-]{36}/);
+  return ok(await api.get(`/api${new URL(page.url()).pathname}`));
+}
+
+export function mending(it) {
+  test('Edit makes a draft that differs only in what was changed, and aborts the old one', async () => {
+    const { api, signIn } = await it.company();
+    const uk = {
+      name: 'Example Ltd',
+      accountNumber: '31926819',
+      sortCode: '601613',
+      BIC: 'NWBKGB2L',
+      address: { town: 'Leeds', country: 'GB' },
+    };
+    const steps = [
+      pay('1250.5', 'EUR', {
+        remittance: 'RE-1',
+        reference: 'ours',
+        purpose: 'SUPP',
+        priority: 'urgent',
+        row: 7,
+      }),
+      swap('EUR', 'KWD', { buyAmount: '12.125', maxSpend: '50' }),
+      {
+        type: 'borrow',
+        asset: 'EUR',
+        amount: '5',
+        collateral: { asset: 'KWD', amount: { step: 1 } },
+      },
+      { type: 'repay', asset: 'EUR', release: { asset: 'KWD', amount: '1.5' } },
+      transfer({ step: 2 }),
+      pay('3', 'GBP', { beneficiary: uk }),
+    ];
+    const terms = {
+      reference: 'May',
+      executionDate: '2099-03-02',
+      categoryPurpose: 'TAXS',
+      maxLTV: 0.5,
+      metadata: { order: '7' },
+      batchBooking: true,
+    };
+    const planId = await createPlan(api, steps, terms);
+    const before = ok(await api.get(`/api/plans/${planId}`));
+    const page = await signIn('preparer', { at: `/plans/${planId}`, locale: 'de-DE' });
+    await follow(page, 'Edit');
+    await sees(step(page, 1), 'Spreadsheet row 7');
+    await fillIn(step(page, 1), { Amount: '125,05' });
+    await page.reload();
+    const after = await save(page, api);
+    before.steps[0].amount = '125.05';
+    expect(termsOf(after)).toEqual(termsOf(before));
+    expect((await statusOf(api, planId)).status).toBe('aborted');
+  });
+
+  test('an edit of a plan that has been executed meanwhile saves nothing, and cancels nothing', async () => {
+    const { api, signIn } = await it.company();
+    const planId = await draft(api);
+    const page = await signIn('preparer', { at: `/plans/new?edit=${planId}` });
+    await fillIn(page, { Amount: '11' });
+    ok(await api.post(`/api/plans/${planId}/execute`));
+    await press(page, 'Save draft');
+    await sees(page, 'The plan had already been executed');
+    expect(await listAll(api, '/api/plans')).toMatchObject([{ planId, status: 'pending' }]);
+  });
+
+  test("Copy leaves the plan as it is, and a long one's steps open one at a time", async () => {
+    const { api, signIn } = await it.company();
+    const steps = Array.from({ length: 12 }, (_, index) => pay(`${index + 1}`));
+    const planId = await createPlan(api, steps, { reference: 'May', executionDate: '2020-01-01' });
+    const page = await signIn('preparer', { at: `/plans/${planId}` });
+    await follow(page, 'Copy');
+    await page.getByRole('button', { name: /^12\. Pay Example GmbH/ }).click();
+    await expectAccessible(page);
+    await step(page, 12).getByRole('button', { name: 'Move up' }).click();
+    const copy = await save(page, api);
+    expect([
+      copy.reference,
+      copy.executionDate,
+      copy.steps.slice(-3).map(({ amount }) => amount),
+    ]).toEqual([undefined, undefined, ['10.00', '12.00', '11.00']]);
+    expect((await statusOf(api, planId)).status).toBe('draft');
+  });
+
+  test('Pay again starts from a rejected payment and its reason, but never from one in doubt', async () => {
+    const { api, signIn } = await it.company();
+    const [rejected, doubted] = await send(api, [
+      pay('100', 'EUR', { remittance: 'RE-7' }),
+      pay('5'),
+    ]);
+    await tell(
+      api,
+      statusReport([
+        [rejected, 'RJCT', 'AC04'],
+        [doubted, 'RJCT', 'AC04'],
+      ]),
+    );
+    await tell(api, statusReport([[doubted, 'ACSC']]));
+    const page = await signIn('preparer', { at: `/plans/new?again=${doubted.paymentId}` });
+    await sees(page, 'needs no attention, can be paid again');
+    await page.goto(`/payments/${rejected.paymentId}`);
+    await follow(page, 'Pay again');
+    await sees(page, /The account is closed.*Mend whatever caused that/);
+    await expect.poll(() => page.getByLabel('IBAN', { exact: true }).inputValue()).toBe(IBAN);
+    const other = newIban();
+    await fillIn(page, { IBAN: other });
+    expect((await save(page, api)).steps).toMatchObject([
+      { amount: '100.00', remittance: 'RE-7', beneficiary: { IBAN: other } },
+    ]);
+  });
+
+  test('a swap shows its currency, rate and cost, and a moved step keeps the result that it takes', async () => {
+    const { api, signIn } = await it.company();
+    await setRates(api, { USD: '1.25' }, { spreadBps: 80 });
+    const planId = await createPlan(api, [
+      transfer('1'),
+      swap('EUR', 'USD', { amount: '1' }),
+      transfer({ step: 1 }, 'USD'),
+    ]);
+    const page = await signIn('preparer', { at: `/plans/new?copy=${planId}` });
+    await fillIn(step(page, 2), { Fix: ['buy'], 'Amount in USD': '124' });
+    await sees(
+      page,
+      /124\.00\sUSD would cost 100\.00\sEUR\. Today 1 EUR buys 1\.24 USD, after a spread of 80/,
+    );
+    expect(await step(page, 3).getByRole('button', { name: 'Move up' }).isDisabled()).toBe(true);
+    for (const number of [1, 2])
+      await step(page, number).getByRole('button', { name: 'Move down' }).click();
+    expect((await save(page, api)).steps).toMatchObject([
+      { buyAmount: '124.00' },
+      { amount: { step: 0 } },
+      { amount: '1.00' },
+    ]);
+  });
+}
