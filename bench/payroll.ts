@@ -85,12 +85,23 @@ export async function payroll(rig) {
     'a currency never paid': { asset: 'JPY' },
   };
   const draft = await createPlan(api, salaries());
+  const toOneAccount = Array.from({ length: EMPLOYEES }, (_, n) =>
+    payTo('2000.50', employee(0), { remittance: `Invoice ${n}` }),
+  );
+  for (let run = 0; run < 3; run++) {
+    const aborted = await createPlan(api, toOneAccount);
+    await execute(api, aborted);
+    ok(await api.post(`/api/plans/${aborted}/abort`));
+  }
+  const again = await createPlan(api, toOneAccount);
   const timeExecute = async (client, options?) => {
     const planId = await createPlan(client, salaries(options));
     return timeMs(() => execute(client, planId));
   };
   const ms = await interleave({
     Simulate: () => timeMs(async () => ok(await api.post(`/api/plans/${draft}/simulate`))),
+    'Simulate, all to one IBAN, after three aborted runs': () =>
+      timeMs(async () => ok(await api.post(`/api/plans/${again}/simulate`))),
     ...Object.fromEntries(
       Object.entries(searches).map(([what, query]) => [
         `Search for ${what}`,
@@ -106,7 +117,8 @@ export async function payroll(rig) {
     },
   });
 
-  const targetOf = (name) => (name === 'Simulate' ? 1000 : name.startsWith('Search') && 300);
+  const targetOf = (name) =>
+    name.startsWith('Simulate') ? 1000 : name.startsWith('Search') && 300;
   printTable(
     ['Milliseconds', 'Median (range)', 'Target', ''],
     Object.entries(ms).map(([name, values]) => {

@@ -68,7 +68,8 @@ test('a flag is cleared only as it was seen, and clearing it again is no conflic
   await tell(api, statusReport([[payment, 'RJCT', 'AM05']]));
   stale(await clear(blocked));
   const doubted = await paymentNow(api, payment);
-  for (const _ of [1, 2]) expect(ok(await clear(doubted)).needsAttention).toBe(false);
+  for (let again = 0; again < 2; again++)
+    expect(ok(await clear(doubted)).needsAttention).toBe(false);
 });
 
 test('a cancellation that comes too late says that the payment has changed', async () => {
@@ -76,7 +77,7 @@ test('a cancellation that comes too late says that the payment has changed', asy
   const [cancelled, sent] = (await run([pay('1'), pay('2')])).payments;
   const cancel = ({ paymentId, version }) =>
     api.post(`/api/payments/${paymentId}/cancel`, { version });
-  for (const _ of [1, 2]) ok(await cancel(cancelled));
+  for (let again = 0; again < 2; again++) ok(await cancel(cancelled));
   await releaseFileOf(api, sent);
   stale(await cancel(sent));
   refused(await cancel(await paymentNow(api, sent)), 409, 'too_late_to_cancel');

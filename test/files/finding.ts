@@ -4,13 +4,12 @@ import {
   TURKISH_IBAN,
   openCompany,
   payTo,
-  postBankAccount,
   randomIban,
   releaseFileOf,
 } from '../support/bank-accounts.ts';
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { paymentNow, tell } from '../support/payouts.ts';
-import { balances, createPlan, deposit, listAll, ok, pay } from '../support/requests.ts';
+import { balances, listAll, pay } from '../support/requests.ts';
 
 export function finding(it) {
   const payee = (name) => ({ name, IBAN: randomIban() });

@@ -7,6 +7,7 @@ import { addressOf } from './sample-people.js';
 import {
   GROUP_LOAN,
   LAST_SUPPLIER_RUN,
+  MISTYPED_RENT,
   NEXT_SUPPLIER_RUN,
   PAYROLL,
   type SamplePlan,
@@ -63,6 +64,8 @@ export async function addSampleGroup({ staff, today, connect }: SampleSetting): 
   const due = new Date(Date.parse(today) + DAYS_UNTIL_VENDORS_ARE_PAID * DAY_MS);
   await execute(staff, { ...US_VENDORS, executionDate: due.toISOString().slice(0, 10) });
 
+  const { planId } = await draft(staff, MISTYPED_RENT);
+  await staff.post('approver', `plans/${planId}/abort`, { reason: 'The rent is 12,500.00' });
   await draft(staff, GROUP_LOAN);
   await draft(staff, NEXT_SUPPLIER_RUN);
   await staff.post('accountant', 'bank/messages', unmatchedReport());

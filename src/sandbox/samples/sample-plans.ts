@@ -38,7 +38,7 @@ export const LAST_SUPPLIER_RUN: SamplePlan = {
   ],
 };
 
-/** Against the last run it has a changed account, a repeated invoice and a new supplier. */
+/** Against the last run it has a changed account, a repeated invoice, a new supplier, and an invoice that the bank rejected. */
 export const NEXT_SUPPLIER_RUN: SamplePlan = {
   account: HOLDING.account,
   reference: 'Suppliers, this week',
@@ -47,7 +47,15 @@ export const NEXT_SUPPLIER_RUN: SamplePlan = {
     euros({ ...SUPPLIERS.packaging, IBAN: 'DE30000000000000000205' }, '9118.40', 'Invoice P-7790'),
     euros(SUPPLIERS.software, '2380.00', 'Licence 2291'),
     euros(SUPPLIERS.energy, '4206.15', 'Contract 88120'),
+    euros(SUPPLIERS.printing, '864.20', 'Invoice 1180'),
   ],
+};
+
+/** The approver turns it down, as its amount is a hundred times the rent. */
+export const MISTYPED_RENT: SamplePlan = {
+  account: HOLDING.account,
+  reference: 'Rent, next month',
+  steps: [euros(SUPPLIERS.property, '1250000.00', 'Office rent')],
 };
 
 export const PAYROLL: SamplePlan = {
