@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { paymentNow, resolve, tell } from '../support/payouts.ts';
 import { listAll, ok, pay } from '../support/requests.ts';
-import { advice, company, newIban, paged, statement } from '../support/statements.ts';
+import { REPORT, advice, company, newIban, paged, statement } from '../support/statements.ts';
 import { reconciledCompany, stateOf } from './reconciled-company.ts';
 
 const today = (xml) => xml.replace(/2026-03-\d\d/g, new Date().toISOString().slice(0, 10));
@@ -182,6 +182,20 @@ export function secondThoughts(it) {
         { openLines: 70 },
       ]);
     }
+  });
+
+  test('so it does if that is an intraday report of a part of a day', async () => {
+    const bank = await company(it.api);
+    await tell(it.api, statement(bank, 3, -100, [{ amount: 100 }], { root: REPORT }));
+    await tell(
+      it.api,
+      statement(bank, 4, 0, [
+        { amount: -100, on: 2 },
+        { amount: 100, on: 3 },
+        { amount: 7, on: 3 },
+      ]),
+    );
+    expect([await bank.open(), await bank.causes()]).toEqual([[-100, 7, 100], { openLines: 7 }]);
   });
 
   test.each([

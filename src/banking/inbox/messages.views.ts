@@ -52,8 +52,7 @@ export class MessageView {
   })
   statements?: StatementView[];
   @ApiPropertyOptional({
-    description:
-      'How many of the payments that it names have got a new flag, if any have.',
+    description: 'How many of the payments that it names have got a new flag, if any have.',
   })
   flagged?: number;
 }

@@ -95,14 +95,17 @@ export function daysOf({ pages }: Statement): string[] {
   return [...new Set(pages.flatMap(({ dayTotals }) => Object.keys(dayTotals)))];
 }
 
-/** It has lines of the same sum on each day that the other has any. */
+/** It has lines on each day that the other has any: of the same sum, unless that is an intraday report. */
 function showsDaysOf(one: Statement, other: Statement): boolean {
   const sumOn = (day: string, { pages }: Statement): bigint =>
     pages.reduce((sum, { dayTotals }) => sum + BigInt(dayTotals[day] ?? 0), 0n);
   const [own, days] = [daysOf(one), daysOf(other)];
   return (
     days.length > 0 &&
-    days.every((day) => own.includes(day) && sumOn(day, one) === sumOn(day, other))
+    days.every(
+      (day) =>
+        own.includes(day) && (other.type !== one.type || sumOn(day, one) === sumOn(day, other)),
+    )
   );
 }
 

@@ -13,6 +13,19 @@ test.each([
 });
 
 test('other names stay apart', () => {
-  const names = ['Mark Rose', 'Mark Rosa', 'Hapag', 'Hap', 'Stahl 1', 'Stahl 2', 'AG', 'BV', '&', '++', '東京', '大阪'];
+  const names = [
+    'Mark Rose',
+    'Mark Rosa',
+    'Hapag',
+    'Hap',
+    'Stahl 1',
+    'Stahl 2',
+    'AG',
+    'BV',
+    '&',
+    '++',
+    '東京',
+    '大阪',
+  ];
   expect(new Set(names.map(plainName)).size).toBe(names.length);
 });
