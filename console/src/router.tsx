@@ -3,7 +3,7 @@ import {
   createRootRoute,
   createRoute,
   createRouter,
-  lazyRouteComponent as lazy,
+  lazyRouteComponent,
 } from '@tanstack/react-router';
 import { HomePage } from './home/home-page';
 import { SessionGate } from './session/session-gate';
@@ -20,6 +20,16 @@ const root = createRootRoute({
 function page<Path extends string>(path: Path, component: RouteComponent) {
   return createRoute({ getParentRoute: () => root, path, component });
 }
+
+/** The router reloads when a page's script cannot be had, which with no network would end on the browser's own error page. */
+const lazy: typeof lazyRouteComponent = (load, name) =>
+  lazyRouteComponent(
+    () =>
+      load().catch((cause: unknown) =>
+        Promise.reject(new Error('The page could not be loaded', { cause })),
+      ),
+    name,
+  );
 
 // A new first segment also goes into SECTIONS, in the service's serve-console.ts.
 // prettier-ignore

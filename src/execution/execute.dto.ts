@@ -1,7 +1,8 @@
+import { ReasonDto } from '../history/reason.dto.js';
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
 import { VersionField } from '../platform/http/version.js';
 import { Field, type Rule } from '../platform/validation/field.js';
-import { faultInText, lowerCased, stringRule } from '../platform/validation/rules.js';
+import { faultInText, lowerCased, oneOf, stringRule } from '../platform/validation/rules.js';
 
 export const planHashRule = stringRule(lowerCased, (hash) => faultInText(hash, 255));
 
@@ -34,4 +35,12 @@ export class ExecuteDto {
   allowDuplicateSteps?: number[];
 
   @VersionField("the plan's simulation") version?: string;
+}
+
+export class AbortDto extends ReasonDto {
+  @Field(oneOf(['draft']), {
+    optional: true,
+    description: 'Aborts it only if it is still a draft, and so never cancels payments.',
+  })
+  status?: 'draft';
 }

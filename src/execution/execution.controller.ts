@@ -1,7 +1,6 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { ApiExtraModels, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { ReasonDto } from '../history/reason.dto.js';
 import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
 import { newPlan } from '../plans/create-plans.js';
 import { CreatePlanDto } from '../plans/dto/create-plan.dto.js';
@@ -17,7 +16,7 @@ import { PathParameter, Reply, ValidBody } from '../platform/http/parameters.js'
 import { SkipIdempotency } from '../platform/http/skip-idempotency.js';
 import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { Tx } from '../platform/writes/write.js';
-import { ExecuteDto } from './execute.dto.js';
+import { AbortDto, ExecuteDto } from './execute.dto.js';
 import {
   ExecutionView,
   PlanStateView,
@@ -111,15 +110,15 @@ export class ExecutionController {
     summary: 'Abort a plan',
     description: "Works on a draft, and while none of the plan's bank files has been submitted.",
     answer: PlanStateView,
-    errors: ['too_late_to_abort'],
+    errors: ['too_late_to_abort', 'changed_meanwhile'],
   })
   abort(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @PlanId() id: string,
-    @ValidBody(ReasonDto, { required: false }) { reason }: ReasonDto,
+    @ValidBody(AbortDto, { required: false }) request: AbortDto,
   ): Promise<PlanStateView> {
-    return this.progress.abort(tx, caller, id, reason);
+    return this.progress.abort(tx, caller, id, request);
   }
 
   @Post('replace')

@@ -12,6 +12,8 @@ import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
+import { changedMeanwhile } from '../platform/http/version.js';
+import { AbortDto } from './execute.dto.js';
 import type { PlanStateView, StatusView } from './execution.views.js';
 import { findExecution, lockExecutions, reviseExecutions } from './executions.js';
 import { PlanAnnouncer } from './plan-announcer.js';
@@ -70,16 +72,20 @@ export class PlanProgress {
     tx: Transaction,
     author: Author,
     planId: string,
-    reason?: string,
+    { reason, status: seen }: AbortDto,
   ): Promise<PlanStateView> {
     const key = { tenantId: author.tenantId, id: planId };
     const wasDraft = await this.plans.abortDraft(tx, key);
     if (wasDraft) this.announcer.announce(tx, key.tenantId, [{ planId, status: 'aborted' }]);
-    if (wasDraft || (await this.files.cancelIfQueued(tx, key.tenantId, planId))) {
+    if (
+      wasDraft ||
+      (seen !== 'draft' && (await this.files.cancelIfQueued(tx, key.tenantId, planId)))
+    ) {
       recordHistory(tx, author, { action: 'plan.aborted', subject: planId, detail: { reason } });
     }
     const status = await this.plans.statusOf(tx, key);
     if (status === 'aborted') return { planId: key.id, status };
+    if (seen === 'draft') throw changedMeanwhile('The plan');
     throw new Refusal(
       'too_late_to_abort',
       `The plan is ${status}, and has no queued file, or one that the bank may have. A payment that is still queued can be cancelled.`,

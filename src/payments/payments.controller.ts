@@ -5,10 +5,11 @@ import { Database } from '../platform/database/database.js';
 import { notFound } from '../platform/errors/refusal.js';
 import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
-import type { Page } from '../platform/http/paging.js';
+import { type Page, onlyPage } from '../platform/http/paging.js';
 import { PathParameter, ValidQuery } from '../platform/http/parameters.js';
 import { ListPaymentsQuery, listPayments } from './lookups/list-payments.js';
 import { paymentsAsCsv } from './lookups/payments-csv.js';
+import { replacementsOf } from './lookups/replacements.js';
 import { OutcomeView, outcomesOf } from './outcomes.js';
 import { Payment } from './payment.entity.js';
 import { PaymentView, viewPayment } from './payments.views.js';
@@ -54,7 +55,22 @@ export class PaymentsController {
     @PathParameter('paymentId', 'payment') id: string,
   ): Promise<Page<OutcomeView>> {
     const payment = await this.find(tenantId, id);
-    return { data: await outcomesOf(this.database.for(tenantId), payment), nextCursor: null };
+    return onlyPage(await outcomesOf(this.database.for(tenantId), payment));
+  }
+
+  @Get(':paymentId/replacements')
+  @Operation({
+    summary: 'List the later payments that seem to pay the same',
+    description:
+      'They are live, and have its name, its amount and the digits of its text. It gives the first five.',
+    answer: [PaymentView],
+  })
+  async replacements(
+    @TenantId() tenantId: string,
+    @PathParameter('paymentId', 'payment') id: string,
+  ): Promise<Page<PaymentView>> {
+    const later = await replacementsOf(this.database.for(tenantId), await this.find(tenantId, id));
+    return onlyPage(later.map(viewPayment));
   }
 
   private async find(tenantId: string, id: string): Promise<Payment> {

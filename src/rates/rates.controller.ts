@@ -11,6 +11,7 @@ import { Prepared } from '../platform/http/before-transaction.js';
 import { RequestBody } from '../platform/http/body/request-body.js';
 import { NULLABLE_TIME, Operation } from '../platform/http/operation.js';
 import { NoQuery, UnparsedBody, ValidQuery } from '../platform/http/parameters.js';
+import { changedMeanwhile, isStale, versionOf } from '../platform/http/version.js';
 import { readDto } from '../platform/validation/read-dto.js';
 import { Tx } from '../platform/writes/write.js';
 import { type EcbRates, PostedEcbFile } from './ecb-file.js';
@@ -22,6 +23,7 @@ import { SetRatesDto } from './rates.dto.js';
 class RatesView extends Rates {
   @ApiProperty({ ...NULLABLE_TIME, description: 'After this, they are too old to use.' })
   usableUntil!: Date | null;
+  @ApiProperty({ description: 'Covers the base, the rates and the spread.' }) version!: string;
 }
 
 @ApiTags('Rates')
@@ -40,6 +42,7 @@ export class RatesController {
     description: "Send JSON, or the ECB's daily XML file as it is, which keeps the current spread.",
     takesXml: true,
     answer: Rates,
+    errors: ['changed_meanwhile'],
   })
   async replace(
     @Tx() tx: Transaction,
@@ -48,7 +51,7 @@ export class RatesController {
     @Prepared(PostedEcbFile) ecbFile: EcbRates | undefined,
   ): Promise<Rates> {
     const previous = await lockRates(tx, caller.tenantId);
-    const rates = ecbFile ? fromEcb(ecbFile, previous) : fromJson(body);
+    const rates = ecbFile ? fromEcb(ecbFile, previous) : fromJson(body, previous);
     await replaceRates(tx, caller.tenantId, rates);
     const detail = oldAndNew(previous ?? {}, rates);
     if (detail) recordHistory(tx, caller, { action: 'rates.changed', subject: 'rates', detail });
@@ -63,7 +66,11 @@ export class RatesController {
   ): Promise<RatesView> {
     const rates = await currentRates(this.database.for(tenantId), tenantId);
     if (!rates) throw new Refusal('not_found', 'No rates are loaded. PUT /api/rates loads them.');
-    return { ...rates, usableUntil: usableUntil(rates, this.settings.rateMaxAgeSeconds) };
+    return {
+      ...rates,
+      usableUntil: usableUntil(rates, this.settings.rateMaxAgeSeconds),
+      version: versionOfRates(rates),
+    };
   }
 
   @Get('quote')
@@ -81,9 +88,17 @@ export class RatesController {
   }
 }
 
-function fromJson(body: RequestBody): Rates {
-  const { base, rates, spreadBps, asOf = new Date() } = readDto(SetRatesDto, body.json());
-  return { base, rates, asOf, spreadBps, source: 'api' };
+function versionOfRates({ base, rates, spreadBps }: Rates): string {
+  return versionOf([base, rates, spreadBps]);
+}
+
+function fromJson(body: RequestBody, previous: Rates | undefined): Rates {
+  const { base, rates, spreadBps, asOf = new Date(), version } = readDto(SetRatesDto, body.json());
+  const next: Rates = { base, rates, asOf, spreadBps, source: 'api' };
+  const current = previous && versionOfRates(previous);
+  if (current && current !== versionOfRates(next) && isStale(version, current))
+    throw changedMeanwhile('The table of rates');
+  return next;
 }
 
 function fromEcb(file: EcbRates, previous: Rates | undefined): Rates {

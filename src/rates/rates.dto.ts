@@ -8,6 +8,7 @@ import {
   tidyDecimal,
 } from '../money/money-rules.js';
 import type { Fault } from '../platform/errors/refusal.js';
+import { VersionField } from '../platform/http/version.js';
 import { type Dto, Field, type Rule } from '../platform/validation/field.js';
 import { isJsonObject } from '../platform/validation/json.js';
 import { compacted, instant, wholeNumber } from '../platform/validation/rules.js';
@@ -57,6 +58,8 @@ export class SetRatesDto implements Dto {
 
   @Field(wholeNumber(0, BASIS_POINTS - 1), { default: 0, description: 'Taken from every swap.' })
   spreadBps!: number;
+
+  @VersionField('the rates') version?: string;
 
   faultsBetweenFields(): Fault[] {
     const faults: Fault[] = [];

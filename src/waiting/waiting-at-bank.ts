@@ -4,6 +4,7 @@ import { payersOfFiles } from '../banking/files/file-versions.js';
 import { viewFile } from '../banking/files/files.views.js';
 import type { Caller } from '../identity/caller.js';
 import { formatTotals } from '../money/amounts.js';
+import { PAID_AGAIN } from '../payments/lookups/replacements.js';
 import { PAYMENT_COLUMNS } from '../payments/payment-queries.js';
 import type { Payment } from '../payments/payment.entity.js';
 import { viewPayment } from '../payments/payments.views.js';
@@ -25,9 +26,7 @@ const CAME_BACK = statement<Counted<Payment>>(`
     JOIN plans ON (plans.tenant_id, plans.id) = ($1, p.plan_id)
     JOIN payment_lookups l ON (l.tenant_id, l.payment_id) = ($1, p.id)
   WHERE r.tenant_id = $1 AND r.at > now() - interval '${RECENT_DAYS} days' AND plans.created_by = $2
-    AND p.status IN ('rejected', 'returned') AND p.attention IS NULL AND NOT EXISTS (
-      SELECT FROM payment_lookups again WHERE again.is_live AND again.payment_id > p.id
-        AND (again.name_key, again.asset, again.amount, again.text_key) = (l.name_key, l.asset, l.amount, l.text_key))
+    AND p.status IN ('rejected', 'returned') AND p.attention IS NULL AND NOT EXISTS (SELECT FROM ${PAID_AGAIN})
   ORDER BY r.at DESC, p.id LIMIT ${FIRST_FEW}`);
 
 const TO_RELEASE = statement<Counted<{ id: string }>>(`

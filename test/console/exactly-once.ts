@@ -93,6 +93,30 @@ export function exactlyOnce(it) {
     ]);
   });
 
+  test('a plan that is typed over an unanswered one waits until that result is seen, and is kept', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('preparer', { at: '/plans/new' });
+    await typePlan(page, '25');
+    await loseAnswers(page, '**/api/plans', 3);
+    await press(page, 'Save draft');
+    await sees(page, 'No answer yet');
+    await typePlan(page, '26');
+    for (let presses = 0; presses < 2; presses++)
+      await Promise.all([page.waitForResponse('**/api/plans'), press(page, 'Save draft')]);
+    await press(page, 'Show that result');
+    await sees(page, 'Paying bank account');
+    expect(await listAll(api, '/api/plans')).toHaveLength(1);
+
+    await page.goto('/plans/new');
+    await sees(page, 'This is as you left it earlier');
+    await press(page, 'Save draft');
+    await sees(page, 'Paying bank account');
+    expect((await listAll(api, '/api/plans')).map(({ steps }) => steps[0].amount)).toEqual([
+      '26.00',
+      '25.00',
+    ]);
+  });
+
   test('a line whose booking had no answer is reopened, and booked again', async () => {
     const { api, signIn } = await it.company();
     await tell(api, statement({ IBAN: OWN_IBAN }, 2, 0, [{ amount: -3, text: 'Fee' }]));
@@ -102,6 +126,8 @@ export function exactlyOnce(it) {
     });
     await loseAnswers(page, '**/book', 3);
     await press(page, 'Book line');
+    await sees(page, 'Nothing of this line is open any more');
+    await press(page, 'Undo that…');
     await press(page, 'Reopen line');
     await sees(page, 'The line is open again');
     await press(page, 'Book line');

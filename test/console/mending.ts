@@ -92,6 +92,8 @@ export function mending(it) {
     ok(await api.post(`/api/plans/${planId}/execute`));
     await press(page, 'Save draft');
     await sees(page, 'The plan had already been executed');
+    await sees(page, 'so it can no longer be edited');
+    await expect.poll(() => page.getByLabel('Amount').inputValue()).toBe('11');
     expect(await listAll(api, '/api/plans')).toMatchObject([{ planId, status: 'pending' }]);
   });
 
@@ -138,6 +140,25 @@ export function mending(it) {
     expect((await save(page, api)).steps).toMatchObject([
       { amount: '100.00', remittance: 'RE-7', beneficiary: { IBAN: other } },
     ]);
+
+    ok(await api.post(`/api${new URL(page.url()).pathname}/execute`));
+    await page.goto(`/payments/${rejected.paymentId}`);
+    await sees(page, 'It seems to have been paid again');
+    await follow(page, 'Pay again');
+    await sees(page, 'Saving this could pay the same debt twice');
+  });
+
+  test('an edit that was abandoned says so when it comes back, and can be started again', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('preparer', {
+      at: `/plans/${await createPlan(api, [pay('1'), pay('2')])}`,
+    });
+    await follow(page, 'Edit');
+    await step(page, 2).getByRole('button', { name: 'Remove' }).click();
+    await page.goBack();
+    await follow(page, 'Edit');
+    await press(page, 'Start again');
+    expect((await save(page, api)).steps).toHaveLength(2);
   });
 
   test('a swap shows its currency, rate and cost, and a moved step keeps the result that it takes', async () => {
@@ -149,7 +170,7 @@ export function mending(it) {
       transfer({ step: 1 }, 'USD'),
     ]);
     const page = await signIn('preparer', { at: `/plans/new?copy=${planId}` });
-    await fillIn(step(page, 2), { Fix: ['buy'], 'Amount in USD': '124' });
+    await fillIn(step(page, 2), { 'The amount is': ['buy'], 'Amount in USD': '124' });
     await sees(
       page,
       /124\.00\sUSD would cost 100\.00\sEUR\. Today 1 EUR buys 1\.24 USD, after a spread of 80/,

@@ -8,6 +8,7 @@ import {
   ok,
   openAccount,
   pay,
+  setRates,
   statusOf,
 } from '../support/requests.ts';
 import { act, statement } from '../support/statements.ts';
@@ -123,6 +124,32 @@ export function staleScreens(it) {
     expect(ok(await api.get(`/api/bank-accounts/${bankAccountId}`)).accounts.sort()).toEqual(
       [...names, 'main'].sort(),
     );
+  });
+
+  test("two admins keep each other's rates", async () => {
+    const { api, signIn } = await it.company();
+    await setRates(api, { GBP: '0.8', USD: '1.1' });
+    const page = await signIn('admin', { at: '/rates?dialog=edit' });
+    await dialog(page).getByLabel('For 1 EUR').first().fill('0.9');
+    await setRates(api, { CHF: '0.95', GBP: '0.8', USD: '1.3' });
+    await press(page, 'Replace rates');
+    await sees(dialog(page), 'USD: was 1.1, and is now 1.3');
+    await press(page, 'I have seen this');
+    await press(page, 'Replace rates');
+    await sees(page, 'The rates are replaced');
+    expect(ok(await api.get('/api/rates')).rates).toEqual({ CHF: '0.95', GBP: '0.9', USD: '1.3' });
+  });
+
+  test('aborting a draft never cancels the payments of one that has been executed meanwhile', async () => {
+    const { api, signIn } = await it.company();
+    const planId = await draft(api);
+    const page = await signIn('preparer', { at: `/plans/${planId}?dialog=abort` });
+    const release = await holdBack(page, '**/abort');
+    await press(page, 'Abort plan');
+    ok(await api.post(`/api/plans/${planId}/execute`));
+    release();
+    await sees(dialog(page), 'Status: was Draft, and is now In progress');
+    expect((await statusOf(api, planId)).status).toBe('pending');
   });
 
   test('a line is not booked for another amount than the one on show', async () => {

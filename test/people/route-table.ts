@@ -49,6 +49,7 @@ export const ROUTES = {
   'GET /api/payments': READ,
   'GET /api/payments/{paymentId}': READ,
   'GET /api/payments/{paymentId}/outcomes': READ,
+  'GET /api/payments/{paymentId}/replacements': READ,
   'POST /api/payments/{paymentId}/cancel': REVIEW,
   'POST /api/payments/{paymentId}/resolve': {
     ...RECONCILE,

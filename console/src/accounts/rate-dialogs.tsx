@@ -14,7 +14,7 @@ import type { Sending } from '../forms/use-action-form';
 const EFFECT = 'Later swaps and loans use these rates. What is already booked stays as it is.';
 const BLANK_ROW = { asset: '', rate: '' };
 
-export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNode {
+export function EditRates({ current }: { current?: Schemas['RatesView'] }): ReactNode {
   const rows = Object.entries(current?.rates ?? {}).map(([asset, rate]) => ({
     asset,
     rate: asTyped(rate),
@@ -27,7 +27,7 @@ export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNod
 
   async function send(
     { base, spreadBps, rows: typed }: typeof initial,
-    { write }: Sending<unknown>,
+    { write, version }: Sending<unknown>,
   ): Promise<string> {
     const rates: Record<string, string> = {};
     for (const [index, { asset, rate }] of typed.entries()) {
@@ -37,7 +37,7 @@ export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNod
     }
     if (!/^\d+$/.test(spreadBps.trim()))
       throw new FieldFault('spreadBps', 'must be a whole number');
-    await write.PUT('/api/rates', { body: { base, rates, spreadBps: Number(spreadBps) } });
+    await write.PUT('/api/rates', { body: { base, rates, spreadBps: Number(spreadBps), version } });
     return 'The rates are replaced.';
   }
   function fieldAt(path: string, values: typeof initial): string {
@@ -92,9 +92,9 @@ export function EditRates({ current }: { current?: Schemas['Rates'] }): ReactNod
   );
 }
 
-function subjectOf({ base, spreadBps, rates }: Schemas['Rates']): Subject {
+function subjectOf({ base, spreadBps, rates, version }: Schemas['RatesView']): Subject {
   const facts = { Base: base, Spread: counted(spreadBps, 'basis point'), ...rates };
-  return { version: JSON.stringify(facts), facts };
+  return { version, facts };
 }
 
 export function UploadRates(): ReactNode {

@@ -1,7 +1,7 @@
 import type { Client } from 'openapi-fetch';
-import { dropDrafts } from '../forms/drafts';
+import { retireDraft } from '../forms/drafts';
 import { clientWith } from './client';
-import { NoAnswer, OtherPerson, readProblem } from './errors';
+import { MadeBefore, NoAnswer, OtherPerson, readProblem } from './errors';
 import { type OpenKey, closeKey, keyOwner, listOpenKeys, randomId, saveOpenKey } from './open-keys';
 import { isSomeoneElseSignedIn } from './same-person';
 import type { Routes } from './types';
@@ -61,6 +61,8 @@ export class Attempt {
         if (!isInDoubt) closeKey(open);
         throw answer;
       }
+      if (answer && (await readProblem(answer))?.error === 'idempotency_key_reused')
+        throw new MadeBefore(open);
       if (answer) {
         if (!isInDoubt || !SILENT_ON_EARLIER_TRIES.includes(answer.status))
           this.answered.push(open);
@@ -80,7 +82,7 @@ function closeOvertakenKeys({ action, formId }: OpenKey): void {
   for (const open of listOpenKeys()) {
     if (!id || open.formId === formId || !open.action.includes(id)) continue;
     closeKey(open);
-    dropDrafts(open.formId);
+    retireDraft(open.formId);
   }
 }
 

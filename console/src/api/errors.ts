@@ -1,3 +1,4 @@
+import type { OpenKey } from './open-keys';
 import type { Problem } from './types';
 
 /** The API said no, and why. */
@@ -12,6 +13,15 @@ export class NoAnswer extends Error {
   constructor() {
     super(
       'No answer came, so this may or may not have gone through. Send it again: it cannot happen twice.',
+    );
+  }
+}
+
+/** The form's key was used by an earlier press, with other values. It stays open until that result has been seen. */
+export class MadeBefore extends Error {
+  constructor(readonly open: OpenKey) {
+    super(
+      'Your earlier attempt, with other values, did go through, so this one was not made. Look at its result first. What you have typed since is kept.',
     );
   }
 }

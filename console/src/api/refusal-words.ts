@@ -33,8 +33,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   headers_too_large: 'The address of this page is too long. Clear its filters.',
   idempotency_key_in_use: 'Your earlier attempt is still under way. Try again shortly.',
   idempotency_key_invalid: OUR_FAULT,
-  idempotency_key_reused:
-    'Your earlier attempt, with other values, did go through, so this one was not made. Check the result before you send this as a new one.',
+  idempotency_key_reused: OUR_FAULT,
   idempotency_store_unavailable: BUSY,
   insufficient_funds: AS_GIVEN,
   internal_error: 'The service failed unexpectedly. If it does so again, tell whoever runs it.',
@@ -48,7 +47,8 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   payload_too_large: AS_GIVEN,
   payment_not_submitted: AS_GIVEN,
   payment_returned: AS_GIVEN,
-  plan_aborted: 'The plan has been aborted, so this changed nothing.',
+  plan_aborted:
+    'The plan has been aborted, or replaced with an edited one, so this changed nothing.',
   plan_already_executed: 'The plan had already been executed, so this changed nothing.',
   plan_hash_mismatch: OUR_FAULT,
   rate_limited: BUSY,

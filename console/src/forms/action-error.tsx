@@ -1,7 +1,9 @@
+import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { FieldFault, NoAnswer, problemIn } from '../api/errors';
+import { FieldFault, MadeBefore, NoAnswer, problemIn } from '../api/errors';
 import { causeOf, faultInWords, placeInWords } from '../api/refusal-words';
 import { Notice } from '../ui/notice';
+import { recordOf, showResult } from './show-result';
 
 const MOST_FAULTS_LISTED = 5;
 
@@ -15,16 +17,24 @@ export function ActionError({ error }: { error: Error | undefined }): ReactNode 
       </Notice>
     );
   }
+  if (error instanceof MadeBefore) {
+    const show = async (): Promise<void> => showResult(error.open, await recordOf(error.open));
+    const action = (
+      <Button variant="default" onClick={() => void show().catch(() => undefined)}>
+        Show that result
+      </Button>
+    );
+    return (
+      <Notice tone="bad" title="This was not done" action={action} isBroughtIntoView>
+        {error.message}
+      </Notice>
+    );
+  }
   const problem = problemIn(error);
   const faults = error instanceof FieldFault ? [error] : problem?.errors;
   if (!faults) {
-    const wasMadeBefore = problem?.error === 'idempotency_key_reused';
     return (
-      <Notice
-        tone="bad"
-        title={wasMadeBefore ? 'Already done' : 'This was not done'}
-        isBroughtIntoView
-      >
+      <Notice tone="bad" title="This was not done" isBroughtIntoView>
         {causeOf(error)}
       </Notice>
     );

@@ -1,10 +1,7 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { type ReactNode, useCallback, useState } from 'react';
-import { NoAnswer } from '../api/errors';
 import { LoadingContext } from '../ui/loaded';
-import { Notice } from '../ui/notice';
-import { ActionError } from './action-error';
-import type { Change } from './subject';
+import { FormNotices, RestoredNotice, isOutdated } from './form-notices';
 import {
   type ActionForm,
   type ActionFormOptions,
@@ -26,7 +23,7 @@ export function DialogForm<Values extends Record<string, unknown>>(
   props: FormProps<Values> & { close: () => void },
 ): ReactNode {
   const { confirm, isDestructive, isBlocked, children, close, ...options } = props;
-  const action = useActionForm({ ...options, onDone: options.onDone ?? close });
+  const action = useActionForm({ ...options, mayVanish: true, onDone: options.onDone ?? close });
   return (
     <DialogFormFrame {...{ action, confirm, isDestructive, isBlocked, close }}>
       {children(action.form)}
@@ -43,9 +40,7 @@ interface FrameProps extends Pick<FormProps<unknown>, 'confirm' | 'isDestructive
 /** The error and the buttons, for a dialog that holds its own form. */
 export function DialogFormFrame(props: FrameProps): ReactNode {
   const { action, confirm, isDestructive, isBlocked, close, children } = props;
-  const { submit, discard, isRunning, error, changed } = action;
-  // The change may be the unanswered write itself, and sending that again finds out.
-  const isOutdated = changed && !(error instanceof NoAnswer);
+  const { submit, discard, isRunning } = action;
   // Nothing is confirmed while any part of what it would do is still on its way.
   const [loadingCount, setLoadingCount] = useState(0);
   const startWaiting = useCallback(() => {
@@ -59,9 +54,9 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
   return (
     <form onSubmit={submit} noValidate>
       <Stack gap="sm" fz="sm">
+        <RestoredNotice action={action} />
         <LoadingContext value={startWaiting}>{children}</LoadingContext>
-        <ActionError error={error} />
-        {isOutdated && <ChangedNotice {...changed} />}
+        <FormNotices action={action} />
         <Group justify="flex-end" gap="xs" mt="xs">
           {/* Closing would look like taking back what has been sent. */}
           <Button variant="default" disabled={isRunning} onClick={cancel}>
@@ -71,41 +66,12 @@ export function DialogFormFrame(props: FrameProps): ReactNode {
             type="submit"
             color={isDestructive && 'red'}
             loading={isRunning}
-            disabled={isBlocked || isOutdated || loadingCount > 0}
+            disabled={isBlocked || isOutdated(action) || loadingCount > 0}
           >
             {confirm}
           </Button>
         </Group>
       </Stack>
     </form>
-  );
-}
-
-function ChangedNotice({ changes, accept }: { changes: Change[]; accept: () => void }): ReactNode {
-  const action = (
-    <Button variant="default" onClick={accept}>
-      I have seen this
-    </Button>
-  );
-  return (
-    <Notice
-      tone="warning"
-      title="This has changed since you opened it"
-      action={action}
-      isBroughtIntoView
-    >
-      <ul>
-        {changes.map(({ label, before, now }) => (
-          <li key={label}>
-            {label}: was <bdi>{before}</bdi>, and is now{' '}
-            <strong>
-              <bdi>{now}</bdi>
-            </strong>
-            .
-          </li>
-        ))}
-      </ul>
-      Read it again before you go on.
-    </Notice>
   );
 }

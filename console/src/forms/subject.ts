@@ -30,12 +30,27 @@ const isTicks = (value: unknown): value is string[] =>
 const isGroup = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const isRates = (value: unknown): value is { asset: string }[] =>
+  Array.isArray(value) &&
+  value.length > 0 &&
+  value.every((row) => isGroup(row) && Object.keys(row).join() === 'asset,rate');
+
 /** Makes the edits that turned `base` into `mine` again, on what somebody else has made of it. */
 export function rebased<Value>(mine: Value, base: Value, theirs: Value): Value {
   if (isSame(mine, base)) return theirs;
+  if (isSame(theirs, base)) return mine;
   if (isTicks(mine) && isTicks(base) && isTicks(theirs)) {
     const kept = theirs.filter((tick) => mine.includes(tick) || !base.includes(tick));
     return [...new Set([...kept, ...mine.filter((tick) => !base.includes(tick))])] as Value;
+  }
+  if (isRates(mine) && isRates(base) && isRates(theirs)) {
+    const [own, was, now] = [mine, base, theirs].map(
+      (rows) => new Map(rows.map((row) => [row.asset, row])),
+    );
+    const assets = new Set([...theirs, ...mine].map(({ asset }) => asset));
+    return [...assets].flatMap(
+      (asset) => rebased(own?.get(asset), was?.get(asset), now?.get(asset)) ?? [],
+    ) as Value;
   }
   if (!isGroup(mine) || !isGroup(base) || !isGroup(theirs)) return mine;
   const merged = Object.keys(mine).map((name) => [

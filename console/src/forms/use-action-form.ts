@@ -3,7 +3,7 @@ import { type SyntheticEvent, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Write } from '../api/attempt';
 import { FieldFault, problemIn } from '../api/errors';
-import { randomId } from '../api/open-keys';
+import { listOpenKeys, randomId } from '../api/open-keys';
 import { faultInWords, refusalInWords } from '../api/refusal-words';
 import type { Problem } from '../api/types';
 import { capitalised } from '../format/text';
@@ -36,6 +36,8 @@ export interface ActionFormOptions<Values> {
   /** Where a field is in the form, if not where it is in the request. */
   fieldAt?: (path: string, values: Values) => string;
   onDone?: () => void;
+  /** It is in a dialog, which a change by somebody else may take away. */
+  mayVanish?: true;
 }
 
 export interface ActionForm<Values> {
@@ -44,6 +46,8 @@ export interface ActionForm<Values> {
   discard: () => void;
   isRunning: boolean;
   error: Error | undefined;
+  /** Set if it has started with what was typed on an earlier visit. It puts the form back as it would have started. */
+  startAgain?: () => void;
   /** Set while the subject is no longer as the person has seen it. */
   changed?: { changes: Change[]; accept: () => void };
 }
@@ -62,18 +66,21 @@ export function useActionForm<Values extends Record<string, unknown>>(
   const initial = seen?.initial ?? first;
   if (subject && !seen) setSeen({ ...subject, initial });
 
-  const keep = (values: Values, as = seen): void =>
-    saveDraft(name, { formId, edits: editsIn(values, as?.initial ?? first), seen: as });
+  const [isRestored, setRestored] = useState(Object.keys(draft?.edits ?? {}).length > 0);
+  const keep = (values: Values, as = seen, sent = readDraft<Values>(name)?.sent): void =>
+    saveDraft(name, { formId, edits: editsIn(values, as?.initial ?? first), sent, seen: as });
   const form = useForm<Values>({
     initialValues: { ...initial, ...draft?.edits },
     onValuesChange: (values) => keep(values),
   });
-  const { run, isRunning, error } = useAction(() =>
-    warn(
-      'The form was closed',
-      'What it was about has changed meanwhile. You have changed nothing.',
-      'yellow',
-    ),
+  const { run, isRunning, error } = useAction(
+    () =>
+      options.mayVanish &&
+      warn(
+        'The form was closed',
+        'What it was about has changed meanwhile. You have changed nothing.',
+        'yellow',
+      ),
   );
   // A form acts once. It may stay on show for a moment afterwards, and its key is gone by then.
   const [isDone, setDone] = useState(false);
@@ -81,7 +88,9 @@ export function useActionForm<Values extends Record<string, unknown>>(
   async function send(element: HTMLFormElement, write: Write): Promise<string> {
     const values = form.getValues();
     form.clearErrors();
-    keep(values);
+    setRestored(false);
+    const isInDoubt = listOpenKeys().some((open) => open.formId === formId);
+    keep(values, seen, isInDoubt ? undefined : editsIn(values, initial));
     try {
       const done = await options.send(values, {
         write,
@@ -121,12 +130,21 @@ export function useActionForm<Values extends Record<string, unknown>>(
     keep(values, next);
   }
 
+  function startAgain(): void {
+    const next = subject && { ...subject, initial: options.initial };
+    setSeen(next);
+    setRestored(false);
+    form.setValues(next?.initial ?? first);
+    keep(next?.initial ?? first, next);
+  }
+
   // The form's own write changes its subject too.
   const hasChanged = subject && seen && subject.version !== seen.version && !isRunning && !isDone;
   return {
     form,
     submit,
     discard: () => dropDraft(name),
+    startAgain: isRestored ? startAgain : undefined,
     isRunning: isRunning || isDone,
     error,
     changed: hasChanged

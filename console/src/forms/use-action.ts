@@ -58,7 +58,7 @@ export function useAction(onVanish?: () => void): Action {
       enter({ phase: 'done' });
     } catch (error) {
       enter({ phase: 'failed', error: error as Error });
-      if (!isShown.current) warnOf(error as Error);
+      if (!isShown.current && !(error instanceof NoAnswer)) warnOf(error as Error);
     } finally {
       attempt.end();
       // After a refusal too: it often means that someone else has changed what is shown.
@@ -74,7 +74,7 @@ export function useAction(onVanish?: () => void): Action {
 }
 
 function warnOf(error: Error): void {
-  warn(error instanceof NoAnswer ? 'No answer yet' : 'This was not done', causeOf(error));
+  warn('This was not done', causeOf(error));
 }
 
 /** Calls back if the component goes although the person has stayed at its address, and is still signed in. */

@@ -29,7 +29,7 @@ export function actionInWords({ action, detail }: HistoryEntry): string {
 }
 
 // Meant for programs. The export keeps them.
-const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$|^wasDismissed$/;
+const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$|^wasDismissed$|^createdAt$/;
 
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 const NAMES: Record<string, string> = {
@@ -37,6 +37,7 @@ const NAMES: Record<string, string> = {
   returnedAmount: 'Came back',
   asOf: 'As of',
   fourEyes: 'Four eyes',
+  isDefault: 'Default',
 };
 const CODES: Record<string, Record<string, { label: string } | undefined> | undefined> = {
   attentionReason: DOUBTS,

@@ -13,8 +13,16 @@ const MOST_SHOWN = 10;
 export function momentOf(entry: HistoryEntry): Moment {
   // What a plan was created with stands on its own page.
   const detail = entry.action === 'plan.created' ? [] : detailInWords(entry);
+  const what = `${actionInWords(entry)} by ${actorInWords(entry.actor)}`;
+  const { replacedByPlanId: planId } = entry.detail as { replacedByPlanId?: string };
   return {
-    what: `${actionInWords(entry)} by ${actorInWords(entry.actor)}`,
+    what: planId ? (
+      <Link to="/plans/$planId" params={{ planId }} className="inline-link">
+        {what}
+      </Link>
+    ) : (
+      what
+    ),
     detail: [formatTime(entry.at), ...detail].join(' · '),
   };
 }

@@ -18,9 +18,16 @@ import { Notice } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { Status } from '../ui/status';
 import { DOUBTS, adviceFor } from './doubts';
+import { PaidAgain } from './paid-again';
 import { PaymentActions } from './payment-actions';
 import { PaymentStory } from './payment-story';
-import { PAYMENT_STATUSES, SCHEMES, bankReason, whereabouts } from './payment-words';
+import {
+  PAYMENT_STATUSES,
+  SCHEMES,
+  bankReason,
+  mayBePaidAgain,
+  whereabouts,
+} from './payment-words';
 
 const PARENT = <Link to="/payments">Payments</Link>;
 const POLL_INTERVAL_MS = 5000;
@@ -59,6 +66,7 @@ export function PaymentPage(): ReactNode {
           <>
             {isUnderWay && <Loaded query={held}>{() => isHeld && <HeldFilesNotice />}</Loaded>}
             <Doubt payment={loaded} />
+            {mayBePaidAgain(loaded) && <PaidAgain payment={loaded} />}
             <Grid gap={{ base: 24, md: 40 }}>
               <Grid.Col span={{ base: 12, md: 6 }}>
                 <Section title="What happened">

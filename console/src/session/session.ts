@@ -4,7 +4,7 @@ import { SESSION_QUERY, api, bodyOf, queryClient } from '../api/client';
 import { problemIn } from '../api/errors';
 import { keepKeysFor, keyOwner } from '../api/open-keys';
 import type { Me, Scope } from '../api/types';
-import { dropDrafts } from '../forms/drafts';
+import { dropAllDrafts } from '../forms/drafts';
 import { warn } from '../ui/toasts';
 
 export const MeContext = createContext<Me | null>(null);
@@ -80,7 +80,7 @@ export function useMay(deed: Deed): boolean {
 
 export async function signOut(): Promise<undefined> {
   await api.POST('/auth/sign-out');
-  dropDrafts();
+  dropAllDrafts();
   sessionStorage.removeItem(WAS_SIGNED_IN);
   // A new page load leaves nothing of this person's in memory.
   location.assign('/sign-in');

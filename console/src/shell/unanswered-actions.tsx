@@ -2,12 +2,12 @@ import { Button, Group, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { listUnanswered } from '../api/attempt';
-import { SESSION_QUERY, api, bodyOf, queryClient } from '../api/client';
-import { type OpenKey, closeKey, dismissKey } from '../api/open-keys';
+import { SESSION_QUERY, queryClient } from '../api/client';
+import { type OpenKey, dismissKey } from '../api/open-keys';
 import { isSomeoneElseSignedIn } from '../api/same-person';
 import type { Schemas } from '../api/types';
 import { formatTime } from '../format/dates';
-import { dropDrafts } from '../forms/drafts';
+import { recordOf, showResult } from '../forms/show-result';
 import { useMe } from '../session/session';
 import { Notice } from '../ui/notice';
 
@@ -40,11 +40,7 @@ interface Unanswered {
 
 async function readUnanswered(actorId: string): Promise<Unanswered[]> {
   const actions = await Promise.all(
-    listUnanswered().map(async (open) => {
-      const params = { path: { key: open.key } };
-      const { data } = await bodyOf(api.GET('/api/idempotency-keys/{key}', { params }));
-      return { open, record: data[0] };
-    }),
+    listUnanswered().map(async (open) => ({ open, record: await recordOf(open) })),
   );
   // Asked by anyone but its owner, the service has no record of a key that did go through.
   if (actions.length === 0 || !(await isSomeoneElseSignedIn(actorId))) return actions;
@@ -78,14 +74,6 @@ function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): R
 
   const [path = ''] = open.page.split('?');
 
-  /** The key goes only together with the typed values, which could otherwise be sent as new. */
-  function settle(): void {
-    closeKey(open);
-    dropDrafts(open.formId);
-    const made = record?.location?.match(/^\/api(\/plans\/.+)/)?.[1];
-    location.assign(made ?? path);
-  }
-
   function dismiss(): void {
     dismissKey(open);
     onDismissed();
@@ -98,14 +86,14 @@ function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): R
           tone="good"
           title={`${what} went through`}
           action={
-            <Button variant="default" onClick={settle}>
+            <Button variant="default" onClick={() => showResult(open, record)}>
               Show the result
             </Button>
           }
         >
           Its answer was lost on the way. It happened once, and there is no need to send it again.
           {deed === 'release' &&
-            ' The file was not saved here: download it, and upload it to the bank.'}
+            ' The file was not saved here: download a copy, and upload that to the bank, once.'}
         </Notice>
       ) : (
         <Notice

@@ -1,6 +1,7 @@
 import { Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { RestoredNotice } from '../../forms/form-notices';
 import { useActionForm } from '../../forms/use-action-form';
 import { Loaded } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
@@ -24,8 +25,7 @@ export function NewPlanPage(): ReactNode {
   const start = useQuery({
     queryKey: ['starting-point', origin, origin && search[origin]],
     queryFn: () => (origin ? ORIGINS[origin].read(search[origin] ?? '') : blankPlan()),
-    // What has been typed must stay, whatever becomes of the earlier plan.
-    staleTime: 'static',
+    // The form keeps what has been typed, and says so if the earlier plan or payment changes.
     gcTime: 0,
     retry: false,
   });
@@ -37,21 +37,30 @@ export function NewPlanPage(): ReactNode {
 }
 
 function PlanForm({ start }: { start: StartingPoint }): ReactNode {
-  const savePlan = useSavePlan(start);
-  const { form, submit, isRunning, error } = useActionForm({
+  const savePlan = useSavePlan(start.terms);
+  const action = useActionForm({
     name: start.name,
     initial: start.initial,
-    send: (values, { write }) => savePlan(write, values, values.steps.map(readStep)),
+    subject: start.subject,
+    send: (values, { write, version }) =>
+      savePlan(
+        write,
+        values,
+        values.steps.map(readStep),
+        version === 'draft' ? start.edits : undefined,
+      ),
     blame: TERMS_BLAME,
     fieldAt: (path, values) => stepFieldAt(path, values.steps),
   });
   return (
-    <form onSubmit={submit} noValidate>
+    <form onSubmit={action.submit} noValidate>
       <Stack gap="lg" maw={880}>
         {start.advice && <Notice>{start.advice}</Notice>}
-        <TermsFields form={form} />
-        <StepList form={form} />
-        <SaveDraft isRunning={isRunning} error={error} />
+        {start.warning && <Notice tone="bad">{start.warning}</Notice>}
+        <RestoredNotice action={action} />
+        <TermsFields form={action.form} />
+        <StepList form={action.form} />
+        <SaveDraft action={action} />
       </Stack>
     </form>
   );

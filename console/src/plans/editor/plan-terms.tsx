@@ -21,19 +21,21 @@ export type Terms = typeof BLANK_TERMS;
 export const TERMS_BLAME = { duplicate_reference: 'reference' };
 
 /** What a new draft takes over from an earlier plan, besides what its form shows. */
-export interface Inherited {
-  terms?: Pick<Plan, 'metadata' | 'maxLTV' | 'categoryPurpose'>;
-  /** The draft that is aborted as the new one is made. */
-  replaces?: string;
-}
+export type Inherited = Pick<Plan, 'metadata' | 'maxLTV' | 'categoryPurpose'>;
 
-type SavePlan = (write: Write, terms: Terms, steps: Step[]) => Promise<string>;
+/** `replaces` is the draft that is aborted as the new one is made. */
+type SavePlan = (write: Write, terms: Terms, steps: Step[], replaces?: string) => Promise<string>;
 
 /** Gives the function that creates a draft and opens it. */
-export function useSavePlan({ terms: inherited = {}, replaces }: Inherited = {}): SavePlan {
+export function useSavePlan(inherited: Inherited = {}): SavePlan {
   const { actor } = useMe();
   const navigate = useNavigate();
-  return async (write, { account, reference, executionDate, isPayroll, batchBooking }, steps) => {
+  return async (
+    write,
+    { account, reference, executionDate, isPayroll, batchBooking },
+    steps,
+    replaces,
+  ) => {
     // The API would take `main`, and in a group that is another company's money.
     if (!account) throw new FieldFault('account', 'is required');
     const borrows = steps.filter(({ type }) => type === 'borrow').length;

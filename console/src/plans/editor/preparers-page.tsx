@@ -1,7 +1,8 @@
 import { Button, Group, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { ActionError } from '../../forms/action-error';
+import { FormNotices, isOutdated } from '../../forms/form-notices';
+import type { ActionForm } from '../../forms/use-action-form';
 import { useMay } from '../../session/session';
 import { Notice } from '../../ui/notice';
 import { Page } from '../../ui/page';
@@ -21,12 +22,23 @@ export function PreparersPage({
   );
 }
 
-export function SaveDraft({ isRunning, error }: { isRunning: boolean; error?: Error }): ReactNode {
+export function SaveDraft({
+  action,
+  isBlocked,
+}: {
+  action: Omit<ActionForm<unknown>, 'form'>;
+  isBlocked?: boolean;
+}): ReactNode {
   return (
     <>
-      <ActionError error={error} />
+      <FormNotices action={action} />
       <Group gap="sm">
-        <Button type="submit" size="sm" loading={isRunning}>
+        <Button
+          type="submit"
+          size="sm"
+          loading={action.isRunning || isBlocked}
+          disabled={isOutdated(action)}
+        >
           Save draft
         </Button>
         <Text size="sm" c="dimmed">

@@ -1,38 +1,52 @@
 import { api, bodyOf } from '../../api/client';
 import type { Plan, Step } from '../../api/types';
+import { formatDay } from '../../format/dates';
 import { asTypedDay } from '../../format/typed-day';
+import type { Subject } from '../../forms/subject';
+import { readReplacements } from '../../payments/paid-again';
 import { bankReason, mayBePaidAgain, whereabouts } from '../../payments/payment-words';
-import { planTitle } from '../plan-words';
+import { PLAN_STATUSES, planTitle } from '../plan-words';
 import { BLANK_TERMS, type Inherited, type Terms } from './plan-terms';
 import { type TypedStep, asTypedStep, blankStep } from './typed-step';
 
 /** What the form for a new plan starts with. */
-export interface StartingPoint extends Inherited {
+export interface StartingPoint {
   /** Each has a draft of its own. */
   name: string;
   initial: Terms & { steps: TypedStep[] };
   /** What saving does, or what to look at first. */
   advice?: string;
+  warning?: string;
+  terms?: Inherited;
+  /** The plan that is edited. Its status is the subject's version. */
+  edits?: string;
+  subject?: Subject;
 }
 
 export function blankPlan(): StartingPoint {
   return { name: 'plan', initial: { ...BLANK_TERMS, steps: [blankStep('pay')] } };
 }
 
-/** Throws if the plan can no longer be edited. */
 export async function editOf(planId: string): Promise<StartingPoint> {
   const plan = await readPlan(planId);
-  if (plan.status !== 'draft')
-    throw new Error(
-      'Only a draft can be edited. This plan has been executed or aborted, but it can be copied.',
-    );
+  const { status } = plan;
   const { metadata, maxLTV, categoryPurpose, reference = '' } = plan;
   return {
     name: `edit ${planId}`,
     initial: { ...termsOf(plan), reference, steps: plan.steps.map(asTypedStep) },
     terms: { metadata, maxLTV, categoryPurpose },
-    replaces: planId,
-    advice: `A plan never changes, so saving makes a new draft and aborts ${planTitle(plan)}. The new one needs its own approvals.`,
+    edits: planId,
+    subject: {
+      version: status,
+      facts: { 'The plan that you are editing': PLAN_STATUSES[status].label },
+    },
+    ...(status === 'draft'
+      ? {
+          advice: `A plan never changes, so saving makes a new draft and aborts ${planTitle(plan)}. The new one needs its own approvals.`,
+        }
+      : {
+          warning: `${planTitle(plan)} has been ${status === 'aborted' ? 'aborted, or replaced with an edited one' : 'executed'}, so it can no longer be edited. Saving makes a further draft. Look under Plans first.`,
+        }),
   };
 }
 
@@ -58,7 +72,7 @@ export async function secondPaymentOf(paymentId: string): Promise<StartingPoint>
     throw new Error(
       'Only a payment that was rejected or returned, and needs no attention, can be paid again.',
     );
-  const plan = await readPlan(payment.planId);
+  const [plan, later] = await Promise.all([readPlan(payment.planId), readReplacements(paymentId)]);
   const step = { ...plan.steps[payment.step], amount: payment.amount, row: undefined } as Step;
   const reason = bankReason(payment) ?? 'The bank gave no reason.';
   return {
@@ -70,6 +84,13 @@ export async function secondPaymentOf(paymentId: string): Promise<StartingPoint>
       steps: [asTypedStep(step, 0)],
     },
     terms: { categoryPurpose: plan.categoryPurpose },
+    subject: {
+      version: `later ${later.length}`,
+      facts: { 'Later payments that seem to pay the same': String(later.length) },
+    },
+    warning:
+      later[0] &&
+      `It seems to have been paid again already, on ${formatDay(later[0].executionDate)}. Saving this could pay the same debt twice.`,
     advice: `${whereabouts(payment, false)} ${reason} Mend whatever caused that before you save.`,
   };
 }

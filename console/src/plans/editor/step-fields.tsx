@@ -1,4 +1,4 @@
-import { Stack } from '@mantine/core';
+import { NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import {
   AccountField,
@@ -15,7 +15,8 @@ import { CHARGE_BEARERS, STEP_REFERENCE } from '../step-words';
 import { SwapPrice } from './swap-price';
 import type { TypedAmount, TypedStep } from './typed-step';
 
-interface StepProps extends Pick<FieldProps, 'form'> {
+interface StepProps {
+  form: FieldProps['form'] & { setFieldValue: (path: string, value: string) => void };
   /** What the fields' paths start with. */
   at: string;
   step: TypedStep;
@@ -85,7 +86,16 @@ function SwapFields(props: StepProps): ReactNode {
       <Fields columns={3}>
         <AssetField form={form} path={`${at}from`} label="Sell" />
         <AssetField form={form} path={`${at}to`} label="Buy" />
-        <ChoiceField form={form} path={`${at}side`} label="Fix" choices={SIDES} />
+        <NativeSelect
+          label="The amount is"
+          data={SIDES}
+          value={step.side}
+          onChange={(event) => {
+            // The limit would turn into one of the other currency.
+            form.setFieldValue(`${at}limit`, '');
+            form.setFieldValue(`${at}side`, event.currentTarget.value);
+          }}
+        />
         <StepAmount {...props} label={amount} />
         <AmountField form={form} path={`${at}limit`} label={`${limit} (optional)`} />
       </Fields>

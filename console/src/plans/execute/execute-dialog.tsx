@@ -64,6 +64,7 @@ function ExecuteForm({ review, pays, isOnHold, close }: ExecuteFormProps): React
     name: NAME,
     initial: { repeats: [] as Repeat[] },
     subject,
+    mayVanish: true,
     async send(values, { write, version }) {
       const confirmed = stillAsked(values.repeats, warnings).filter(
         ({ isConfirmed }) => isConfirmed,

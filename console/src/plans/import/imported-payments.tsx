@@ -16,7 +16,7 @@ import type { Imported } from './read-spreadsheet';
 export function ImportedPayments(props: { imported: Imported; isCurrent: boolean }): ReactNode {
   const { imported, isCurrent } = props;
   const savePlan = useSavePlan();
-  const { form, submit, isRunning, error } = useActionForm({
+  const action = useActionForm({
     name: 'plan',
     initial: BLANK_TERMS,
     send: (terms, { write }) => savePlan(write, terms, withRows(imported)),
@@ -31,10 +31,10 @@ export function ImportedPayments(props: { imported: Imported; isCurrent: boolean
       {imported.ignoredColumns.length > 0 && (
         <Notice>These columns were not used: {imported.ignoredColumns.join(', ')}.</Notice>
       )}
-      <form onSubmit={submit} noValidate>
+      <form onSubmit={action.submit} noValidate>
         <Stack gap="md">
-          <TermsFields form={form} />
-          <SaveDraft isRunning={isRunning || !isCurrent} error={error} />
+          <TermsFields form={action.form} />
+          <SaveDraft action={action} isBlocked={!isCurrent} />
         </Stack>
       </form>
       <Rows imported={imported} />

@@ -1,5 +1,6 @@
 import type { Step } from '../../api/types';
 import { type Money, formatTotals, totalsByAsset } from '../../format/amounts';
+import { firstFewOf } from '../../format/text';
 import { outputsOf } from '../step-amounts';
 import type { Review } from './use-review';
 
@@ -12,8 +13,12 @@ export function bookTotalsOf({ plan, results }: Review): Record<string, string> 
     const known = own.filter((amount) => amount !== undefined);
     return known.length < own.length ? 'Depends on the rate' : formatTotals(totalsByAsset(known));
   };
+  const receivers = [
+    ...new Set(plan.steps.flatMap((step) => (step.type === 'transfer' ? step.to : []))),
+  ];
   return {
-    Transferred: totalOf('transfer', outputs),
+    Transferred:
+      receivers.length > 0 ? `${totalOf('transfer', outputs)} to ${firstFewOf(receivers, 10)}` : '',
     Borrowed: totalOf('borrow', outputs),
     Repaid: totalOf('repay', outputs),
     Sold: totalOf('swap', inputs),

@@ -10,7 +10,7 @@ import { Notice } from '../../ui/notice';
 import type { Search } from '../../ui/use-search';
 import type { Standing } from '../approval-standing';
 import { ExecuteDialog } from '../execute/execute-dialog';
-import { PLAN_STATUSES, planTitle, stepsInWords } from '../plan-words';
+import { PLAN_STATUSES, planTitle } from '../plan-words';
 import { Payees } from './payees';
 import { Checks } from './plan-checks';
 import { subjectOfPlan } from './plan-subject';
@@ -81,8 +81,8 @@ function Approve({ review, isNext }: { review: Review; isNext: boolean }): React
       {() => (
         <>
           <Text size="sm">
-            Approving moves no money. You vouch for its {stepsInWords(review.plan.steps)} and for
-            the bank accounts below. If another bank account would pay, your approval lapses.
+            Approving moves no money. You vouch for all that is below. If another bank account would
+            pay, your approval lapses.
           </Text>
           <Payees review={review} />
           <PlanTotals review={review} />
@@ -97,7 +97,11 @@ function Abort({ review }: { review: Review }): ReactNode {
   const { planId, account } = review.plan;
   const isDraft = review.status.status === 'draft';
   const held = useHeldFiles(isDraft ? undefined : planId);
-  async function send(body: { reason: string }, { write }: Sending<unknown>): Promise<string> {
+  async function send(
+    { reason }: { reason: string },
+    { write, version }: Sending<unknown>,
+  ): Promise<string> {
+    const body = { reason, status: version === 'draft' ? ('draft' as const) : undefined };
     await write.POST('/api/plans/{planId}/abort', { params: { path: { planId } }, body });
     return 'The plan is aborted.';
   }

@@ -11,7 +11,7 @@ import { WARNINGS, type Warning } from '../plan-words';
 import type { Review, Shortfall } from './use-review';
 import { WarningText } from './warning-text';
 
-const MOST_SHOWN_OF_A_KIND = 3;
+const MOST_SHOWN = { grave: 25, other: 3 };
 
 const BUCKETS: Record<Shortfall['bucket'], string> = {
   available: 'available',
@@ -87,8 +87,9 @@ function Warnings({ steps, warnings }: WarningsProps): ReactNode {
 }
 
 function WarningsOfAKind({ steps, warnings }: WarningsProps): ReactNode {
-  const others = warnings.length - MOST_SHOWN_OF_A_KIND;
-  return warnings.slice(0, MOST_SHOWN_OF_A_KIND).map((warning, place) => {
+  const most = warnings[0]?.grave ? MOST_SHOWN.grave : MOST_SHOWN.other;
+  const others = warnings.length - most;
+  return warnings.slice(0, most).map((warning, place) => {
     const step = steps[warning.step ?? -1];
     return (
       <div key={warning.step}>
@@ -101,7 +102,7 @@ function WarningsOfAKind({ steps, warnings }: WarningsProps): ReactNode {
         )}
         <div className="muted">
           <WarningText warning={warning} />
-          {others > 0 && place === MOST_SHOWN_OF_A_KIND - 1 && (
+          {others > 0 && place === most - 1 && (
             <strong> {counted(others, 'more step has', 'more steps have')} this warning.</strong>
           )}
         </div>

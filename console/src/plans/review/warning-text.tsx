@@ -1,10 +1,15 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { formatDay } from '../../format/dates';
 import type { Warning } from '../plan-words';
 
 /** The API's words, and then the way to whatever they speak of. */
 export function WarningText({ warning }: { warning: Warning }): ReactNode {
-  const { message, repeatsStep, repeatsPaymentId: paymentId, repeatsPlanId: planId } = warning;
+  const message =
+    warning.code === 'date_moved'
+      ? warning.message.replace(/\d{4}-\d\d-\d\d/g, formatDay)
+      : warning.message.replace('payment is submitted', 'payment is with the bank');
+  const { repeatsStep, repeatsPaymentId: paymentId, repeatsPlanId: planId } = warning;
   return (
     <>
       {repeatsStep === undefined

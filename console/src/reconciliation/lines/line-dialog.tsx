@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Tabs } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useApi } from '../../api/client';
 import type { BankAccount, LineDetails } from '../../api/types';
 import { DialogForm } from '../../forms/dialog-form';
@@ -7,6 +7,7 @@ import { SubjectHistory } from '../../history/subject-history';
 import { useMay } from '../../session/session';
 import { Dialog } from '../../ui/dialog';
 import { Loaded } from '../../ui/loaded';
+import { Notice } from '../../ui/notice';
 import { choiceIn, useSearch } from '../../ui/use-search';
 import { type Outstanding, isOpen, lineTitle } from '../line-words';
 import { ruleForm } from '../rules';
@@ -70,8 +71,25 @@ function LineActions(props: ActionProps): ReactNode {
   const { line, close } = props;
   const [search] = useSearch();
   const past = useLedgerPast(line);
+  // Reopen must not take the place of a button that was about to be pressed, or pressed again.
+  const [wasOpen, setWasOpen] = useState(isOpen(line));
+  if (isOpen(line) && !wasOpen) setWasOpen(true);
   if (search.suggestion)
     return <ConfirmSuggestion line={line} id={search.suggestion} close={close} />;
+  if (!isOpen(line) && wasOpen) {
+    return (
+      <Notice title="Nothing of this line is open any more">
+        <Group gap="xs" mt="xs">
+          <Button variant="default" onClick={close}>
+            Close
+          </Button>
+          <Button variant="subtle" onClick={() => setWasOpen(false)}>
+            Undo that…
+          </Button>
+        </Group>
+      </Notice>
+    );
+  }
   if (!isOpen(line)) return <Reopen {...props} />;
   if (line.kind !== 'opening') return <WaysToClear {...props} past={[]} />;
   return <Loaded query={past}>{(bookings) => <WaysToClear {...props} past={bookings} />}</Loaded>;

@@ -66,7 +66,7 @@ export function ChoiceFilter({ name, label, all, choices }: ChoiceFilterProps): 
   return (
     <NativeSelect
       size="xs"
-      maw={170}
+      maw={200}
       aria-label={label}
       data={[{ value: '', label: all }, ...choices]}
       value={value}
@@ -87,7 +87,7 @@ export function DayFilters({ of }: { of?: string }): ReactNode {
   );
 }
 
-/** The list follows once a whole day is typed, or the field is emptied. */
+/** It filters while a whole day stands in it, and otherwise not at all. */
 function DayFilter({ name, label }: { name: string; label: string }): ReactNode {
   const [applied, apply] = useFilter(name);
   const [typed, setTyped] = useState<string>();
@@ -98,18 +98,18 @@ function DayFilter({ name, label }: { name: string; label: string }): ReactNode 
   const [lastApplied, setLastApplied] = useState(applied);
   if (applied !== lastApplied) {
     setLastApplied(applied);
-    if (typed !== undefined && dayOf(typed) !== applied) setTyped(undefined);
+    if (typed !== undefined && (dayOf(typed) ?? '') !== applied) setTyped(undefined);
   }
 
   const applySoon = useDebouncedCallback(
-    (text: string) => apply(dayOf(text) ?? applied),
+    (text: string) => apply(dayOf(text) ?? ''),
     TYPING_PAUSE_MS,
   );
   const value = typed ?? (dayIn(applied) === applied ? asTypedDay(applied) : applied);
   return (
     <DayInput
       size="xs"
-      w="8.5rem"
+      w={{ base: '10rem', sm: '8.5rem' }}
       miw={0}
       aria-label={label}
       value={value}
