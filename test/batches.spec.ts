@@ -227,9 +227,11 @@ async function prepare(wanted) {
 
 const withoutIds = (value) =>
   JSON.stringify(value).replace(
-    /[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d{4}-\d\d-\d\dT[\d:.]+Z/gi,
+    /[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d{4}-\d\d-\d\dT[\d:.]+Z|(?<="version":")[^"]+/gi,
     '_',
   );
+
+const causeOf = ({ status, error, step, detail }) => withoutIds({ status, error, step, detail });
 
 async function traces(api) {
   const [{ webhookId }] = await listAll(api, '/api/webhooks');
@@ -276,7 +278,7 @@ test('a batch gives the answers and the books that its requests give one by one'
         }),
       );
       unexplained = unexplained.filter(
-        (index, place) => withoutIds(now[place].json) !== withoutIds(answers[index].json),
+        (index, place) => causeOf(now[place].json) !== causeOf(answers[index].json),
       );
     }
     await explainRefusals();

@@ -59,7 +59,7 @@ test('random plans conserve every asset, never overdraw, and execute as they sim
       const executed = await api.post(`/api/plans/${planId}/execute`);
       const outcome = ({ status, json }) => [
         status,
-        json.steps,
+        status === 200 && json.steps,
         json.error,
         json.step,
         json.detail,

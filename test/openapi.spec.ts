@@ -48,7 +48,7 @@ test('every route gives answers that fit the document', async () => {
     const operation = operations.find(
       (each) =>
         each.method === method &&
-        new RegExp(`^${each.path.replace(/{\w+}/g, '[^/]+')}$`).test(path),
+        new RegExp(`^${each.path.replace(/{\w+}/g, '[^/]+')}$`).test(path.split('?')[0]),
     );
     const answer = await portal[method](path, body, options);
     cookie ||= cookiesOf(answer);
@@ -180,7 +180,7 @@ test('every route gives answers that fit the document', async () => {
     key: 'account-key',
     ...payments[0],
   };
-  for (const { method, path } of operations.filter((each) => each.method === 'get')) {
+  for (const { method, path } of [...uncalled].filter((each) => each.method === 'get')) {
     await call(
       method,
       path.replace(/{(\w+)}/g, (_match, name) => values[name]),

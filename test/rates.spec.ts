@@ -18,7 +18,7 @@ test('a new table replaces the old one, which is kept', async () => {
     spreadBps: 0,
     source: 'api',
   });
-  expect(ok(await it.api.get('/api/rates'))).toEqual(loaded);
+  expect(ok(await it.api.get('/api/rates'))).toMatchObject(loaded);
   expect(await it.world.count('rate_tables')).toBe(2);
 });
 

@@ -31,14 +31,14 @@ export class Simulator {
     const { warnings } = trial;
     const wrongHash = resultOrRefusal(() => requireHash(plan, approvedHash));
     if (wrongHash instanceof Refusal) throw wrongHash.with({ warnings });
-    if (trial.refusal) throw trial.refusal.with({ warnings });
+    if (!trial.refusal && trial.shortfalls.length === 0) return trial.view;
 
-    const { view, shortfalls } = trial;
+    // With the funds that there are, it stops where `execute` would.
     const { book, surroundings, controls } = setting;
-    const run =
-      shortfalls.length > 0 && resultOrRefusal(() => runPlan(plan, book, surroundings, controls));
-    if (run instanceof Refusal) throw run.with({ ...view, shortfalls });
-    return view;
+    const run = resultOrRefusal(() => runPlan(plan, book, surroundings, controls));
+    if (trial.refusal) throw (run instanceof Refusal ? run : trial.refusal).with({ warnings });
+    if (run instanceof Refusal) throw run.with({ ...trial.view, shortfalls: trial.shortfalls });
+    return trial.view;
   }
 
   /** For a draft. */

@@ -114,7 +114,8 @@ test.concurrent(
     expect(bank.taken).toEqual([{ name: `${run.messageId}.xml`, bytes: Buffer.from(xml) }]);
     expect(textsIn(xml, 'EndToEndId')).toHaveLength(300);
     expect(await customer.file(run)).toMatchObject({ connection: 'house', lastError: null });
-    expect(ok(await api.get(`/api/history?subject=${run.payment.fileId}`)).data).toMatchObject([
+    const history = ok(await api.get(`/api/history?subject=${run.payment.fileId}`)).data;
+    expect(history.filter(({ action }) => action !== 'file.downloaded')).toMatchObject([
       { action: 'file.sent', actor: { type: 'system' }, detail: { connection: 'house' } },
     ]);
   },

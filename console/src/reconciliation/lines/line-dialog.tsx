@@ -27,10 +27,11 @@ export function LineDialog({ bankAccount }: { bankAccount: BankAccount }): React
     'get',
     '/api/bank/lines/{lineId}',
     { params: { path: { lineId } } },
-    { enabled: lineId !== '' },
+    { enabled: lineId !== '', staleTime: 0 },
   );
   const close = (): void => change({ line: undefined, way: undefined, suggestion: undefined });
-  const mayAct = useMay('reconcile') && query.data !== undefined;
+  // What is offered depends on how the line stood at first, so that is never an earlier reading.
+  const mayAct = useMay('reconcile') && query.data !== undefined && query.isFetchedAfterMount;
   return (
     <Dialog
       title={query.data ? lineTitle(query.data) : 'Statement line'}
