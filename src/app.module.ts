@@ -1,7 +1,9 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import { ApprovalsModule } from './approvals/approving/approvals.module.js';
+import { ProposalsModule } from './approvals/proposals/proposals.controller.js';
 import { BankingModule } from './banking/banking.module.js';
+import { BeneficiariesModule } from './beneficiaries/plan-payees.controller.js';
 import { ExecutionModule } from './execution/execution.module.js';
 import { HistoryModule } from './history/listing/history.module.js';
 import { IdempotencyModule } from './idempotency/idempotency.module.js';
@@ -9,6 +11,7 @@ import { AuthModule } from './identity/auth.module.js';
 import { LedgerModule } from './ledger/ledger.module.js';
 import { PaymentListsModule } from './payment-lists/payment-lists.module.js';
 import { PaymentActionsModule } from './payments/actions/payment-actions.module.js';
+import { ListPlansModule } from './plans/listing/list-plans.controller.js';
 import { PlansModule } from './plans/plans.module.js';
 import { type Core, CoreModule } from './platform/core.module.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
@@ -21,6 +24,9 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
   imports: [
     AuthModule,
     PlansModule,
+    ListPlansModule,
+    BeneficiariesModule,
+    ProposalsModule,
     PaymentListsModule,
     ExecutionModule,
     ApprovalsModule,

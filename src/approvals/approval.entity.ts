@@ -15,6 +15,9 @@ export class Approval {
   @Column('uuid') approverTerm!: string;
   @Column('jsonb') coverage!: Coverage;
   @Column('timestamptz') approvedAt!: Date;
+  /** As the last background check found. Lists go by this, since warnings cost too much to work out for each draft. */
+  @Column('boolean', { default: false }) hasNewWarning!: boolean;
+  @Column('timestamptz', { nullable: true }) checkedAt!: Date | null;
   /** It counted when the plan was executed, which nothing later changes. */
   @Column('boolean', { default: false }) isUsed!: boolean;
 }

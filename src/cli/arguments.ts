@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { normalisedAddress } from '../identity/people/email-address.js';
+import { groupName } from '../identity/people/members.js';
 import { PERSON_ROLES } from '../identity/people/roles.js';
 import { Fraction } from '../money/fraction.js';
 import { TENANT_NAME } from '../platform/config/settings.js';
@@ -65,4 +66,15 @@ export function choiceOf<Choice extends string>(
     if (choice) return choice;
     throw new InvalidArgumentError(`Write one of ${choices.join(', ')}.`);
   };
+}
+
+/** An empty list takes a person out of every group. */
+export function groupList(text: string): string[] {
+  const names = text
+    .split(',')
+    .filter((name) => name.trim())
+    .map((name) => groupName.tidy?.(name, { path: '', faults: [] }, {}) as string);
+  const fault = names.map((name) => groupName.faultIn(name, {})).find(Boolean);
+  if (fault) throw new InvalidArgumentError(`A group ${fault}.`);
+  return [...new Set(names)];
 }

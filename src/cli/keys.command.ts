@@ -4,8 +4,9 @@ import { createApiKey, listApiKeys, revokeApiKey } from '../identity/api-keys.js
 import { provisionTenant } from '../ledger/accounts/provision-tenant.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import { KEY_SCOPES, type Scope } from '../platform/http/access.js';
-import { idShownBy, scopeList, tenantName } from './arguments.js';
+import { emailAddress, idShownBy, scopeList, tenantName } from './arguments.js';
 import { withDatabase } from './installation.js';
+import { lockNamed } from './operator.js';
 
 export function keysCommand(): Command {
   const keys = new Command('keys').description('manage API keys');
@@ -14,6 +15,11 @@ export function keysCommand(): Command {
     .description('make a key, and its tenant if that is new; the key is shown only once')
     .requiredOption('--tenant <name>', 'whose key it is', tenantName)
     .option('--scopes <list>', `some of ${KEY_SCOPES.join(',')} (default: all)`, scopeList)
+    .option(
+      '--owner <address>',
+      'the person who counts as a maker of all that it makes',
+      emailAddress,
+    )
     .action(create);
   keys
     .command('list')
@@ -28,23 +34,39 @@ export function keysCommand(): Command {
   return keys;
 }
 
-function create({ tenant, scopes }: { tenant: string; scopes?: Scope[] }): Promise<void> {
+function create({
+  tenant,
+  scopes = KEY_SCOPES,
+  owner,
+}: {
+  tenant: string;
+  scopes?: readonly Scope[];
+  owner?: string;
+}): Promise<void> {
   return withDatabase(async (database) => {
     const actor = commandLineActor();
-    const key = await database.transaction(async (tx) =>
-      createApiKey(tx, await provisionTenant(tx, tenant, actor), scopes ?? KEY_SCOPES, actor),
-    );
+    const key = await database.transaction(async (tx) => {
+      const tenantId = await provisionTenant(tx, tenant, actor);
+      const person =
+        owner === undefined ? undefined : (await lockNamed(tx, { tenant, email: owner })).person;
+      return createApiKey(tx, tenantId, scopes, actor, person);
+    });
     console.log(key);
   }, 'create');
 }
 
 function list({ tenant }: { tenant?: string }): Promise<void> {
   return withDatabase(async (database) => {
-    console.log(['ID', 'TENANT', 'KEY', 'SCOPES', 'CREATED', 'STATE'].join('\t'));
+    console.log(['ID', 'TENANT', 'KEY', 'SCOPES', 'CREATED', 'STATE', 'OWNER'].join('\t'));
     for (const key of await listApiKeys(database, tenant)) {
       const which = [key.id, key.tenantName, `...${key.lastCharacters}`, key.scopes.join(',')];
       console.log(
-        [...which, key.createdAt.toISOString(), key.revokedAt ? 'revoked' : 'active'].join('\t'),
+        [
+          ...which,
+          key.createdAt.toISOString(),
+          key.revokedAt ? 'revoked' : 'active',
+          key.owner ?? '',
+        ].join('\t'),
       );
     }
   });

@@ -1,7 +1,9 @@
 import { type Author, commandLineActor } from '../history/actor.js';
+import { type Member, lockMember } from '../identity/people/members.js';
 import { findTenantId } from '../identity/tenants.js';
 import { OperatorError } from '../platform/config/operator-error.js';
 import type { Queryable } from '../platform/database/statement.js';
+import type { Transaction } from '../platform/database/transaction.js';
 
 /** Whoever runs the command, at work in the tenant that it names. */
 export async function operatorIn(
@@ -12,5 +14,17 @@ export async function operatorIn(
   if (tenantId) return { tenantId, tenantName, actor: commandLineActor() };
   throw new OperatorError(
     `There is no tenant "${tenantName}". "currencicombo keys create --tenant ${tenantName}" makes it.`,
+  );
+}
+
+export async function lockNamed(
+  tx: Transaction,
+  { tenant, email }: { tenant: string; email: string },
+): Promise<{ operator: Author; person: Member }> {
+  const operator = await operatorIn(tx, tenant);
+  const person = await lockMember(tx, email);
+  if (person?.tenantId === operator.tenantId) return { operator, person };
+  throw new OperatorError(
+    `There is no person ${email} in "${tenant}". "currencicombo people add" adds one.`,
   );
 }

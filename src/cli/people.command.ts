@@ -1,16 +1,13 @@
 import { Command } from 'commander';
-import type { Author } from '../history/actor.js';
-import { type Member, lockMember } from '../identity/people/members.js';
+import { rejectProposalsOf } from '../approvals/proposals/proposal-store.js';
 import { addPerson, listPeople, removePerson } from '../identity/people/people.js';
 import { PERSON_ROLES, type PersonRole } from '../identity/people/roles.js';
 import { createSignInLink, signInUrl } from '../identity/sessions/sign-in-links.js';
-import { OperatorError } from '../platform/config/operator-error.js';
 import { readSettings } from '../platform/config/settings.js';
 import { publicUrlOf } from '../platform/config/sign-in-settings.js';
-import type { Transaction } from '../platform/database/transaction.js';
-import { emailAddress, roleList, tenantName } from './arguments.js';
+import { emailAddress, groupList, roleList, tenantName } from './arguments.js';
 import { withDatabase } from './installation.js';
-import { operatorIn } from './operator.js';
+import { lockNamed, operatorIn } from './operator.js';
 
 interface Who {
   tenant: string;
@@ -28,6 +25,11 @@ export function peopleCommand(): Command {
 
   aboutOne('add', 'add a person, or replace their roles')
     .requiredOption('--roles <list>', `some of ${PERSON_ROLES.join(',')}`, roleList)
+    .option(
+      '--groups <list>',
+      'the groups by which the policy can ask for their approval',
+      groupList,
+    )
     .action(add);
   people
     .command('list')
@@ -35,26 +37,39 @@ export function peopleCommand(): Command {
     .option('--tenant <name>', "only this tenant's", tenantName)
     .action(list);
   aboutOne('link', 'print a link that signs the person in, once, within 15 minutes').action(link);
-  aboutOne('remove', "end a person's sessions, links and approvals").action(remove);
+  aboutOne('remove', "end a person's sessions, links, approvals and proposals").action(remove);
   return people;
 }
 
-function add({ tenant, email, roles }: Who & { roles: PersonRole[] }): Promise<void> {
+function add({
+  tenant,
+  email,
+  roles,
+  groups,
+}: Who & { roles: PersonRole[]; groups?: string[] }): Promise<void> {
   return withDatabase(async (database) => {
-    await database.transaction(async (tx) =>
-      addPerson(tx, await operatorIn(tx, tenant), email, roles),
+    const person = await database.transaction(async (tx) =>
+      addPerson(tx, await operatorIn(tx, tenant), email, roles, groups),
     );
-    console.log(`${email} in ${tenant}: ${roles.join(', ')}`);
+    const inGroups = person.groups.length > 0 ? `; groups ${person.groups.join(', ')}` : '';
+    console.log(`${email} in ${tenant}: ${roles.join(', ')}${inGroups}`);
   });
 }
 
 function list({ tenant }: Partial<Who>): Promise<void> {
   return withDatabase(async (database) => {
     if (tenant !== undefined) await operatorIn(database, tenant);
-    console.log(['ID', 'TENANT', 'EMAIL', 'ROLES', 'CREATED'].join('\t'));
+    console.log(['ID', 'TENANT', 'EMAIL', 'ROLES', 'CREATED', 'GROUPS'].join('\t'));
     for (const person of await listPeople(database, tenant)) {
       const who = [person.id, person.tenantName, person.email];
-      console.log([...who, person.roles.join(','), person.createdAt.toISOString()].join('\t'));
+      console.log(
+        [
+          ...who,
+          person.roles.join(','),
+          person.createdAt.toISOString(),
+          person.groups.join(','),
+        ].join('\t'),
+      );
     }
   });
 }
@@ -74,21 +89,10 @@ function remove(who: Who): Promise<void> {
     await database.transaction(async (tx) => {
       const { operator, person } = await lockNamed(tx, who);
       removePerson(tx, operator, person);
+      await rejectProposalsOf(tx, operator, person.id);
     });
     console.log(
       `Removed ${who.email}. Their sessions have ended, and their approvals no longer count.`,
     );
   });
-}
-
-async function lockNamed(
-  tx: Transaction,
-  { tenant, email }: Who,
-): Promise<{ operator: Author; person: Member }> {
-  const operator = await operatorIn(tx, tenant);
-  const person = await lockMember(tx, email);
-  if (person?.tenantId === operator.tenantId) return { operator, person };
-  throw new OperatorError(
-    `There is no person ${email} in "${tenant}". "currencicombo people add" adds one.`,
-  );
 }

@@ -44,5 +44,7 @@ function describe(error: unknown): unknown {
     return `error: The database is unavailable: ${error.cause.message}`;
   }
   if (error instanceof DatabaseError) return `error: PostgreSQL refused: ${error.message}`;
-  return error instanceof OperatorError ? `error: ${error.message}` : error;
+  return error instanceof OperatorError || error instanceof Refusal
+    ? `error: ${error.message}`
+    : error;
 }

@@ -32,6 +32,8 @@ export const RUN_REFUSALS: ErrorCode[] = [
   'plan_already_executed',
   'plan_aborted',
   'plan_hash_mismatch',
+  'beneficiary_blocked',
+  'beneficiary_unverified',
   'insufficient_funds',
   'unknown_account',
   'rate_unavailable',

@@ -17,6 +17,7 @@ import { Settings } from '../platform/config/settings.js';
 import { newId } from '../platform/database/ids.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, notFound, resultOrRefusal } from '../platform/errors/refusal.js';
+import { groupBy } from '../platform/group-by.js';
 import type { BatchWork } from '../platform/writes/batch-work.js';
 import type { ExecuteDto } from './execute.dto.js';
 import { ExecutionRecorder, type FinishedPlan } from './execution-recorder.js';
@@ -28,11 +29,12 @@ import {
   requireApprovals,
   requireFourEyes,
   requireHash,
+  requirePayableBeneficiaries,
   requireVersion,
 } from './plan-checks.js';
 import { checkedPlan, duplicatesIn, refuseDuplicates } from './plan-duplicates.js';
-import { bookScopeOf, isPaying, readSurroundings, runPlan } from './run-plan.js';
-import { type Trial, tryPlan } from './trial.js';
+import { bookScopeOf, isPaying, needOfPlan, readSurroundings, runPlan } from './run-plan.js';
+import { type Trial, circumstancesOf, tryPlan } from './trial.js';
 
 export interface ExecuteRequest {
   caller: Caller;
@@ -68,10 +70,14 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
     if (plans.reduce((steps, { terms }) => steps + terms.steps.length, 0) > MAX_STEPS)
       throw new Error('These plans are too long to share a transaction');
     const checked = plans.map(checkedPlan);
-    const seen = plans.filter(({ id }) =>
-      requests.some(({ planId, confirmed }) => planId === id && confirmed.version),
+    const approvalsOf = groupBy(approvals, ({ planId }) => planId);
+    // A version covers warnings, and so does an approval.
+    const seen = plans.filter(
+      (plan) =>
+        requests.some(({ planId, confirmed }) => planId === plan.id && confirmed.version) ||
+        (approvalsOf.has(plan.id) && isPaying(plan)),
     );
-    // One plan may change what the next would do, and so its version.
+    // One plan may change what the next would do, or be warned of.
     if (mayRepeatEachOther(checked) || (seen.length > 0 && plans.length > 1))
       throw new Error('These plans must be checked one after another');
 
@@ -81,7 +87,7 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
     const [book, live, surroundings, executionIds] = await Promise.all([
       locking,
       livePaymentsFor(tx, tenantId, checked),
-      readSurroundings(tx, tenantId, plans, this.settings),
+      readSurroundings(tx, tenantId, plans, controls, this.settings),
       executionIdsOf(
         tx,
         tenantId,
@@ -104,10 +110,17 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
         const plan = drafts.get(planId);
         if (!plan) throw notFound('plan');
         if (surroundings.hold?.isOn && isPaying(plan)) throw onHold();
-        requireFourEyes(plan, caller.actor, controls);
-        requireVersion(trials.get(planId), confirmed.version);
+        requireFourEyes(plan, caller, controls);
+        const trial = trials.get(planId);
+        requireVersion(trial, confirmed.version);
         requireHash(plan, confirmed.planHash);
-        const counting = requireApprovals(plan, approvals, surroundings.bankAccounts, controls);
+        const need = trial?.need ?? needOfPlan(plan, surroundings, controls);
+        requirePayableBeneficiaries(plan, surroundings.register, need);
+        const counting = requireApprovals(
+          need,
+          approvalsOf.get(planId) ?? [],
+          () => trial?.circumstances ?? circumstancesOf(plan, surroundings, []),
+        );
         const { allowDuplicateSteps } = confirmed;
         refuseDuplicates(duplicatesOf(plan), allowDuplicateSteps);
         const result = runPlan(plan, book, surroundings, controls);

@@ -1,13 +1,17 @@
-import type { GivenApproval } from '../approvals/approvals.js';
-import { stillCovers } from '../approvals/coverage.js';
-import type { ListedBankAccount } from '../banking/accounts/bank-accounts.js';
-import type { Actor } from '../history/actor.js';
+import { type GivenApproval, weighApprovals } from '../approvals/approvals.js';
+import type { Circumstances, Lapse } from '../approvals/coverage.js';
+import type { Need } from '../approvals/policy/need.js';
+import { missingGroupsOf } from '../approvals/policy/progress.js';
+import { Register } from '../beneficiaries/register.js';
+import { isMakerOf } from '../history/actor.js';
+import type { Caller } from '../identity/caller.js';
 import type { TenantControls } from '../identity/tenants.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { changedMeanwhile } from '../platform/http/version.js';
 import { findExecution } from './executions.js';
+import { atStep } from './steps/run-steps.js';
 import type { Trial } from './trial.js';
 
 // What must hold of a plan before it is approved or executed.
@@ -42,35 +46,51 @@ export function requireVersion(trial: Trial | undefined, seen: string | undefine
 
 export function requireFourEyes(
   plan: StoredPlan,
-  actor: Actor,
+  { actor, ownerId }: Caller,
   { fourEyes }: TenantControls,
 ): void {
-  if (!fourEyes || plan.createdBy !== actor.id) return;
+  if (!fourEyes || !isMakerOf(plan, actor.id, ownerId)) return;
   throw new Refusal(
     'four_eyes_required',
     'The API key or person that created a plan may not execute it.',
   );
 }
 
+export function requirePayableBeneficiaries(
+  { terms }: StoredPlan,
+  register: Register,
+  { verifiedOnly }: Need,
+): void {
+  const payees = terms.steps.flatMap((step, index) => (step.type === 'pay' ? { step, index } : []));
+  // A block is the graver of the two, wherever its step stands.
+  for (const { step, index } of payees)
+    atStep(step, index, () => register.requireNotBlocked(step.beneficiary));
+  for (const { step, index } of verifiedOnly ? payees : [])
+    atStep(step, index, () => register.requireVerified(step.beneficiary));
+}
+
+const LAPSES_IN_WORDS: Record<Lapse, string> = {
+  amounts_changed: ' One has lapsed, as an amount has changed by over 2%.',
+  new_warning: ' One has lapsed, as there is a new grave warning.',
+  bank_accounts_changed: ' Those given while other bank accounts would have paid it do not count.',
+  approver_removed: ' One has lapsed, as its giver is no longer an approver.',
+};
+
 /**
- * Returns the approvals that count. `banks` must be the very ones that the plan is then paid from,
- * so that a change of bank account cannot slip in between the check and the payment.
+ * Returns the approvals that count. `now` must be of the very rates and bank accounts that the plan
+ * then runs on, so that no change can slip in between the check and the payment.
  */
 export function requireApprovals(
-  plan: StoredPlan,
+  need: Need,
   given: GivenApproval[],
-  banks: readonly ListedBankAccount[],
-  { approvals: required }: TenantControls,
+  now: () => Circumstances,
 ): GivenApproval[] {
-  const own = given.filter(({ planId }) => planId === plan.id);
-  const counting = own.filter(({ coverage }) => stillCovers(coverage, banks));
-  if (counting.length >= required) return counting;
-  const lapsed =
-    own.length > counting.length
-      ? ' Those given while other bank accounts would have paid it do not count.'
-      : '';
-  throw new Refusal(
-    'approval_required',
-    `The plan has ${counting.length} of the ${required} approvals that it needs.${lapsed}`,
-  );
+  const { counting, lapsed } =
+    given.length > 0 ? weighApprovals(given, now()) : { counting: [], lapsed: [] };
+  const missingGroups = missingGroupsOf(need, counting);
+  if (counting.length >= need.required && missingGroups.length === 0) return counting;
+  const groups = missingGroups.map((group) => ` Somebody of "${group}" must approve it.`);
+  const lapses = [...new Set(lapsed.map(({ why }) => LAPSES_IN_WORDS[why]))];
+  const count = `The plan has ${Math.min(counting.length, need.required)} of the ${need.required} approvals that it needs.`;
+  throw new Refusal('approval_required', [count, ...groups, ...lapses].join(''));
 }

@@ -1,9 +1,13 @@
+import { factsOf } from '../approvals/plan-facts.js';
+import { type Need, accountsNamedBy, mostNeeded, needOf } from '../approvals/policy/need.js';
 import { type ListedBankAccount, bankAccountsFor } from '../banking/accounts/bank-accounts.js';
 import type { Payout } from '../banking/files/drafting/group-payouts.js';
+import { Register } from '../beneficiaries/register.js';
 import type { TenantControls } from '../identity/tenants.js';
 import type { Book } from '../ledger/book/book.js';
 import type { BookScope } from '../ledger/book/open-book.js';
 import { Fraction, plainDecimal } from '../money/fraction.js';
+import type { Party } from '../parties/party.js';
 import { counterpartyOf } from '../plans/dto/step-links.js';
 import type { StepType } from '../plans/dto/steps.dto.js';
 import type { StoredPlan } from '../plans/plans.service.js';
@@ -13,6 +17,7 @@ import { type Hold, readHold } from '../platform/hold/hold.js';
 import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
 import type { StepView } from './execution.views.js';
+import { flowsOf } from './step-outputs.js';
 import { runSteps } from './steps/run-steps.js';
 import type { Run } from './steps/run.js';
 
@@ -22,6 +27,7 @@ export interface Surroundings {
   bankAccounts: ListedBankAccount[];
   /** Read only if a plan pays. */
   hold: Hold | undefined;
+  register: Register;
 }
 
 export interface PlanResult {
@@ -39,6 +45,10 @@ export function isPaying({ terms }: StoredPlan): boolean {
   return terms.steps.some(({ type }) => type === 'pay');
 }
 
+function payeesOf({ terms }: StoredPlan): Party[] {
+  return terms.steps.flatMap((step) => (step.type === 'pay' ? step.beneficiary : []));
+}
+
 function accountsOf({ terms: { account, steps } }: StoredPlan): string[] {
   return [account, ...steps.flatMap((step) => counterpartyOf(step)?.account ?? [])];
 }
@@ -52,15 +62,29 @@ export async function readSurroundings(
   tx: Transaction,
   tenantId: string,
   plans: StoredPlan[],
+  controls: TenantControls,
   { rateMaxAgeSeconds }: Settings,
 ): Promise<Surroundings> {
   const payers = [...ownersOf(plans.filter(isPaying))];
-  const [hold, bankAccounts, rates] = await Promise.all([
+  const [hold, bankAccounts, register, rates] = await Promise.all([
     payers.length > 0 ? readHold(tx) : undefined,
-    payers.length > 0 ? bankAccountsFor(tx, tenantId, payers) : [],
+    payers.length > 0
+      ? bankAccountsFor(tx, tenantId, [...new Set([...payers, ...accountsNamedBy(controls)])])
+      : [],
+    Register.read(tx, tenantId, plans.flatMap(payeesOf)),
     having(plans, 'swap', 'borrow', 'repay').length > 0 ? currentRates(tx, tenantId) : undefined,
   ]);
-  return { hold, bankAccounts, market: new Market(rates, rateMaxAgeSeconds) };
+  return { hold, bankAccounts, register, market: new Market(rates, rateMaxAgeSeconds) };
+}
+
+export function needOfPlan(
+  { terms }: StoredPlan,
+  { market, bankAccounts }: Surroundings,
+  controls: TenantControls,
+): Need {
+  // Most tenants have no rules, and then no plan's amounts need working out.
+  if (controls.rules.length === 0) return mostNeeded(controls);
+  return needOf(controls, factsOf(terms.account, flowsOf(terms.steps, market), bankAccounts));
 }
 
 /**

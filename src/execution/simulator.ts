@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { readControls } from '../identity/tenants.js';
+import type { Need } from '../approvals/policy/need.js';
+import { type TenantControls, readControls } from '../identity/tenants.js';
 import { readBook } from '../ledger/book/open-book.js';
 import { livePaymentsFor } from '../payments/duplicates/live-payments.js';
 import { type PlanKey, PlansService, type StoredPlan } from '../plans/plans.service.js';
@@ -10,8 +11,8 @@ import type { SimulationView } from './execution.views.js';
 import { findExecution } from './executions.js';
 import { noLongerDraft, requireHash } from './plan-checks.js';
 import { checkedPlan, duplicatesIn } from './plan-duplicates.js';
-import { bookScopeOf, readSurroundings, runPlan } from './run-plan.js';
-import { type Trial, type TrialSetting, tryPlan } from './trial.js';
+import { type Surroundings, bookScopeOf, needOfPlan, readSurroundings } from './run-plan.js';
+import { type Trial, type TrialSetting, outcomeOf, tryPlan } from './trial.js';
 
 /** Runs a plan as `execute` would, without the locks and the writes. */
 @Injectable()
@@ -34,8 +35,7 @@ export class Simulator {
     if (!trial.refusal && trial.shortfalls.length === 0) return trial.view;
 
     // With the funds that there are, it stops where `execute` would.
-    const { book, surroundings, controls } = setting;
-    const run = resultOrRefusal(() => runPlan(plan, book, surroundings, controls));
+    const run = outcomeOf(plan, setting, trial.need);
     if (trial.refusal) throw (run instanceof Refusal ? run : trial.refusal).with({ warnings });
     if (run instanceof Refusal) throw run.with({ ...trial.view, shortfalls: trial.shortfalls });
     return trial.view;
@@ -46,12 +46,25 @@ export class Simulator {
     return tryPlan(tx, plan, await this.read(tx, plan));
   }
 
+  /** What the policy asks of a plan, whether or not it is still a draft. */
+  async need(tx: Transaction, plan: StoredPlan): Promise<Need> {
+    const [controls, surroundings] = await this.readControlled(tx, plan);
+    return needOfPlan(plan, surroundings, controls);
+  }
+
+  private async readControlled(
+    tx: Transaction,
+    plan: StoredPlan,
+  ): Promise<[TenantControls, Surroundings]> {
+    const controls = await readControls(tx, plan.tenantId);
+    return [controls, await readSurroundings(tx, plan.tenantId, [plan], controls, this.settings)];
+  }
+
   private async read(tx: Transaction, plan: StoredPlan): Promise<TrialSetting> {
     const [{ tenantId }, checked] = [plan, [checkedPlan(plan)]];
-    const [controls, live, surroundings, book] = await Promise.all([
-      readControls(tx, tenantId),
+    const [[controls, surroundings], live, book] = await Promise.all([
+      this.readControlled(tx, plan),
       livePaymentsFor(tx, tenantId, checked),
-      readSurroundings(tx, tenantId, [plan], this.settings),
       readBook(tx, bookScopeOf(tenantId, [plan])),
     ]);
     return {

@@ -1,27 +1,47 @@
+import type { Flow } from '../approvals/plan-facts.js';
 import type { Money } from '../money/amounts.js';
+import { counterpartyOf } from '../plans/dto/step-links.js';
 import type { Step } from '../plans/dto/steps.dto.js';
 import { Refusal, resultOrRefusal } from '../platform/errors/refusal.js';
-import type { Market } from '../rates/market.js';
+import { Market } from '../rates/market.js';
 import { type Run, moneyOf } from './steps/run.js';
 import { sidesOf } from './steps/swap.js';
 
-/** What each step would give, whatever the funds and limits. Undefined where that depends on a rate that cannot be had. */
-export function outputsOf(steps: Step[], market: Market): (Money | undefined)[] {
-  const outputs: (Money | undefined)[] = [];
+/** What each step would move, whatever the funds and limits, and however old the rates are. */
+export function flowsOf(steps: Step[], market: Market): Flow[] {
+  const { lastKnown } = market;
   const run: Pick<Run, 'effects'> = { effects: [] };
-  for (const [index, step] of steps.entries()) {
+  return steps.map((step, index) => {
     const amount = step.amount ?? (step.type === 'swap' ? step.buyAmount : undefined);
-    const output =
-      typeof amount === 'object' && !outputs[amount.step] ? undefined : outputOf(run, step, market);
-    outputs.push(output);
+    const [input, output] =
+      typeof amount === 'object' && !run.effects[amount.step] ? [] : movedBy(run, step, lastKnown);
     if (output) run.effects[index] = { output };
-  }
-  return outputs;
+    const lender =
+      step.type === 'borrow' || step.type === 'repay' ? counterpartyOf(step)?.account : undefined;
+    return {
+      type: step.type,
+      asset: step.type === 'swap' ? step.to : step.asset,
+      lender,
+      input,
+      output,
+    };
+  });
 }
 
-function outputOf(run: Pick<Run, 'effects'>, step: Step, market: Market): Money | undefined {
-  if (step.type !== 'swap') return moneyOf(run, { asset: step.asset, amount: step.amount ?? '0' });
-  if (step.buyAmount !== undefined) return moneyOf(run, { asset: step.to, amount: step.buyAmount });
+export function outputsOf(steps: Step[], market: Market): (Money | undefined)[] {
+  return flowsOf(steps, market).map(({ output }) => output);
+}
+
+function movedBy(
+  run: Pick<Run, 'effects'>,
+  step: Step,
+  market: Market,
+): [input?: Money, output?: Money] {
+  if (step.type !== 'swap')
+    return [undefined, moneyOf(run, { asset: step.asset, amount: step.amount ?? '0' })];
   const quote = resultOrRefusal(() => market.quote(step.from, step.to));
-  return quote instanceof Refusal ? undefined : sidesOf(run, step, quote)[1];
+  if (!(quote instanceof Refusal)) return sidesOf(run, step, quote);
+  // The side that the step fixes is known without a rate.
+  if (step.amount !== undefined) return [moneyOf(run, { asset: step.from, amount: step.amount })];
+  return [undefined, moneyOf(run, { asset: step.to, amount: step.buyAmount ?? '0' })];
 }

@@ -1,4 +1,10 @@
-import { coverageOf } from '../approvals/coverage.js';
+import {
+  type Circumstances,
+  type PayingAccounts,
+  graveMatters,
+  payingAccountsOf,
+} from '../approvals/coverage.js';
+import type { Need } from '../approvals/policy/need.js';
 import { viewBriefly } from '../banking/accounts/bank-accounts.views.js';
 import { payerOf } from '../banking/accounts/payer.js';
 import { schemeFor } from '../banking/formats/iso20022/schemes.js';
@@ -14,8 +20,9 @@ import type { PlannedPayment } from '../warnings/planned-payment.js';
 import type { WarningView } from '../warnings/warning.view.js';
 import { warningsFor } from '../warnings/warnings.js';
 import type { ShortfallView, SimulationView } from './execution.views.js';
-import { type Surroundings, runPlan } from './run-plan.js';
-import { outputsOf } from './step-outputs.js';
+import { requirePayableBeneficiaries } from './plan-checks.js';
+import { type PlanResult, type Surroundings, needOfPlan, runPlan } from './run-plan.js';
+import { flowsOf, outputsOf } from './step-outputs.js';
 
 /** What is read before a plan is tried. */
 export interface TrialSetting {
@@ -26,8 +33,13 @@ export interface TrialSetting {
 }
 
 /** What a plan would do now, if it had the funds. It is what a person is shown before they approve or execute. */
-export type Trial = { warnings: WarningView[] } & (
-  | { view: SimulationView; shortfalls: ShortfallView[]; refusal?: undefined }
+export type Trial = { warnings: WarningView[]; need: Need; circumstances: Circumstances } & (
+  | {
+      view: SimulationView;
+      payers: PayingAccounts;
+      shortfalls: ShortfallView[];
+      refusal?: undefined;
+    }
   | { view?: undefined; refusal: Refusal }
 );
 
@@ -38,29 +50,52 @@ export async function tryPlan(
 ): Promise<Trial> {
   const { surroundings, controls } = setting;
   const book = setting.book.forkWithoutLimits();
-  const result = resultOrRefusal(() => runPlan(plan, book, surroundings, controls));
+  const need = needOfPlan(plan, surroundings, controls);
+  const result = outcomeOf(plan, { ...setting, book }, need);
   const warnings = await warningsFor(db, plan, plannedPayments(plan, setting), surroundings.hold);
-  if (result instanceof Refusal) return { warnings, refusal: result };
+  const circumstances = circumstancesOf(plan, surroundings, warnings);
+  if (result instanceof Refusal) return { warnings, need, circumstances, refusal: result };
 
-  const payers = [...new Set(result.payouts.map(({ payer }) => payer))];
+  const banks = [...new Set(result.payouts.map(({ payer }) => payer))];
+  const payers = payingAccountsOf(plan.terms.account, banks);
   const version = versionOf([
     plan.id,
-    coverageOf(plan.terms.account, payers),
+    payers,
     result.steps.map(({ input = null, output }) => [input, output]),
-    warnings
-      .filter(({ grave }) => grave)
-      .map(({ step, code, repeatsStep, repeatsPaymentId, repeatsPlanId }) =>
-        [step, code, repeatsStep, repeatsPaymentId, repeatsPlanId].join(),
-      ),
+    circumstances.matters,
   ]);
-  const view = { steps: result.steps, bankAccounts: payers.map(viewBriefly), warnings, version };
+  const view = { steps: result.steps, bankAccounts: banks.map(viewBriefly), warnings, version };
   const shortfalls = book.shortfalls.map(({ account, bucket, asset, units }) => ({
     account,
     bucket,
     asset,
     amount: formatUnits(units, asset),
   }));
-  return { warnings, view, shortfalls };
+  return { warnings, need, circumstances, view, payers, shortfalls };
+}
+
+/** What `execute` would come to on this book, but for approvals and repeats. */
+export function outcomeOf(
+  plan: StoredPlan,
+  { book, surroundings, controls }: TrialSetting,
+  need: Need,
+): PlanResult | Refusal {
+  return resultOrRefusal(() => {
+    requirePayableBeneficiaries(plan, surroundings.register, need);
+    return runPlan(plan, book, surroundings, controls);
+  });
+}
+
+export function circumstancesOf(
+  { terms }: StoredPlan,
+  { market, bankAccounts }: Surroundings,
+  warnings: WarningView[],
+): Circumstances {
+  return {
+    flows: flowsOf(terms.steps, market),
+    banks: bankAccounts,
+    matters: graveMatters(warnings),
+  };
 }
 
 function plannedPayments(

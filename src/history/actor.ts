@@ -18,6 +18,28 @@ export class Actor {
 export interface Author {
   tenantId: string;
   actor: Actor;
+  /** The person who owns the actor, if that is an API key with an owner. */
+  ownerId?: string | null;
+  /** The proposal on whose approval this is done. */
+  proposalId?: string;
+}
+
+/** Who made a plan, a proposal or a beneficiary: an actor, and its owner. */
+export interface Makers {
+  createdBy: string;
+  ownedBy: string | null;
+}
+
+export function madeBy({ actor, ownerId = null }: Author): Makers {
+  return { createdBy: actor.id, ownedBy: ownerId };
+}
+
+/** A key and its owner count as one, whichever of them made the thing. */
+export function isMakerOf(
+  { createdBy, ownedBy }: Makers,
+  ...ids: (string | null | undefined)[]
+): boolean {
+  return ids.some((id) => id && (id === createdBy || id === ownedBy));
 }
 
 export const SYSTEM_ACTOR: Actor = { type: 'system', id: 'system', name: 'CurrenciCombo' };

@@ -22,11 +22,16 @@ const INSERT = statement(`
 /** Commits with the changes themselves, and costs no round trip. */
 export function recordHistory(
   tx: Transaction,
-  { tenantId, actor }: Author,
+  { tenantId, actor, proposalId }: Author,
   changes: Change | Change[],
 ): void {
   const rows = [changes].flat().map(({ action, subject, detail = {} }) => {
-    return { id: newId(), action, subject, detail };
+    return {
+      id: newId(),
+      action,
+      subject,
+      detail: proposalId ? { ...detail, proposalId } : detail,
+    };
   });
   if (rows.length > 0) tx.send(INSERT, [tenantId, JSON.stringify(actor), JSON.stringify(rows)]);
 }

@@ -1,5 +1,7 @@
+import type { FastifyReply } from 'fastify';
 import type { Queryable } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { Refusal } from '../platform/errors/refusal.js';
 
 // What keeps a write from happening twice while the key table is broken. Most writes need nothing
 // from here, since the database refuses their repeat. The others use one of these two decorators.
@@ -43,4 +45,13 @@ export function NeedsKeyRecord(): MethodDecorator {
 
 export function needsKeyRecord(handler: object): boolean {
   return needingRecord.has(handler);
+}
+
+/** For a route that makes a new thing only sometimes, at the moment when it is about to. */
+export function requireKeyRecord(reply: FastifyReply): void {
+  if (!reply.hasHeader('idempotency-bypassed')) return;
+  throw new Refusal(
+    'idempotency_store_unavailable',
+    'The key cannot be recorded, and a repeat of this request would make a second proposal. Retry shortly.',
+  );
 }

@@ -7,6 +7,7 @@ import {
   type Scope,
   accessOf,
   defaultAccess,
+  isForPeople,
   isRead,
 } from '../platform/http/access.js';
 import { BodyReceiver } from '../platform/http/body/body-receiver.js';
@@ -30,6 +31,8 @@ export class AccessGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = requestOf(context);
     await this.admit(request, accessOf(context.getHandler()) ?? defaultAccess(request.method));
+    if (request.caller?.actor.type === 'key' && isForPeople(context.getHandler()))
+      throw onlyForPeople();
     // Nothing of the tenant's may stay in a proxy, or in a browser that its user has signed out of.
     if (request.caller?.actor.type === 'person') {
       context.switchToHttp().getResponse<FastifyReply>().header('cache-control', 'no-store');
@@ -54,12 +57,15 @@ function lacking({ actor }: Caller, scopes: readonly Scope[]): Refusal {
     return new Refusal('forbidden', `This needs the role ${eitherOf(rolesWithAny(scopes))}.`);
   }
   const ofKeys = KEY_SCOPES.filter((scope) => scopes.includes(scope));
-  if (ofKeys.length === 0)
-    return new Refusal('forbidden', 'Only a person can do this, never an API key.');
+  if (ofKeys.length === 0) return onlyForPeople();
   return new Refusal(
     'forbidden',
     `This route needs an API key with the ${eitherOf(ofKeys)} scope.`,
   );
+}
+
+function onlyForPeople(): Refusal {
+  return new Refusal('forbidden', 'Only a person can do this, never an API key.');
 }
 
 function eitherOf(names: string[]): string {

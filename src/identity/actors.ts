@@ -1,4 +1,4 @@
-import type { Actor } from '../history/actor.js';
+import type { Actor, Makers } from '../history/actor.js';
 import { type Queryable, statement } from '../platform/database/statement.js';
 import { PERSON_ACTOR } from './people/members.js';
 
@@ -17,9 +17,14 @@ export async function findActors(db: Queryable, ids: string[]): Promise<(id: str
   return (id) => actors.get(id) ?? { type: 'person', id, name: 'unknown' };
 }
 
-const REMOVED = statement<object>('SELECT FROM people WHERE id = $1 AND removed_at IS NOT NULL');
+const REMOVED = statement<object>(
+  'SELECT FROM people WHERE id = ANY ($1) AND removed_at IS NOT NULL',
+);
 
-/** False for an API key, since those are replaced as a matter of course. */
-export async function isRemovedPerson(db: Queryable, actorId: string): Promise<boolean> {
-  return (await db.query(REMOVED, [actorId])).length > 0;
+/** A revoked key does not count, since keys are replaced as a matter of course. Its owner does. */
+export async function isMakerRemoved(
+  db: Queryable,
+  { createdBy, ownedBy }: Makers,
+): Promise<boolean> {
+  return (await db.query(REMOVED, [[createdBy, ownedBy]])).length > 0;
 }

@@ -5,13 +5,20 @@ import { isOnHold } from '../platform/hold/hold.js';
 import { SCOPES, type Scope } from '../platform/http/access.js';
 import type { Caller } from './caller.js';
 import { PERSON_ROLES, type PersonRole } from './people/roles.js';
-import { type TenantControls, readControls } from './tenants.js';
+import { mostApprovals, readControls } from './tenants.js';
 
-class ControlsView implements TenantControls {
-  @ApiProperty({ description: 'How many people must approve a plan.' }) approvals!: number;
+class ControlsView {
+  @ApiProperty({
+    description: 'How many people must approve every plan. The policy may ask for more.',
+  })
+  approvals!: number;
   @ApiProperty({ description: "Whether a plan's maker is kept from executing it." })
   fourEyes!: boolean;
   @ApiProperty() maxLtv!: string;
+  @ApiProperty({
+    description: 'Whether sensitive changes become proposals, for somebody else to approve.',
+  })
+  secondPerson!: boolean;
 }
 
 export class MeView {
@@ -38,5 +45,14 @@ export class MeView {
 export async function viewMe(db: Queryable, caller: Caller): Promise<MeView> {
   const { tenantId, tenantName: tenant, actor, scopes, roles = [] } = caller;
   const [controls, onHold] = await Promise.all([readControls(db, tenantId), isOnHold(db)]);
-  return { tenant, actor, scopes, roles, controls, onHold };
+  const { approvals, fourEyes, maxLtv } = controls;
+  const secondPerson = mostApprovals(controls) > 0;
+  return {
+    tenant,
+    actor,
+    scopes,
+    roles,
+    controls: { approvals, fourEyes, maxLtv, secondPerson },
+    onHold,
+  };
 }

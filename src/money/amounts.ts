@@ -42,9 +42,16 @@ export function hasMoreDigitsThan(wholeDigits: number, { asset, units }: Money):
   return units >= 10n ** BigInt(wholeDigits + decimalsOf(asset));
 }
 
-/** The sum in each asset, as the API writes amounts. */
-export function formatTotals(amounts: Money[]): Record<string, string> {
+/** The sum in each asset. */
+export function totalsOf(amounts: Money[]): Money[] {
   const sums = new Map<string, bigint>();
   for (const { asset, units } of amounts) sums.set(asset, (sums.get(asset) ?? 0n) + units);
-  return Object.fromEntries([...sums].map(([asset, units]) => [asset, formatUnits(units, asset)]));
+  return [...sums].map(([asset, units]) => ({ asset, units }));
+}
+
+/** The same, as the API writes amounts. */
+export function formatTotals(amounts: Money[]): Record<string, string> {
+  return Object.fromEntries(
+    totalsOf(amounts).map(({ asset, units }) => [asset, formatUnits(units, asset)]),
+  );
 }

@@ -21,7 +21,7 @@ class AddressView implements Address {
   @ApiProperty() country!: string;
 }
 
-class BeneficiaryView implements Party {
+export class BeneficiaryView implements Party {
   @ApiProperty() name!: string;
   @ApiPropertyOptional() IBAN?: string;
   @ApiPropertyOptional() accountNumber?: string;

@@ -1,4 +1,5 @@
 import { hash as digest } from 'node:crypto';
+import { madeBy } from '../history/actor.js';
 import type { KeyStamp } from '../idempotency/failing-open.js';
 import { KeyTaken } from '../idempotency/key-store.js';
 import type { Caller } from '../identity/caller.js';
@@ -15,7 +16,10 @@ import type { PlanTerms } from './dto/create-plan.dto.js';
 import { ONE_PLAN_PER_KEY, type Plan } from './plan.entity.js';
 import { type PlanView, viewPlan } from './plan.view.js';
 
-export type NewPlan = Pick<Plan, 'id' | 'hash' | 'terms' | 'createdBy' | 'createdAt'> & {
+export type NewPlan = Pick<
+  Plan,
+  'id' | 'hash' | 'terms' | 'createdBy' | 'ownedBy' | 'createdAt'
+> & {
   key: KeyStamp | undefined;
 };
 
@@ -26,6 +30,7 @@ const NEW_PLANS = rowSet<NewPlan>(2, {
   hash: ['text', ({ hash }) => hash],
   terms: ['json', ({ terms }) => JSON.stringify(terms)],
   created_by: ['uuid', ({ createdBy }) => createdBy],
+  owned_by: ['uuid', ({ ownedBy }) => ownedBy],
   created_at: ['timestamptz', ({ createdAt }) => createdAt.toISOString()],
   key_digest: ['uuid', ({ key }) => key?.keyDigest],
   key_body_digest: ['uuid', ({ key }) => key?.bodyDigest],
@@ -34,8 +39,8 @@ const NEW_PLANS = rowSet<NewPlan>(2, {
 
 const INSERT = prepared(`
   INSERT INTO plans (tenant_id, status, holds_reference, id, creator, reference, hash, terms,
-                     created_by, created_at, key_digest, key_body_digest, key_expires_at)
-  SELECT $1, 'draft', reference IS NOT NULL, id, creator, reference, hash, terms, created_by, created_at,
+                     created_by, owned_by, created_at, key_digest, key_body_digest, key_expires_at)
+  SELECT $1, 'draft', reference IS NOT NULL, id, creator, reference, hash, terms, created_by, owned_by, created_at,
          key_digest, key_body_digest, clock_timestamp() + make_interval(secs => key_lifetime)
   FROM ${NEW_PLANS.sql} AS p`);
 
@@ -47,10 +52,10 @@ const INSERT_UNLESS_HELD = prepared(`
   SELECT refuse_duplicate_reference(id) FROM holder WHERE id <> ALL ($2)`);
 const REFERENCE_HELD = 'PL001';
 
-export function newPlan({ actor }: Caller, terms: PlanTerms, key: KeyStamp | undefined): NewPlan {
+export function newPlan(caller: Caller, terms: PlanTerms, key: KeyStamp | undefined): NewPlan {
   const id = newId();
   const hash = `0x${digest('sha256', canonicalJson(terms))}`;
-  return { id, hash, terms, createdBy: actor.id, createdAt: timeOfId(id), key };
+  return { id, hash, terms, ...madeBy(caller), createdAt: timeOfId(id), key };
 }
 
 /** It reads nothing, so it takes one round trip. A reference or key that is held fails the whole batch. */

@@ -27,6 +27,8 @@ export class Plan {
   @Column('text') hash!: string;
   @Column('json') terms!: PlanTerms;
   @Column('uuid') createdBy!: string;
+  /** The owner of the API key that made it. */
+  @Column('uuid', { nullable: true }) ownedBy!: string | null;
   @Column('timestamptz') createdAt!: Date;
   /** Of the Idempotency-Key that made it. A later plan may take that over once it has expired. */
   @Column('uuid', { nullable: true }) keyDigest!: string | null;

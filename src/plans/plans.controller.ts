@@ -7,15 +7,14 @@ import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import { Access } from '../platform/http/access.js';
 import { Operation } from '../platform/http/operation.js';
-import type { Page } from '../platform/http/paging.js';
-import { PathParameter, Reply, ValidBody, ValidQuery } from '../platform/http/parameters.js';
+import { PathParameter, Reply, ValidBody } from '../platform/http/parameters.js';
 import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { CREATE_PLANS, type NewPlan, newPlan } from './create-plans.js';
 import { CreatePlanDto } from './dto/create-plan.dto.js';
 import { PLAN_EXAMPLES } from './plan-examples.js';
 import { PLAN_KEYS, locationOfPlan } from './plan-keys.js';
-import { ListedPlanView, PlanView, viewPlan } from './plan.view.js';
-import { ListPlansQuery, PlansService } from './plans.service.js';
+import { PlanView, viewPlan } from './plan.view.js';
+import { PlansService } from './plans.service.js';
 
 @ApiTags('Plans')
 @Controller('api/plans')
@@ -46,15 +45,6 @@ export class PlansController {
     const plan = newPlan(caller, terms, key);
     reply.header('location', locationOfPlan(plan.id));
     return { work: CREATE_PLANS, input: plan };
-  }
-
-  @Get()
-  @Operation({ summary: 'List plans', answer: [ListedPlanView] })
-  list(
-    @TenantId() tenantId: string,
-    @ValidQuery(ListPlansQuery) query: ListPlansQuery,
-  ): Promise<Page<ListedPlanView>> {
-    return this.plans.list(tenantId, query);
   }
 
   @Get(':planId')

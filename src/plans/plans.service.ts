@@ -1,49 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { approvedDrafts } from '../approvals/approvals.js';
-import { readControls } from '../identity/tenants.js';
-import { paymentSummaries } from '../payments/payment-summaries.js';
-import { Database } from '../platform/database/database.js';
 import { rowSet } from '../platform/database/row-set.js';
 import { type Queryable, prepared, statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { notFound } from '../platform/errors/refusal.js';
-import {
-  AFTER_EVERY_ID,
-  type Page,
-  PageQuery,
-  toPage,
-  withinPageSize,
-} from '../platform/http/paging.js';
-import { Field } from '../platform/validation/field.js';
-import { oneOf } from '../platform/validation/rules.js';
 import { dropDraftSteps } from './draft-steps.js';
-import { planLabel } from './dto/create-plan.dto.js';
-import { PLAN_STATUSES, type PlanStatus } from './plan-status.js';
+import type { PlanStatus } from './plan-status.js';
 import type { Plan } from './plan.entity.js';
-import { type ListedPlanView, viewPlan } from './plan.view.js';
-
-export class ListPlansQuery extends PageQuery {
-  @Field(oneOf(PLAN_STATUSES), { optional: true }) status?: PlanStatus;
-  @Field(planLabel, { optional: true }) creator?: string;
-  @Field(planLabel, { optional: true }) reference?: string;
-
-  @Field(oneOf(['true', 'false']), {
-    optional: true,
-    description: 'Whether it is a draft with too few approvals.',
-  })
-  awaitingApproval?: 'true' | 'false';
-
-  @Field(oneOf(['payments']), {
-    optional: true,
-    description: "Adds where each plan's payments stand.",
-  })
-  expand?: 'payments';
-}
 
 export type PlanKey = Pick<Plan, 'tenantId' | 'id'>;
 export type StoredPlan = Omit<Plan, 'creator' | 'reference' | 'holdsReference' | `key${string}`>;
 
-const COLUMNS = `tenant_id AS "tenantId", id, status, hash, terms, created_by AS "createdBy",
+const COLUMNS = `tenant_id AS "tenantId", id, status, hash, terms, created_by AS "createdBy", owned_by AS "ownedBy",
   created_at AS "createdAt"`;
 
 const FIND = statement<StoredPlan>(`SELECT ${COLUMNS} FROM plans WHERE tenant_id = $1 AND id = $2`);
@@ -54,15 +21,6 @@ const LOCK_DRAFTS = prepared<StoredPlan>(`
   SELECT p.* FROM unnest($2::uuid[]) AS wanted, LATERAL (
     SELECT ${COLUMNS} FROM plans WHERE tenant_id = $1 AND id = wanted AND status = 'draft'
     FOR NO KEY UPDATE) AS p`);
-
-const LIST = statement<StoredPlan>(
-  withinPageSize(`
-  SELECT id, status, hash, terms, created_at AS "createdAt" FROM plans
-  WHERE tenant_id = $1 AND id < $2 AND ($4::text IS NULL OR status = $4)
-    AND ($5::text IS NULL OR creator = $5) AND ($6::text IS NULL OR reference = $6)
-    AND ($7::boolean IS NULL OR (status = 'draft' AND $8 AND id <> ALL ($9::uuid[])) = $7)
-  ORDER BY id DESC LIMIT $3`),
-);
 
 const STATUS = statement<Pick<Plan, 'status'>>(
   'SELECT status FROM plans WHERE tenant_id = $1 AND id = $2',
@@ -85,8 +43,6 @@ const ABORT_DRAFT = statement<{ id: string }>(`
 
 @Injectable()
 export class PlansService {
-  constructor(private readonly database: Database) {}
-
   async find(db: Queryable, { tenantId, id }: PlanKey): Promise<StoredPlan> {
     return onlyPlan(await db.query(FIND, [tenantId, id]));
   }
@@ -99,40 +55,6 @@ export class PlansService {
   ): Promise<Map<string, StoredPlan>> {
     const plans = await tx.query(LOCK_DRAFTS, [tenantId, ids.toSorted()]);
     return new Map(plans.map((plan) => [plan.id, plan]));
-  }
-
-  async list(tenantId: string, query: ListPlansQuery): Promise<Page<ListedPlanView>> {
-    const {
-      cursor = AFTER_EVERY_ID,
-      limit,
-      status = null,
-      creator = null,
-      reference = null,
-    } = query;
-    const values = [tenantId, cursor, limit + 1, status, creator, reference];
-    const database = this.database.for(tenantId);
-    const rows = await (query.awaitingApproval === undefined
-      ? database.query(LIST, [...values, null, false, []])
-      : database.snapshot(async (tx) => {
-          const { approvals: required } = await readControls(tx, tenantId);
-          const approved = required > 0 ? await approvedDrafts(tx, tenantId, required) : [];
-          return tx.query(LIST, [
-            ...values,
-            query.awaitingApproval === 'true',
-            required > 0,
-            approved,
-          ]);
-        }));
-    const summaries =
-      query.expand &&
-      (await paymentSummaries(
-        database,
-        tenantId,
-        rows.map(({ id }) => id),
-      ));
-    return toPage(rows, query, (plan) =>
-      Object.assign(viewPlan(plan), { payments: summaries?.get(plan.id) }),
-    );
   }
 
   async statusOf(tx: Transaction, { tenantId, id }: PlanKey): Promise<PlanStatus> {

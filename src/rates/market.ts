@@ -10,8 +10,13 @@ const ONE = new Fraction(1n);
 export class Market {
   constructor(
     private readonly table: Rates | undefined,
-    private readonly maxAgeSeconds: number,
+    private readonly maxAgeSeconds: number | undefined,
   ) {}
+
+  /** The same prices, however old. They are for judging a plan, and never for booking one. */
+  get lastKnown(): Market {
+    return new Market(this.table, undefined);
+  }
 
   quote(from: string, to: string): Quote {
     const midRate = this.midRate(from, to);
@@ -44,7 +49,8 @@ export class Market {
   }
 
   private requireFresh(): void {
-    const until = this.table && usableUntil(this.table, this.maxAgeSeconds);
+    const until =
+      this.table && this.maxAgeSeconds !== undefined && usableUntil(this.table, this.maxAgeSeconds);
     if (!this.table || !until || Date.now() <= until.getTime()) return;
     const { asOf } = this.table;
     const detail = `The rates are as of ${asOf.toISOString()}, more than ${this.maxAgeSeconds} s ago.`;

@@ -5,6 +5,7 @@ import { type Role, type Service, startService } from '../service.js';
 import { deliverLateReturns } from './late-returns.js';
 import { SANDBOX_TENANT, seedSandbox } from './sample-data.js';
 import { ConsoleSamples, orderSampleGroup } from './samples/console-samples.js';
+import { CONTROLLED_TENANT } from './samples/controlled-tenant.js';
 import { SandboxSftp } from './sftp/sandbox-sftp.js';
 import { SimulatedBank } from './simulated-bank.js';
 import { deliverStatements } from './simulated-statements.js';
@@ -36,7 +37,11 @@ export async function startSandbox(core: Core, role: Role): Promise<Service> {
     if (role === 'all') await samples.addGroupIfOrdered(app);
   });
   if (service.url) {
-    const links = await samples.links(settings.port || Number(new URL(service.url).port));
+    const port = settings.port || Number(new URL(service.url).port);
+    const links = {
+      sandbox: await samples.links(SANDBOX_TENANT, port),
+      controlled: await samples.links(CONTROLLED_TENANT, port),
+    };
     process.stdout.write(welcomeText(service.url, keyFile, links));
   }
   return {

@@ -1,3 +1,6 @@
+/** By tenant, and then by address. */
+type Links = Record<'sandbox' | 'controlled', Map<string, string>>;
+
 const FIRST_PLAN = {
   creator: 'ops@example.com',
   steps: [{ type: 'swap', from: 'EUR', to: 'USD', amount: '100.00' }],
@@ -7,7 +10,7 @@ const FIRST_PLAN = {
  * It names the key's file and not the key, since this text often ends up in a log. The links are
  * printed, as each works once and for 15 minutes.
  */
-export function welcomeText(url: string, keyFile: string, links: Map<string, string>): string {
+export function welcomeText(url: string, keyFile: string, links: Links): string {
   const quotedFile = `'${keyFile.replaceAll("'", "'\\''")}'`;
   return `
 The CurrenciCombo sandbox is at ${url}, with its API reference at ${url}/docs
@@ -23,12 +26,17 @@ curl -i ${url}/api/plans \\
 `;
 }
 
-function signInText(links: Map<string, string>): string {
-  const lines = [...links].map(([address, link]) => `  ${address.padEnd(24)}${link}\n`);
+function signInText({ sandbox, controlled }: Links): string {
+  const lines = (links: Map<string, string>, width: number): string =>
+    [...links].map(([address, link]) => `  ${address.padEnd(width)}${link}\n`).join('');
+  const others =
+    controlled.size > 0
+      ? `\nOr see approvals at work, in the tenant "controlled":\n\n${lines(controlled, 34)}`
+      : '';
   return `
 Open the console as one of its sample people. A link works once, and for 15 minutes:
 
-${lines.join('')}
+${lines(sandbox, 24)}${others}
 For another: npx currencicombo people link --tenant sandbox --email approver@example.com
 `;
 }

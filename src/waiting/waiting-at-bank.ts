@@ -25,7 +25,7 @@ const CAME_BACK = statement<Counted<Payment>>(`
   FROM refunds r JOIN payments p ON (p.tenant_id, p.id) = ($1, r.payment_id)
     JOIN plans ON (plans.tenant_id, plans.id) = ($1, p.plan_id)
     JOIN payment_lookups l ON (l.tenant_id, l.payment_id) = ($1, p.id)
-  WHERE r.tenant_id = $1 AND r.at > now() - interval '${RECENT_DAYS} days' AND plans.created_by = $2
+  WHERE r.tenant_id = $1 AND r.at > now() - interval '${RECENT_DAYS} days' AND $2 IN (plans.created_by, plans.owned_by)
     AND p.status IN ('rejected', 'returned') AND p.attention IS NULL AND NOT EXISTS (SELECT FROM ${PAID_AGAIN})
   ORDER BY r.at DESC, p.id LIMIT ${FIRST_FEW}`);
 
@@ -46,7 +46,10 @@ const COUNTS = statement<Record<'openLines' | 'unmatchedItems' | 'unassignedStat
          (SELECT count(*)::int FROM statement_accounts a JOIN bank_statements ON statement_account_id = a.id
           WHERE tenant_id = $1 AND bank_account_id IS NULL) AS "unassignedStatements"`);
 
-type AtBank = Omit<WaitingView, 'toApprove' | 'toExecute' | 'ownDrafts' | 'turnedDown'>;
+type AtBank = Omit<
+  WaitingView,
+  'toApprove' | 'toExecute' | 'ownDrafts' | 'turnedDown' | 'proposals' | 'ownProposals' | 'toVerify'
+>;
 
 /** The payments, files and bank's messages that wait for a person. */
 export async function waitingAtBank(tx: Transaction, { tenantId, actor }: Caller): Promise<AtBank> {

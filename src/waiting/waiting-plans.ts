@@ -1,4 +1,5 @@
-import { approvedDrafts, draftsApprovedBy } from '../approvals/approvals.js';
+import { type QueuedDraft, awaitedFrom } from '../approvals/approving/approval-queue.js';
+import { isUrgent } from '../approvals/approving/outlines.js';
 import { outputsOf } from '../execution/step-outputs.js';
 import type { Actor } from '../history/actor.js';
 import { findActors } from '../identity/actors.js';
@@ -26,21 +27,19 @@ const firstFew = (chosen: string, order: string): string => `
   FROM (SELECT *, count(*) OVER ()::int FROM (${chosen}) AS chosen ORDER BY ${order} LIMIT ${FIRST_FEW}) AS c
   JOIN plans p ON (p.tenant_id, p.id) = ($1, c.id) ORDER BY c.${order}`;
 
-// $2 is the caller. $3 is the drafts that have their approvals, or null if all do.
+// $2 is the caller, and $3 the drafts that lack approvals.
 const DRAFTS = "SELECT id FROM plans WHERE tenant_id = $1 AND status = 'draft'";
-const IS_APPROVED = 'coalesce(id = ANY ($3::uuid[]), $3 IS NULL)';
+const IS_OWN = 'coalesce($2 IN (created_by, owned_by), false)';
+const IS_APPROVED = 'id NOT IN (SELECT unnest($3::uuid[]))';
 
 const TO_APPROVE = statement<Row>(
-  firstFew(
-    `${DRAFTS} AND created_by <> $2 AND NOT ${IS_APPROVED} AND id <> ALL ($4::uuid[])`,
-    'id',
-  ),
+  firstFew('SELECT * FROM unnest($2::uuid[]) WITH ORDINALITY AS queue (id, place)', 'place'),
 );
 const TO_EXECUTE = statement<Row>(
-  firstFew(`${DRAFTS} AND ${IS_APPROVED} AND ($4 OR created_by <> $2)`, 'id'),
+  firstFew(`${DRAFTS} AND ${IS_APPROVED} AND ($4 OR NOT ${IS_OWN})`, 'id'),
 );
 const OWN = statement<Row>(
-  firstFew(`${DRAFTS} AND created_by = $2 AND NOT ($4 AND ${IS_APPROVED})`, 'id DESC'),
+  firstFew(`${DRAFTS} AND ${IS_OWN} AND NOT ($4 AND ${IS_APPROVED})`, 'id DESC'),
 );
 
 const TURNED_DOWN = statement<TurnedDown>(
@@ -48,33 +47,32 @@ const TURNED_DOWN = statement<TurnedDown>(
     `SELECT p.id, h.at, h.actor AS "abortedBy", h.detail ->> 'reason' AS reason
      FROM history h JOIN plans p ON p.tenant_id = $1 AND p.id = CASE WHEN action = 'plan.aborted' THEN subject::uuid END
      WHERE h.tenant_id = $1 AND h.at > now() - interval '${RECENT_DAYS} days' AND action = 'plan.aborted'
-       AND p.created_by = $2 AND h.actor ->> 'id' <> $2::text AND h.detail -> 'replacedByPlanId' IS NULL`,
+       AND $2 IN (p.created_by, p.owned_by) AND h.actor ->> 'id' <> $2::text AND h.detail -> 'replacedByPlanId' IS NULL`,
     'at DESC',
   ),
 );
 
 type Plans = Pick<WaitingView, 'toApprove' | 'toExecute' | 'ownDrafts' | 'turnedDown'>;
 
-export async function waitingPlans(db: Queryable, caller: Caller, market: Market): Promise<Plans> {
+export async function waitingPlans(
+  db: Queryable,
+  caller: Caller,
+  market: Market,
+  queue: QueuedDraft[],
+): Promise<Plans> {
   const { tenantId, actor, scopes } = caller;
-  const { approvals: required, fourEyes } = await readControls(db, tenantId);
-  const [mayApprove, mayExecute] = [
-    scopes.includes('approve') && required > 0,
-    scopes.includes('execute'),
-  ];
-  const [approved, approvedByCaller] = await Promise.all([
-    required > 0 ? approvedDrafts(db, tenantId, required) : null,
-    mayApprove ? draftsApprovedBy(db, tenantId, actor.id) : [],
-  ]);
-  const values = [tenantId, actor.id, approved];
+  const [{ fourEyes }, mayExecute] = [await readControls(db, tenantId), scopes.includes('execute')];
+  const values = [tenantId, actor.id, queue.map(({ id }) => id)];
   const [toApprove, toExecute, ownDrafts, turnedDown] = await Promise.all([
-    mayApprove ? db.query(TO_APPROVE, [...values, approvedByCaller]) : [],
+    db.query(TO_APPROVE, [tenantId, awaitedFrom(actor.id, queue)]),
     mayExecute ? db.query(TO_EXECUTE, [...values, !fourEyes]) : [],
     db.query(OWN, [...values, mayExecute && !fourEyes]),
     db.query(TURNED_DOWN, [tenantId, actor.id]),
   ]);
 
-  const makers = [...toApprove, ...toExecute].map(({ createdBy }) => createdBy);
+  const makers = [...toApprove, ...toExecute, ...ownDrafts, ...turnedDown].map(
+    ({ createdBy }) => createdBy,
+  );
   const actorOf = await findActors(db, [actor.id, ...makers]);
   const view = (row: Row): WaitingPlan => viewWaitingPlan(row, actorOf(row.createdBy), market);
   return {
@@ -104,6 +102,8 @@ function viewWaitingPlan(
     reference,
     account,
     createdBy,
+    urgent: isUrgent(terms),
+    executionDate: terms.executionDate ?? null,
     stepCounts,
     payouts: formatTotals(priced),
     unpricedCount: paid.length - priced.length,

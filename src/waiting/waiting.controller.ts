@@ -1,5 +1,7 @@
 import { Controller, Get, Module } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { ApprovalQueue } from '../approvals/approving/approval-queue.js';
+import { ApprovalsModule } from '../approvals/approving/approvals.module.js';
 import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Settings } from '../platform/config/settings.js';
 import { Database } from '../platform/database/database.js';
@@ -8,6 +10,7 @@ import { NoQuery, ValidQuery } from '../platform/http/parameters.js';
 import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
 import { waitingAtBank } from './waiting-at-bank.js';
+import { waitingDecisions } from './waiting-decisions.js';
 import { waitingPlans } from './waiting-plans.js';
 import { WaitingView } from './waiting.views.js';
 
@@ -17,6 +20,7 @@ export class WaitingController {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
+    private readonly queue: ApprovalQueue,
   ) {}
 
   @Get()
@@ -30,10 +34,15 @@ export class WaitingController {
         await currentRates(tx, caller.tenantId),
         this.settings.rateMaxAgeSeconds,
       );
-      return { ...(await waitingPlans(tx, caller, market)), ...(await waitingAtBank(tx, caller)) };
+      const queue = await this.queue.read(tx, caller.tenantId);
+      return {
+        ...(await waitingPlans(tx, caller, market, queue)),
+        ...(await waitingDecisions(tx, caller)),
+        ...(await waitingAtBank(tx, caller)),
+      };
     });
   }
 }
 
-@Module({ controllers: [WaitingController] })
+@Module({ imports: [ApprovalsModule], controllers: [WaitingController] })
 export class WaitingModule {}

@@ -1,4 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
+import { ProposalView } from '../approvals/proposals/proposals.views.js';
 import { FileView } from '../banking/files/files.views.js';
 import { Actor } from '../history/actor.js';
 import { PaymentView } from '../payments/payments.views.js';
@@ -10,6 +11,8 @@ export class WaitingPlan {
   @ApiProperty(NULLABLE_TEXT) reference!: string | null;
   @ApiProperty() account!: string;
   @ApiProperty({ type: Actor }) createdBy!: Actor;
+  @ApiProperty({ description: 'One of its payments is urgent or instant.' }) urgent!: boolean;
+  @ApiProperty({ ...NULLABLE_TEXT, format: 'date' }) executionDate!: string | null;
   @ApiProperty({
     type: 'object',
     additionalProperties: { type: 'integer' },
@@ -50,14 +53,26 @@ class WaitingFiles extends Counted {
   @ApiProperty({ type: [FileView] }) first!: FileView[];
 }
 
+class WaitingProposals extends Counted {
+  @ApiProperty({ type: [ProposalView] }) first!: ProposalView[];
+}
+
 class HeldFiles extends Counted {
   @ApiProperty(TEXT_MAP) totals!: Record<string, string>;
 }
 
 /** Each kind has its count, and most have the first few. */
 export class WaitingView {
-  @ApiProperty({ description: "Drafts that lack the caller's approval, oldest first." })
+  @ApiProperty({
+    description:
+      "Drafts that the caller's approval would help: urgent ones first, and then by execution date.",
+  })
   toApprove!: WaitingPlans;
+  @ApiProperty({ description: "Proposals that the caller's approval would help, oldest first." })
+  proposals!: WaitingProposals;
+  @ApiProperty({ description: "The caller's own that are pending." })
+  ownProposals!: WaitingProposals;
+  @ApiProperty({ description: 'Beneficiaries that the caller can verify.' }) toVerify!: Counted;
   @ApiProperty({ description: 'Drafts that the caller can execute, oldest first.' })
   toExecute!: WaitingPlans;
   @ApiProperty({ description: "The caller's other drafts, newest first." })

@@ -1,3 +1,5 @@
+import { verifiedEntries } from '../beneficiaries/register.js';
+import type { Party } from '../parties/party.js';
 import { digitsOf } from '../payments/duplicates/alike.js';
 import { textOf } from '../payments/instruction.js';
 import { likenessKey, payeeKeys } from '../payments/lookups/lookup-keys.js';
@@ -7,6 +9,7 @@ import { type RefundedPayment, refundedSince } from '../payments/refunds/refunds
 import { draftKeysOf, earlierDraftSteps } from '../plans/draft-steps.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
+import { groupBy } from '../platform/group-by.js';
 import type { PlannedPayment } from './planned-payment.js';
 
 const DAY_MS = 86_400_000;
@@ -23,6 +26,8 @@ export type Earlier = { id: string; text: string };
 export interface KnownFacts extends PaidBefore {
   /** The same for steps that pay one account one amount, with the same digits. */
   likeness: string;
+  /** The account that the register has verified for the name. */
+  verifiedForName: Party | undefined;
   paymentsToAccount: Earlier[];
   paymentsToName: Earlier[];
   refunded: RefundedPayment[];
@@ -30,7 +35,7 @@ export interface KnownFacts extends PaidBefore {
   draftWithReference: string | undefined;
 }
 
-/** One for each payment, in their order. It takes seven queries at most, in one round trip, however many there are. */
+/** One for each payment, in their order. It takes eight queries at most, in one round trip, however many there are. */
 export async function readKnownFacts(
   db: Queryable,
   { tenantId, id: planId, terms }: StoredPlan,
@@ -63,8 +68,9 @@ export async function readKnownFacts(
   });
   const numbered = sought.filter(({ isNumbered }) => isNumbered);
   const draftKeys = sought.flatMap((one) => one.draftKeys.concat(one.byReference ?? []));
-  const [paid, toAccounts, toNames, refunds, draftSteps] = await Promise.all([
+  const [paid, verified, toAccounts, toNames, refunds, draftSteps] = await Promise.all([
     paidBefore(db, tenantId, sought),
+    verifiedEntries(db, sought),
     similarPayments(db, tenantId, 'accountKey', sought),
     similarPayments(
       db,
@@ -81,9 +87,19 @@ export async function readKnownFacts(
     earlierDraftSteps(db, draftKeys, { since: daysAgo(DRAFTS_WITHIN_DAYS), planId }),
   ]);
 
+  const [verifiedAt, verifiedAs] = [
+    groupBy(verified, ({ accountKey }) => accountKey),
+    groupBy(verified, ({ nameKey }) => nameKey),
+  ];
   const toNameOf = new Map(numbered.map((one, index) => [one, toNames[index]]));
   return sought.map((one, index) => ({
     ...(paid[index] as PaidBefore),
+    // A verified name and account count as paid before.
+    ...(verifiedAt.has(one.accountKey) && { isAccountPaid: true }),
+    ...(verifiedAt.get(one.accountKey)?.[0]?.nameKey === one.nameKey && {
+      isNamePaidAtAccount: true,
+    }),
+    verifiedForName: verifiedAs.get(one.nameKey)?.[0]?.party,
     likeness: one.likeness,
     paymentsToAccount: (toAccounts[index] ?? []).filter(({ createdAt }) => createdAt >= one.since),
     paymentsToName: (toNameOf.get(one) ?? []).filter(

@@ -1,4 +1,4 @@
-import { isRemovedPerson } from '../identity/actors.js';
+import { isMakerRemoved } from '../identity/actors.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { type Hold, predatesHoldEnd } from '../platform/hold/hold.js';
@@ -17,7 +17,7 @@ export async function warningsFor(
   hold: Hold | undefined,
 ): Promise<WarningView[]> {
   const [isRemoved, known] = await Promise.all([
-    isRemovedPerson(db, plan.createdBy),
+    isMakerRemoved(db, plan),
     hold && readKnownFacts(db, plan, planned, hold.readAt),
   ]);
   const ofPlan = isRemoved ? [warningOf(null, MAKER_REMOVED)] : [];

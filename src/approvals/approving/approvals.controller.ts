@@ -26,7 +26,7 @@ export class ApprovalsController {
   @Operation({
     summary: 'Approve a plan',
     description:
-      'Covers the plan and the bank accounts that would pay it now. Only a person can approve.',
+      'Covers the plan, the bank accounts that would pay it now, its amounts and its grave warnings. Only a person can approve.',
     answer: ApprovalsView,
     errors: [
       'four_eyes_required',

@@ -1,11 +1,12 @@
-import { ApiProperty } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { planHashRule } from '../../execution/execute.dto.js';
 import { Actor } from '../../history/actor.js';
-import { TIME } from '../../platform/http/operation.js';
 import { VersionField } from '../../platform/http/version.js';
 import { Field } from '../../platform/validation/field.js';
-import { idList } from '../../platform/validation/rules.js';
-import { LAPSES } from '../approvals.js';
+import { idList, text } from '../../platform/validation/rules.js';
+import { LAPSES, type Lapse } from '../coverage.js';
+import { ProgressView } from '../policy/progress.js';
+import { ApprovalView } from '../proposals/proposals.views.js';
 
 // A plan cannot be paid by more bank accounts than it has steps.
 const MAX_BANK_ACCOUNTS = 1000;
@@ -21,21 +22,25 @@ export class ApproveDto {
   bankAccountIds?: string[];
 
   @VersionField("the plan's simulation") version?: string;
-}
 
-class ApprovalView {
-  @ApiProperty({ type: Actor }) actor!: Actor;
-  @ApiProperty(TIME) approvedAt!: Date;
+  @Field(text(1000), { optional: true, description: 'What was checked. The history keeps it.' })
+  note?: string;
 }
 
 class LapsedApprovalView {
   @ApiProperty({ type: Actor }) actor!: Actor;
-  @ApiProperty({ type: String, enum: LAPSES }) why!: (typeof LAPSES)[number];
+  @ApiProperty({ type: String, enum: LAPSES }) why!: Lapse;
 }
 
-export class ApprovalsView {
-  @ApiProperty({ description: 'How many the tenant requires now.' }) required!: number;
+export class ApprovalsView extends ProgressView {
+  @ApiProperty({ description: 'Whether the policy lets it pay only verified beneficiaries.' })
+  verifiedOnly!: boolean;
   @ApiProperty({ type: Actor }) createdBy!: Actor;
+  @ApiPropertyOptional({
+    type: Actor,
+    description: 'The owner of the API key that made it, who counts as its maker too.',
+  })
+  ownedBy?: Actor;
 
   @ApiProperty({
     type: [ApprovalView],

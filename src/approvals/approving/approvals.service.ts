@@ -1,20 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { type ListedBankAccount, bankAccountsFor } from '../../banking/accounts/bank-accounts.js';
 import { EventLog } from '../../events/event-log.js';
 import { requireDraft, requireHash, requireVersion } from '../../execution/plan-checks.js';
 import { Simulator } from '../../execution/simulator.js';
-import { requirePayer } from '../../execution/steps/pay.js';
-import { atStep } from '../../execution/steps/run-steps.js';
-import type { Actor, Author } from '../../history/actor.js';
+import type { Trial } from '../../execution/trial.js';
+import { type Author, isMakerOf } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
 import { findActors } from '../../identity/actors.js';
-import { holdMember } from '../../identity/people/members.js';
-import { readControls } from '../../identity/tenants.js';
+import { approversOf, holdMember } from '../../identity/people/members.js';
+import { formatTotals } from '../../money/amounts.js';
 import { type PlanKey, PlansService, type StoredPlan } from '../../plans/plans.service.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
-import { approvalsThatCount, lapsedApprovals, saveApproval } from '../approvals.js';
-import { coverageOf } from '../coverage.js';
+import { isStale } from '../../platform/http/version.js';
+import { readApprovals, saveApproval, weighApprovals } from '../approvals.js';
+import { type Circumstances, coverageOf } from '../coverage.js';
+import type { Need } from '../policy/need.js';
+import { nothingMissing, progressOf } from '../policy/progress.js';
 import type { ApprovalsView, ApproveDto } from './approvals.dto.js';
 
 @Injectable()
@@ -41,17 +42,23 @@ export class ApprovalsService {
     const approverTerm = person?.approverTerm;
     if (!approverTerm) throw new Refusal('forbidden', 'You are no longer an approver.');
     await requireDraft(tx, plan);
-    if (plan.createdBy === actor.id) {
+    if (isMakerOf(plan, actor.id))
       throw new Refusal('four_eyes_required', 'Whoever created a plan may not approve it.');
+
+    const trial = await this.simulator.try(tx, plan);
+    if (isStale(seen.version, trial.view?.version ?? '')) {
+      // A repeat answers as before. It must not stretch the approval over what its giver has not seen.
+      const view = await viewApprovals(tx, plan, trial);
+      if (trial.view && view.approvals.some((approval) => approval.actor.id === actor.id))
+        return view;
     }
-    if (seen.version !== undefined && !(await hasApproved(tx, plan, actor)))
-      requireVersion(await this.simulator.try(tx, plan), seen.version);
+    requireVersion(trial, seen.version);
     requireHash(plan, seen.planHash);
-    const payers = await payersOf(tx, plan);
-    const bankAccountIds = payers.map(({ id }) => id);
+    if (trial.refusal) throw trial.refusal;
+    const bankAccountIds = trial.view.bankAccounts.map(({ bankAccountId }) => bankAccountId);
     requireAsSeen(bankAccountIds, seen);
 
-    const coverage = coverageOf(plan.terms.account, payers);
+    const coverage = coverageOf(trial.payers, trial.circumstances);
     const isNew = await saveApproval(tx, {
       tenantId,
       planId,
@@ -59,9 +66,9 @@ export class ApprovalsService {
       approverTerm,
       coverage,
     });
-    const view = await viewApprovals(tx, plan);
+    const view = await viewApprovals(tx, plan, trial);
     if (isNew) {
-      const detail = { planHash: plan.hash, bankAccountIds };
+      const detail = { planHash: plan.hash, bankAccountIds, note: seen.note, ...evidenceOf(trial) };
       recordHistory(tx, author, { action: 'plan.approved', subject: planId, detail });
       const data = { planId, status: plan.status, actor, ...view };
       this.events.record(tx, tenantId, [{ type: 'plan.approved', data }]);
@@ -70,27 +77,23 @@ export class ApprovalsService {
   }
 
   async read(tx: Transaction, key: PlanKey): Promise<ApprovalsView> {
-    return viewApprovals(tx, await this.plans.find(tx, key));
+    const plan = await this.plans.find(tx, key);
+    return viewApprovals(
+      tx,
+      plan,
+      plan.status === 'draft'
+        ? await this.simulator.try(tx, plan)
+        : { need: await this.simulator.need(tx, plan) },
+    );
   }
 }
 
-async function hasApproved(tx: Transaction, plan: StoredPlan, { id }: Actor): Promise<boolean> {
-  return (await approvalsThatCount(tx, plan)).some(({ actor }) => actor.id === id);
-}
-
-/** One for each currency that the plan pays. */
-async function payersOf(
-  tx: Transaction,
-  { tenantId, terms }: StoredPlan,
-): Promise<ListedBankAccount[]> {
-  const { account, steps } = terms;
-  const bankAccounts = await bankAccountsFor(tx, tenantId, [account]);
-  const payers = steps.flatMap((step, index) =>
-    step.type === 'pay'
-      ? atStep(step, index, () => requirePayer({ account, bankAccounts }, step.asset))
-      : [],
-  );
-  return [...new Set(payers)];
+/** What the approver was shown. A warning's message is left out, since its fields say all, and name nobody. */
+function evidenceOf({ circumstances: { flows }, warnings }: Trial): object {
+  return {
+    totals: formatTotals(flows.flatMap(({ type, output }) => (type === 'pay' && output) || [])),
+    warnings: warnings.map((warning) => ({ ...warning, message: undefined })),
+  };
 }
 
 function requireAsSeen(paying: string[], { bankAccountIds = paying }: ApproveDto): void {
@@ -102,16 +105,28 @@ function requireAsSeen(paying: string[], { bankAccountIds = paying }: ApproveDto
   );
 }
 
-async function viewApprovals(tx: Transaction, plan: StoredPlan): Promise<ApprovalsView> {
-  const [controls, actorOf, approvals] = await Promise.all([
-    readControls(tx, plan.tenantId),
-    findActors(tx, [plan.createdBy]),
-    approvalsThatCount(tx, plan),
+/** A plan that has left its draft has no circumstances, and keeps the approvals that it was executed on. */
+async function viewApprovals(
+  tx: Transaction,
+  plan: StoredPlan,
+  { need, circumstances }: { need: Need; circumstances?: Circumstances },
+): Promise<ApprovalsView> {
+  const { tenantId, id, createdBy, ownedBy } = plan;
+  const [actorOf, given, approvers] = await Promise.all([
+    findActors(tx, [createdBy, ownedBy ?? createdBy]),
+    readApprovals(tx, tenantId, [id]),
+    approversOf(tx, tenantId),
   ]);
+  const { counting, lapsed } = circumstances
+    ? weighApprovals(given, circumstances)
+    : { counting: given.filter(({ isUsed }) => isUsed), lapsed: [] };
+  const eligible = approvers.filter((person) => !isMakerOf(plan, person.id));
   return {
-    required: controls.approvals,
-    createdBy: actorOf(plan.createdBy),
-    approvals: approvals.map(({ actor, approvedAt }) => ({ actor, approvedAt })),
-    lapsed: plan.status === 'draft' ? await lapsedApprovals(tx, plan, approvals) : [],
+    ...(circumstances ? progressOf(need, counting, eligible) : nothingMissing(need.required)),
+    verifiedOnly: need.verifiedOnly,
+    createdBy: actorOf(createdBy),
+    ownedBy: ownedBy === null ? undefined : actorOf(ownedBy),
+    approvals: counting.map(({ actor, approvedAt }) => ({ actor, approvedAt })),
+    lapsed,
   };
 }

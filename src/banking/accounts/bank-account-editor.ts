@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Proposable } from '../../approvals/proposals/proposals.js';
 import type { Author } from '../../history/actor.js';
 import { oldAndNew, recordHistory } from '../../history/history-log.js';
 import { areOtherBanks, bankOfParty } from '../../parties/banks.js';
@@ -19,7 +20,7 @@ import {
   findBankAccount,
   lockBankAccounts,
 } from './bank-accounts.js';
-import { viewBankAccount, viewFields } from './bank-accounts.views.js';
+import { BankAccountDetailsView, viewBankAccount, viewFields } from './bank-accounts.views.js';
 import { withChanges } from './changed-bank-account.js';
 import { listAccountsAt, rememberKeptAccounts } from './kept-accounts.js';
 
@@ -30,6 +31,11 @@ const INSERT = statement(`
 const UPDATE = statement(`
   UPDATE bank_accounts SET holder = $3, number = $4, label = $5, is_default = $6
   WHERE tenant_id = $1 AND id = $2`);
+
+export interface BankAccountChange {
+  bankAccountId: string;
+  changes: ChangeBankAccountDto;
+}
 
 /** Makes and changes bank accounts, one change at a time for each tenant, and records who did. */
 @Injectable()
@@ -57,7 +63,27 @@ export class BankAccountEditor {
     return this.insert(tx, author, added);
   }
 
-  async change(
+  /** Taking a ledger account off a bank account's list takes its payments out of reach of the rules that name it. */
+  get proposable(): Proposable<BankAccountChange, BankAccountDetailsView> {
+    return {
+      action: 'bank_account.change',
+      async lock(tx, tenantId, { bankAccountId, changes }) {
+        lockBankAccounts(tx, tenantId);
+        const before = await findBankAccount(tx, tenantId, bankAccountId);
+        const after = withChanges(before, changes);
+        return {
+          subject: bankAccountId,
+          version: viewBankAccount(before).version,
+          detail: oldAndNew(viewFields(before), viewFields(after)) ?? {},
+          isHarmless: before.accounts.every((account) => after.accounts.includes(account)),
+        };
+      },
+      perform: async (tx, author, { bankAccountId, changes }) =>
+        viewBankAccount(await this.change(tx, author, bankAccountId, changes)),
+    };
+  }
+
+  private async change(
     tx: Transaction,
     author: Author,
     id: string,

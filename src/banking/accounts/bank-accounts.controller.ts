@@ -1,6 +1,8 @@
 import { Controller, Get, Patch, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { MayBeProposed, Proposals, type Submit } from '../../approvals/proposals/proposals.js';
+import { ProposedView } from '../../approvals/proposals/proposals.views.js';
 import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -8,7 +10,7 @@ import { Operation } from '../../platform/http/operation.js';
 import { type Page, PageQuery, toPage } from '../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
-import { BankAccountEditor } from './bank-account-editor.js';
+import { type BankAccountChange, BankAccountEditor } from './bank-account-editor.js';
 import { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
 import { findBankAccount, pageOfBankAccounts } from './bank-accounts.js';
 import { BankAccountDetailsView, viewBankAccount } from './bank-accounts.views.js';
@@ -25,10 +27,15 @@ const EXAMPLES = {
 @ApiTags('Bank')
 @Controller('api/bank-accounts')
 export class BankAccountsController {
+  private readonly submitChange: Submit<BankAccountChange, BankAccountDetailsView>;
+
   constructor(
     private readonly database: Database,
     private readonly editor: BankAccountEditor,
-  ) {}
+    proposals: Proposals,
+  ) {
+    this.submitChange = proposals.register(editor.proposable);
+  }
 
   @Post()
   @Operation({
@@ -72,19 +79,21 @@ export class BankAccountsController {
   }
 
   @Patch(':bankAccountId')
+  @MayBeProposed()
   @Operation({
     summary: 'Change a bank account',
     description: 'Payments that exist already keep the bank account that they were executed with.',
     answer: BankAccountDetailsView,
     errors: ['changed_meanwhile', 'account_already_banked', 'unknown_account'],
   })
-  async change(
+  change(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @BankAccountId() id: string,
     @ValidBody(ChangeBankAccountDto, { examples: { Label: { value: { label: 'Payroll' } } } })
     changes: ChangeBankAccountDto,
-  ): Promise<BankAccountDetailsView> {
-    return viewBankAccount(await this.editor.change(tx, caller, id, changes));
+    @Reply() reply: FastifyReply,
+  ): Promise<BankAccountDetailsView | ProposedView> {
+    return this.submitChange(tx, caller, reply, { bankAccountId: id, changes });
   }
 }

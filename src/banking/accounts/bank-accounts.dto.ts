@@ -16,7 +16,7 @@ import type { Fault } from '../../platform/errors/refusal.js';
 import { VersionField } from '../../platform/http/version.js';
 import { Field, type Rule } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
-import { text } from '../../platform/validation/rules.js';
+import { itemsOf, text } from '../../platform/validation/rules.js';
 
 const MAX_LISTED_ACCOUNTS = 1000;
 const INITIATOR = "The customer's id at its bank, written as the initiating party's.";
@@ -36,23 +36,7 @@ const clearableFields: Rule = {
   schema: { type: 'array', items: { type: 'string', enum: [...CLEARABLE] } },
 };
 
-const accountNames: Rule = {
-  tidy(value, place) {
-    if (!Array.isArray(value) || value.length > MAX_LISTED_ACCOUNTS) return value;
-    const names = value.map((given, index) => {
-      const name = accountName.tidy?.(given, place, {});
-      const message = accountName.faultIn(name, {});
-      if (message) place.faults.push({ path: `${place.path}[${index}]`, message });
-      return name;
-    });
-    return [...new Set(names)];
-  },
-  faultIn: (value) =>
-    Array.isArray(value) && value.length <= MAX_LISTED_ACCOUNTS
-      ? undefined
-      : `must be a list of at most ${MAX_LISTED_ACCOUNTS} account names`,
-  schema: { type: [String], maxItems: MAX_LISTED_ACCOUNTS },
-};
+const accountNames = itemsOf(accountName, 'account names', 0, MAX_LISTED_ACCOUNTS);
 
 export class CreateBankAccountDto extends BeneficiaryDto {
   @Field(payableCurrency) asset!: string;

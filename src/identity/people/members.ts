@@ -1,6 +1,7 @@
 import type { Actor } from '../../history/actor.js';
-import { statement } from '../../platform/database/statement.js';
+import { type Queryable, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { lowerCased, matching, tidyText } from '../../platform/validation/rules.js';
 import type { Person } from './person.entity.js';
 
 /** A person who has not been removed. */
@@ -11,12 +12,32 @@ export const PERSON_ACTOR = `json_build_object('type', 'person', 'id', p.id, 'na
 
 /** SQL for all members, to which more conditions can be added. */
 export const MEMBERS = `
-  SELECT p.id, p.tenant_id AS "tenantId", t.name AS "tenantName", p.email, p.roles,
+  SELECT p.id, p.tenant_id AS "tenantId", t.name AS "tenantName", p.email, p.roles, p.groups,
          p.approver_term AS "approverTerm", p.created_at AS "createdAt", ${PERSON_ACTOR} AS actor
   FROM people p JOIN tenants t ON t.id = p.tenant_id WHERE p.removed_at IS NULL`;
 
 const HOLD = statement<Member>(`${MEMBERS} AND (p.id = $1 OR p.email = $2) FOR SHARE OF p`);
 const LOCK = statement<Member>(`${MEMBERS} AND p.email = $1 FOR NO KEY UPDATE OF p`);
+
+const APPROVERS = statement<Member>(
+  `${MEMBERS} AND p.tenant_id = $1 AND p.approver_term IS NOT NULL ORDER BY p.email`,
+);
+const HOLD_APPROVERS = statement<Member>(`${APPROVERS.text} FOR SHARE OF p`);
+
+export const groupName = matching(
+  /^[\p{L}\d][\p{L}\d_.-]{0,63}$/u,
+  'a name of 1 to 64 letters, digits, ".", "_" or "-"',
+  (text) => lowerCased(tidyText(text)),
+);
+
+export function approversOf(db: Queryable, tenantId: string): Promise<Member[]> {
+  return db.query(APPROVERS, [tenantId]);
+}
+
+/** The same, and they keep their roles and groups until the transaction ends. */
+export function holdApprovers(tx: Transaction, tenantId: string): Promise<Member[]> {
+  return tx.query(HOLD_APPROVERS, [tenantId]);
+}
 
 /** Until the transaction ends, the person keeps their roles and is not removed. */
 export async function holdMember(

@@ -8,13 +8,13 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { untieSubjects } from '../oidc/subjects.js';
 import { endSessionsOf } from '../sessions/sessions.js';
 import { withdrawLinksOf } from '../sessions/sign-in-links.js';
-import { type Member, MEMBERS, lockMember } from './members.js';
+import { MEMBERS, type Member, lockMember } from './members.js';
 import type { PersonRole } from './roles.js';
 
 const UPSERT = statement(`
-  INSERT INTO people (id, tenant_id, email, roles, approver_term) VALUES ($1, $2, $3, $4, $5)
+  INSERT INTO people (id, tenant_id, email, roles, approver_term, groups) VALUES ($1, $2, $3, $4, $5, $6)
   ON CONFLICT (tenant_id, email) DO UPDATE
-  SET roles = excluded.roles, approver_term = excluded.approver_term, removed_at = NULL`);
+  SET roles = excluded.roles, groups = excluded.groups, approver_term = excluded.approver_term, removed_at = NULL`);
 
 const REMOVE = statement(
   'UPDATE people SET removed_at = now(), approver_term = NULL WHERE id = $1',
@@ -24,12 +24,13 @@ const LIST = statement<Member>(
   `${MEMBERS} AND ($1::text IS NULL OR t.name = $1) ORDER BY t.name, p.email`,
 );
 
-/** For somebody who is there already, it replaces their roles. */
+/** For somebody who is there already, it replaces their roles, and their groups if any are given. */
 export async function addPerson(
   tx: Transaction,
   author: Author,
   email: string,
   roles: readonly PersonRole[],
+  givenGroups?: readonly string[],
 ): Promise<Member> {
   // A row lock would not do, as there may be no row yet.
   lockByName(tx, `person ${email}`);
@@ -40,14 +41,20 @@ export async function addPerson(
     );
   }
   const term = roles.includes('approver') ? (before?.approverTerm ?? newId()) : null;
-  tx.send(UPSERT, [newId(), author.tenantId, email, roles, term]);
+  const groups = givenGroups?.toSorted() ?? before?.groups ?? [];
+  tx.send(UPSERT, [newId(), author.tenantId, email, roles, term, groups]);
   const person = await lockMember(tx, email);
   if (!person) throw new Error('A person has vanished');
 
   const subject = person.id;
-  const changed = before && oldAndNew({ roles: before.roles }, { roles });
+  const changed =
+    before && oldAndNew({ roles: before.roles, groups: before.groups }, { roles, groups });
   if (!before)
-    recordHistory(tx, author, { action: 'person.added', subject, detail: { email, roles } });
+    recordHistory(tx, author, {
+      action: 'person.added',
+      subject,
+      detail: { email, roles, ...(groups.length > 0 && { groups }) },
+    });
   if (changed)
     recordHistory(tx, author, { action: 'person.changed', subject, detail: { email, ...changed } });
   return person;

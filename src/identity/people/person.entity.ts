@@ -11,6 +11,8 @@ export class Person {
   @Column('uuid') @ForeignKey(() => Tenant, { name: 'people_tenant' }) tenantId!: string;
   @Column('text') email!: string;
   @Column('text', { array: true }) roles!: PersonRole[];
+  /** The names by which the policy can ask for their approval. */
+  @Column('text', { array: true, default: '{}' }) groups!: string[];
   /** Names one unbroken time as an approver. An approval counts only within its term. */
   @Column('uuid', { nullable: true }) approverTerm!: string | null;
   @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;

@@ -1,10 +1,13 @@
 import { Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { MayBeProposed, Proposals, type Submit } from '../../approvals/proposals/proposals.js';
+import { ProposedView } from '../../approvals/proposals/proposals.views.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
-import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
+import { PathParameter, Reply, ValidBody } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
 import { PaymentView } from '../payments.views.js';
 import { CancelDto, CancelPayment } from './cancel-payment.js';
@@ -13,10 +16,15 @@ import { ResolveDto, ResolvePayment } from './resolve-payment.js';
 @ApiTags('Payments')
 @Controller('api/payments')
 export class PaymentActionsController {
+  private readonly submitResolution: Submit<ResolveDto & { paymentId: string }, PaymentView>;
+
   constructor(
     private readonly cancelling: CancelPayment,
-    private readonly resolving: ResolvePayment,
-  ) {}
+    resolving: ResolvePayment,
+    proposals: Proposals,
+  ) {
+    this.submitResolution = proposals.register(resolving.proposable);
+  }
 
   @Post(':paymentId/cancel')
   @Access('plans', 'approve')
@@ -38,6 +46,7 @@ export class PaymentActionsController {
 
   @Post(':paymentId/resolve')
   @Access('admin', 'reconcile')
+  @MayBeProposed()
   @Operation({
     id: 'Payments_resolve',
     summary: 'Record what the bank told an operator',
@@ -57,7 +66,8 @@ export class PaymentActionsController {
     @CurrentCaller() caller: Caller,
     @PathParameter('paymentId', 'payment') id: string,
     @ValidBody(ResolveDto) resolution: ResolveDto,
-  ): Promise<PaymentView> {
-    return this.resolving.resolve(tx, caller, id, resolution);
+    @Reply() reply: FastifyReply,
+  ): Promise<PaymentView | ProposedView> {
+    return this.submitResolution(tx, caller, reply, { ...resolution, paymentId: id });
   }
 }

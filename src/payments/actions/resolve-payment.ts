@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Proposable } from '../../approvals/proposals/proposals.js';
 import { takeAsArrived } from '../../banking/files/held-file-rules.js';
 import { requireWithBank } from '../../banking/files/lock-files.js';
 import type { WorkingFile } from '../../banking/files/working-file.js';
@@ -30,7 +31,34 @@ export class ResolveDto {
 export class ResolvePayment {
   constructor(private readonly reconciler: Reconciler) {}
 
-  async resolve(
+  /** The same request, for where it needs a second person. */
+  get proposable(): Proposable<ResolveDto & { paymentId: string }, PaymentView> {
+    return {
+      action: 'payment.resolve',
+      async lock(tx, tenantId, { paymentId, status, note }) {
+        lockReconciliation(tx, tenantId);
+        const { payment } = (await lockPaymentsById(tx, tenantId, [paymentId])).require(paymentId);
+        const { version, account, asset, amount, beneficiary } = viewPayment(payment);
+        const old = { status: payment.status, attentionReason: payment.attention };
+        return {
+          subject: paymentId,
+          version,
+          detail: {
+            status,
+            note,
+            account,
+            asset,
+            amount,
+            beneficiary: { name: beneficiary.name },
+            old,
+          },
+        };
+      },
+      perform: (tx, author, request) => this.resolve(tx, author, request.paymentId, request),
+    };
+  }
+
+  private async resolve(
     tx: Transaction,
     author: Author,
     paymentId: string,

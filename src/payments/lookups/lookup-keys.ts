@@ -21,7 +21,7 @@ export function payeeKeys(tenantId: string, instruction: Instruction): PayeeKeys
   const { beneficiary } = instruction;
   return {
     accountKey: accountKeyOf(tenantId, beneficiary),
-    nameKey: keyOf(tenantId, plainName(beneficiary.name)),
+    nameKey: nameKeyOf(tenantId, beneficiary),
     textKey: keyOf(tenantId, digitsOf(textOf(instruction))),
   };
 }
@@ -33,6 +33,10 @@ export function likenessKey(accountKey: string, amount: string, instruction: Ins
 
 export function accountKeyOf(tenantId: string, beneficiary: Party): string {
   return keyOf(tenantId, accountOf(beneficiary));
+}
+
+export function nameKeyOf(tenantId: string, { name }: Party): string {
+  return keyOf(tenantId, plainName(name));
 }
 
 export function lookupOf(payment: Described): Omit<PaymentLookup, 'isLive'> {

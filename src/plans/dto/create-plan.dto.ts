@@ -3,8 +3,8 @@ import { MAIN_ACCOUNT, accountName } from '../../ledger/accounts/account-name.js
 import { ratio } from '../../money/money-rules.js';
 import { purposeCode } from '../../parties/bank-field-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
-import { type Dto, Field, type Rule } from '../../platform/validation/field.js';
-import { calendarDate, text, wholeNumber } from '../../platform/validation/rules.js';
+import { type Dto, Field } from '../../platform/validation/field.js';
+import { calendarDate, flag, text, wholeNumber } from '../../platform/validation/rules.js';
 import { metadata } from './metadata.js';
 import { MAX_STEPS } from './step-amount.js';
 import { faultsInLinks } from './step-links.js';
@@ -12,11 +12,6 @@ import { stepList } from './step-list.js';
 import { STEP_CLASSES, type Step } from './steps.dto.js';
 
 export const planLabel = text(255);
-
-const flag: Rule = {
-  faultIn: (value) => (typeof value === 'boolean' ? undefined : 'must be true or false'),
-  schema: { type: Boolean },
-};
 
 /** What a plan says. Once tidied, this is what is hashed and stored, and it never changes. */
 @ApiExtraModels(...Object.values(STEP_CLASSES))

@@ -1,9 +1,9 @@
 import type {
+  EntityManager,
   EntityTarget,
   FindManyOptions,
-  ObjectLiteral,
   FindOptionsWhere,
-  EntityManager,
+  ObjectLiteral,
 } from 'typeorm';
 import { fromDriver, isTimeout, unavailable, unwrapped } from './database-errors.js';
 import {
@@ -28,6 +28,8 @@ const BEGIN_SNAPSHOT = {
 const COMMIT = { name: 'commit', text: 'COMMIT' };
 const ROLLBACK = { name: '', text: 'ROLLBACK' };
 
+const SAVEPOINT = { name: '', text: 'SAVEPOINT rehearsal' };
+const ROLLBACK_TO_SAVEPOINT = { name: '', text: 'ROLLBACK TO rehearsal' };
 const SEND_AT_ONCE_LENGTH = 100_000;
 
 export interface TransactionOptions extends Demand {
@@ -109,6 +111,17 @@ export class OpenTransaction implements Transaction {
     where: FindOptionsWhere<Row>,
   ): Promise<void> {
     await this.withManager((manager) => manager.delete(entity, where));
+  }
+
+  async rehearse(work: () => Promise<unknown>): Promise<void> {
+    const [planning, callbacks] = [this.planning, this.commitCallbacks.length];
+    this.unsent.push(this.callOf(SAVEPOINT));
+    await work();
+    await this.catchUp();
+    this.unsent.push(this.callOf(ROLLBACK_TO_SAVEPOINT));
+    // The rollback also puts the planner's settings back.
+    this.planning = planning;
+    this.commitCallbacks.length = callbacks;
   }
 
   afterCommit(callback: () => void): void {

@@ -19,6 +19,9 @@ export interface Transaction extends Queryable {
   ): Promise<void>;
   /** Waits for all that has been issued. With nothing issued, it takes no connection. */
   catchUp(): Promise<void>;
+  /** Runs the work, and then takes back all that it wrote and locked. It throws what the work throws. */
+  rehearse(work: () => Promise<unknown>): Promise<void>;
+
   /** For an effect outside the database, since the work may be run again or rolled back. */
   afterCommit(callback: () => void): void;
 }

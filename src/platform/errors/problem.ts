@@ -53,6 +53,7 @@ export class Problem {
   @ApiPropertyOptional({ description: 'The payment that does not fit.' }) paymentId?: string;
   @ApiPropertyOptional({ description: 'The booking that does not fit.' }) bookingId?: string;
   @ApiPropertyOptional({ description: 'The line that it is tied to.' }) lineId?: string;
+  @ApiPropertyOptional({ description: 'The entry that has the account.' }) beneficiaryId?: string;
   @ApiPropertyOptional({ type: [RepeatedStep] }) duplicates?: RepeatedStep[];
   @ApiPropertyOptional(listOf('WarningView', 'Of any refused simulation.')) warnings?: object[];
   @ApiPropertyOptional(listOf('ShortfallView', UNFUNDED)) shortfalls?: object[];

@@ -14,6 +14,9 @@ export interface RefusalFields {
   paymentId?: string;
   bookingId?: string;
   lineId?: string;
+  beneficiaryId?: string;
+  /** Where one code is a conflict on one route, and a fault of the plan on another. */
+  status?: 409;
   duplicates?: { step: number; paymentId?: string; repeatsStep?: number }[];
   /** These are what a refused simulation still tells. */
   warnings?: object[];

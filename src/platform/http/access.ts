@@ -41,3 +41,17 @@ export function Access(...scopes: ['public'] | [Scope, ...Scope[]]): MethodDecor
     ApiExtension(SCOPES_EXTENSION, access)(controller, method, descriptor);
   };
 }
+
+const forPeople = new WeakSet<object>();
+
+/** The same, for a route that no API key opens, whatever its scopes. */
+export function ForPeople(scope: Scope): MethodDecorator {
+  return (controller, method, descriptor) => {
+    forPeople.add(descriptor.value as object);
+    Access(scope)(controller, method, descriptor);
+  };
+}
+
+export function isForPeople(handler: object): boolean {
+  return forPeople.has(handler);
+}

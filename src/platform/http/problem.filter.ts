@@ -17,7 +17,11 @@ export class ProblemFilter implements ExceptionFilter {
 }
 
 export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
-  const { status, retryable = false } = ERROR_CODES[refusal.code];
+  const [problem, { retryable = false }] = [
+    problemOf(refusal, reply.request.id),
+    ERROR_CODES[refusal.code],
+  ];
+  const { status } = problem;
   if (status >= 500) {
     reply.log[status === 500 ? 'error' : 'warn']({ err: refusal.cause }, refusal.message);
   }
@@ -28,7 +32,7 @@ export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
     reply.header('x-should-retry', String(retryable));
   }
   if (retryable) reply.header('retry-after', RETRY_AFTER_SECONDS);
-  const body = Buffer.from(JSON.stringify(problemOf(refusal, reply.request.id)));
+  const body = Buffer.from(JSON.stringify(problem));
   reply.status(status).type(PROBLEM_TYPE).send(body);
 }
 

@@ -8,6 +8,10 @@ const BUILD_DIR = join(PACKAGE_DIR, 'dist/console');
 // Named one by one, so that every other address keeps the API's 404.
 const SECTIONS = [
   'sign-in',
+  'approvals',
+  'proposals',
+  'beneficiaries',
+  'policy',
   'plans',
   'payments',
   'files',

@@ -67,6 +67,34 @@ export function wholeNumber(minimum: number, maximum: number): Rule {
   };
 }
 
+export const flag: Rule = {
+  faultIn: (value) => (typeof value === 'boolean' ? undefined : 'must be true or false'),
+  schema: { type: Boolean },
+};
+
+/** A list, each of whose items follows the rule. Equal strings count once. */
+export function itemsOf(rule: Rule, what: string, minItems: number, maxItems: number): Rule {
+  const size = minItems > 0 ? `${minItems} to ${maxItems}` : `at most ${maxItems}`;
+  return {
+    tidy(value, { path, faults }) {
+      if (!Array.isArray(value) || value.length > maxItems) return value;
+      const items = value.map((given: unknown, index) => {
+        const place = { path: `${path}[${index}]`, faults };
+        const item = rule.tidy ? rule.tidy(given, place, {}) : given;
+        const message = rule.faultIn(item, {});
+        if (message) faults.push({ path: place.path, message });
+        return item;
+      });
+      return [...new Set(items)];
+    },
+    faultIn: (value) =>
+      Array.isArray(value) && value.length >= minItems && value.length <= maxItems
+        ? undefined
+        : `must be a list of ${size} ${what}`,
+    schema: { type: rule.schema.type, isArray: true, maxItems } as Rule['schema'],
+  };
+}
+
 export const uuid = matching(UUID, 'an id that this API gave', lowerCased);
 
 export function idList(minItems: number, maxItems: number): Rule {

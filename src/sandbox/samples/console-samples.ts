@@ -5,10 +5,17 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { Connection } from '../../banking/channels/connections/connection.entity.js';
 import { attach, createConnection } from '../../banking/channels/connections/connections.js';
-import { SYSTEM_ACTOR, type Author } from '../../history/actor.js';
+import { type Author, SYSTEM_ACTOR } from '../../history/actor.js';
 import type { Settings } from '../../platform/config/settings.js';
 import { publicUrlOf } from '../../platform/config/sign-in-settings.js';
 import type { Database } from '../../platform/database/database.js';
+import { SANDBOX_TENANT } from '../sample-data.js';
+import {
+  CONTROLLED_DOMAIN,
+  CONTROLLED_TENANT,
+  addControlledSamples,
+  addControlledTenant,
+} from './controlled-tenant.js';
 import { addSampleGroup } from './sample-group.js';
 import { addSamplePeople, sampleLinks } from './sample-people.js';
 import { SampleStaff } from './sample-staff.js';
@@ -23,7 +30,7 @@ export function orderSampleGroup(dataDir: string): void {
   writeFileSync(unfinishedFile(dataDir), new Date().toISOString().slice(0, 10));
 }
 
-/** What gives the console something to show: people, and a group of companies. */
+/** What gives the console something to show: people, a group of companies, and a second tenant with controls. */
 export class ConsoleSamples {
   private readonly author: Author;
 
@@ -44,11 +51,18 @@ export class ConsoleSamples {
     if (!existsSync(file)) return;
 
     const server = app.get(HttpAdapterHost).httpAdapter.getInstance<FastifyInstance>();
-    const staff = new SampleStaff(server, new URL(publicUrlOf(this.settings)).origin);
-    await staff.signIn(await this.links(this.settings.port));
+    const { origin } = new URL(publicUrlOf(this.settings));
+    const [staff, controlled] = [
+      new SampleStaff(server, origin),
+      new SampleStaff(server, origin, CONTROLLED_DOMAIN),
+    ];
+    await staff.signIn(await this.links(SANDBOX_TENANT, this.settings.port));
     const today = readFileSync(file, 'utf8');
     try {
       await addSampleGroup({ staff, today, connect: (id) => this.connect(id) });
+      await this.database.transaction(addControlledTenant);
+      await controlled.signIn(await this.links(CONTROLLED_TENANT, this.settings.port));
+      await addControlledSamples(controlled);
     } catch (error) {
       // Someone has changed what the samples rest on. The sandbox is of use without them.
       server.log.warn({ err: error }, 'The sample group was left unfinished');
@@ -57,9 +71,9 @@ export class ConsoleSamples {
   }
 
   /** A new sign-in link for each sample person, by address. */
-  links(port: number): Promise<Map<string, string>> {
+  links(tenantName: string, port: number): Promise<Map<string, string>> {
     const url = publicUrlOf({ ...this.settings, port });
-    return this.database.transaction((tx) => sampleLinks(tx, this.author, url));
+    return this.database.transaction((tx) => sampleLinks(tx, tenantName, url));
   }
 
   private connect(bankAccountId: string): Promise<void> {

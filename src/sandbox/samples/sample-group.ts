@@ -3,7 +3,6 @@ import type { PaymentView } from '../../payments/payments.views.js';
 import type { PlanView } from '../../plans/plan.view.js';
 import { SimulatedBank } from '../simulated-bank.js';
 import { type Company, HOLDING, SALES, TRADING } from './sample-companies.js';
-import { addressOf } from './sample-people.js';
 import {
   GROUP_LOAN,
   LAST_SUPPLIER_RUN,
@@ -72,7 +71,7 @@ export async function addSampleGroup({ staff, today, connect }: SampleSetting): 
   await staff.post('accountant', 'bank/messages', unassignedStatement(today));
 }
 
-async function openCompany(staff: SampleStaff, company: Company): Promise<string> {
+export async function openCompany(staff: SampleStaff, company: Company): Promise<string> {
   const { account, asset, capital: amount, bank } = company;
   await staff.post('admin', 'accounts', { name: account });
   await staff.post('admin', `accounts/${account}/deposits`, {
@@ -88,8 +87,8 @@ async function openCompany(staff: SampleStaff, company: Company): Promise<string
   return added.bankAccountId;
 }
 
-function draft(staff: SampleStaff, plan: SamplePlan): Promise<PlanView> {
-  return staff.post('preparer', 'plans', { creator: addressOf('preparer'), ...plan });
+export function draft(staff: SampleStaff, plan: SamplePlan): Promise<PlanView> {
+  return staff.post('preparer', 'plans', { creator: staff.addressOf('preparer'), ...plan });
 }
 
 async function execute(staff: SampleStaff, plan: SamplePlan): Promise<PaymentView[]> {

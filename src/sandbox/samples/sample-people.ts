@@ -1,9 +1,10 @@
-import type { Author } from '../../history/actor.js';
+import { type Author, SYSTEM_ACTOR } from '../../history/actor.js';
 import type { Member } from '../../identity/people/members.js';
 import { addPerson, listPeople } from '../../identity/people/people.js';
 import { PERSON_ROLES, type PersonRole } from '../../identity/people/roles.js';
 import { createSignInLink, signInUrl } from '../../identity/sessions/sign-in-links.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { CONTROLLED_DOMAIN } from './controlled-tenant.js';
 
 export const addressOf = (role: PersonRole): string => `${role}@example.com`;
 
@@ -13,19 +14,31 @@ export async function addSamplePeople(tx: Transaction, author: Author): Promise<
   for (const role of PERSON_ROLES) await addPerson(tx, author, addressOf(role), [role]);
 }
 
-async function samplePeople(tx: Transaction, { tenantId }: Author): Promise<Member[]> {
-  const people = (await listPeople(tx)).filter((person) => person.tenantId === tenantId);
-  return PERSON_ROLES.flatMap((role) => people.filter(({ email }) => email === addressOf(role)));
-}
-
-/** A new link for each sample person, by address. */
+/** A new link for each sample person that the tenant has, by address. */
 export async function sampleLinks(
   tx: Transaction,
-  author: Author,
+  tenantName: string,
   url: string,
 ): Promise<Map<string, string>> {
-  const people = await samplePeople(tx, author);
+  const people = (await listPeople(tx, tenantName)).filter(({ email }) => isSample(email));
+  const rank = ({ roles }: Member): number =>
+    PERSON_ROLES.findIndex((role) => roles.includes(role));
   return new Map(
-    people.map((person) => [person.email, signInUrl(url, createSignInLink(tx, author, person))]),
+    people
+      .toSorted((one, other) => rank(one) - rank(other))
+      .map((person) => [
+        person.email,
+        signInUrl(
+          url,
+          createSignInLink(tx, { tenantId: person.tenantId, actor: SYSTEM_ACTOR }, person),
+        ),
+      ]),
+  );
+}
+
+function isSample(email: string): boolean {
+  return (
+    email.endsWith(`@${CONTROLLED_DOMAIN}`) ||
+    PERSON_ROLES.some((role) => email === addressOf(role))
   );
 }

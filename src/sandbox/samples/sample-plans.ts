@@ -9,7 +9,7 @@ export interface SamplePlan {
   executionDate?: string;
 }
 
-const SUPPLIERS = {
+export const SUPPLIERS = {
   logistics: { name: 'Example Logistics GmbH', IBAN: 'DE41000000000000000201' },
   packaging: { name: 'Example Packaging AG', IBAN: 'DE14000000000000000202' },
   software: { name: 'Example Software BV', IBAN: 'NL31SIMU0000000301' },
@@ -20,7 +20,7 @@ const SUPPLIERS = {
   tooling: { name: 'Example Tooling GmbH', IBAN: 'DE25000000000000000004' },
 };
 
-function euros(beneficiary: object, amount: string, remittance: string): object {
+export function euros(beneficiary: object, amount: string, remittance: string): object {
   return { type: 'pay', asset: 'EUR', amount, beneficiary, remittance };
 }
 

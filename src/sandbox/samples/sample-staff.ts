@@ -1,6 +1,4 @@
 import type { FastifyInstance } from 'fastify';
-import type { PersonRole } from '../../identity/people/roles.js';
-import { addressOf } from './sample-people.js';
 
 /**
  * The sample people at work. They use the public API, in process, so the samples are what any
@@ -14,6 +12,7 @@ export class SampleStaff {
   constructor(
     private readonly server: FastifyInstance,
     private readonly origin: string,
+    private readonly domain = 'example.com',
   ) {}
 
   async signIn(links: Map<string, string>): Promise<void> {
@@ -24,14 +23,23 @@ export class SampleStaff {
     }
   }
 
-  /** A body that is a string is XML. */
-  async post<Answer>(role: PersonRole, path: string, body: object | string = {}): Promise<Answer> {
+  addressOf(name: string): string {
+    return `${name}@${this.domain}`;
+  }
+
+  /** `name` is the start of the person's address. A body that is a string is XML. */
+  async post<Answer>(
+    name: string,
+    path: string,
+    body: object | string = {},
+    method: 'POST' | 'PUT' = 'POST',
+  ): Promise<Answer> {
     const answer = await this.server.inject({
-      method: 'POST',
+      method,
       url: `/api/${path}`,
       payload: body,
       headers: {
-        cookie: this.cookies.get(addressOf(role)) ?? '',
+        cookie: this.cookies.get(this.addressOf(name)) ?? '',
         origin: this.origin,
         'content-type': typeof body === 'string' ? 'application/xml' : 'application/json',
         'idempotency-key': `sandbox-sample-${++this.requests}`,
@@ -40,7 +48,7 @@ export class SampleStaff {
     // A bank's message bears the time at which it was written, so an earlier start sent other bytes.
     const wasPosted = typeof body === 'string' && answer.body.includes('idempotency_key_reused');
     if (answer.statusCode >= 300 && !wasPosted)
-      throw new Error(`POST /api/${path} was refused: ${answer.body}`);
+      throw new Error(`${method} /api/${path} was refused: ${answer.body}`);
     return answer.json<Answer>();
   }
 }

@@ -1,7 +1,7 @@
+import type { Proposable } from '../../../approvals/proposals/proposals.js';
 import type { Author } from '../../../history/actor.js';
 import { recordHistory } from '../../../history/history-log.js';
 import { MAX_AMOUNT_DIGITS, hasMoreDigitsThan, parseUnits } from '../../../money/amounts.js';
-import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { invalidField, notFound } from '../../../platform/errors/refusal.js';
@@ -37,11 +37,22 @@ export async function findRule(db: Queryable, tenantId: string, id: string): Pro
   return rule;
 }
 
-export async function createRule(
-  tx: Transaction,
-  author: Author,
-  fields: CreateRuleDto,
-): Promise<RuleView> {
+export type NewRule = CreateRuleDto & { ruleId: string };
+
+/** A rule for debits takes money off the books unseen, and so could hide a theft. */
+export const NEW_RULE: Proposable<NewRule, RuleView> = {
+  action: 'rule.create',
+  lock: (_tx, _tenantId, { ruleId, ...detail }) =>
+    Promise.resolve({
+      subject: ruleId,
+      version: '',
+      detail,
+      isHarmless: detail.direction === 'credit',
+    }),
+  perform: createRule,
+};
+
+async function createRule(tx: Transaction, author: Author, fields: NewRule): Promise<RuleView> {
   const [{ tenantId }, { bankAccountId, direction, text, account }] = [author, fields];
   if (!isUuid(bankAccountId)) throw notFound('bank account');
   lockReconciliation(tx, tenantId);
@@ -53,7 +64,7 @@ export async function createRule(
   }
   const rule: BankRule = {
     tenantId,
-    id: newId(),
+    id: fields.ruleId,
     bankAccountId,
     direction,
     text,

@@ -1,9 +1,12 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { MayBeProposed, Proposals, type Submit } from '../../../approvals/proposals/proposals.js';
+import { ProposedView } from '../../../approvals/proposals/proposals.views.js';
 import { NeedsKeyRecord } from '../../../idempotency/failing-open.js';
 import { type Caller, CurrentCaller, TenantId } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
+import { newId } from '../../../platform/database/ids.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Access } from '../../../platform/http/access.js';
 import { Operation } from '../../../platform/http/operation.js';
@@ -11,7 +14,7 @@ import { type Page, pageOptions, toPage } from '../../../platform/http/paging.js
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
 import { Tx } from '../../../platform/writes/write.js';
 import { BankRule } from './bank-rule.entity.js';
-import { createRule, deleteRule, findRule } from './rule-store.js';
+import { NEW_RULE, type NewRule, deleteRule, findRule } from './rule-store.js';
 import { CreateRuleDto, RuleView, RulesQuery, viewRule } from './rules.dto.js';
 
 const RuleId = (): ParameterDecorator => PathParameter('ruleId', 'rule');
@@ -19,10 +22,18 @@ const RuleId = (): ParameterDecorator => PathParameter('ruleId', 'rule');
 @ApiTags('Reconciliation')
 @Controller('api/bank/rules')
 export class RulesController {
-  constructor(private readonly database: Database) {}
+  private readonly submit: Submit<NewRule, RuleView>;
+
+  constructor(
+    private readonly database: Database,
+    proposals: Proposals,
+  ) {
+    this.submit = proposals.register(NEW_RULE);
+  }
 
   @Post()
   @NeedsKeyRecord()
+  @MayBeProposed()
   @Access('admin', 'reconcile')
   @Operation({
     summary: 'Add a rule that books lines',
@@ -32,15 +43,15 @@ export class RulesController {
     answer: RuleView,
     errors: ['not_found', 'item_mismatch'],
   })
-  async create(
+  create(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @ValidBody(CreateRuleDto) fields: CreateRuleDto,
     @Reply() reply: FastifyReply,
-  ): Promise<RuleView> {
-    const rule = await createRule(tx, caller, fields);
-    reply.header('location', `/api/bank/rules/${rule.ruleId}`);
-    return rule;
+  ): Promise<RuleView | ProposedView> {
+    const ruleId = newId();
+    reply.header('location', `/api/bank/rules/${ruleId}`);
+    return this.submit(tx, caller, reply, { ...fields, ruleId });
   }
 
   @Get()

@@ -1,0 +1,35 @@
+import type { ListedBankAccount } from '../banking/accounts/bank-accounts.js';
+import { payerOf } from '../banking/accounts/payer.js';
+import type { Money } from '../money/amounts.js';
+import type { StepType } from '../plans/dto/steps.dto.js';
+import type { PlanFacts } from './policy/need.js';
+
+/** What a step would move, whatever the funds and limits. An amount is undefined where it depends on a rate that is missing. */
+export interface Flow {
+  type: StepType;
+  /** That of its output. */
+  asset: string;
+  lender?: string;
+  /** What a swap sells. */
+  input?: Money;
+  output?: Money;
+}
+
+/** `banks` is from `bankAccountsFor`, asked for the plan's account and all that the policy names. */
+export function factsOf(
+  account: string,
+  flows: Flow[],
+  banks: readonly ListedBankAccount[],
+): PlanFacts {
+  const payouts = flows.filter(({ type }) => type === 'pay');
+  const listed = [...new Set(payouts.map(({ asset }) => asset))].flatMap(
+    (asset) => payerOf(banks, account, asset)?.accounts ?? [],
+  );
+  return {
+    accounts: [account, ...flows.flatMap(({ lender }) => lender ?? []), ...listed],
+    payouts: payouts.map(({ output }) => output),
+    others: flows
+      .filter(({ type }) => type !== 'pay')
+      .map(({ type, input, output }) => (type === 'swap' ? input : output)),
+  };
+}

@@ -1,0 +1,136 @@
+import { Controller, Get, Module } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { ApprovalQueue, awaitedFrom } from '../../approvals/approving/approval-queue.js';
+import { ApprovalsModule } from '../../approvals/approving/approvals.module.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
+import { paymentSummaries } from '../../payments/payment-summaries.js';
+import { Database } from '../../platform/database/database.js';
+import { type SqlValue, statement } from '../../platform/database/statement.js';
+import type { Transaction } from '../../platform/database/transaction.js';
+import { Operation } from '../../platform/http/operation.js';
+import {
+  AFTER_EVERY_ID,
+  type Page,
+  PageQuery,
+  toPage,
+  withinPageSize,
+} from '../../platform/http/paging.js';
+import { ValidQuery } from '../../platform/http/parameters.js';
+import { Field } from '../../platform/validation/field.js';
+import { oneOf } from '../../platform/validation/rules.js';
+import { planLabel } from '../dto/create-plan.dto.js';
+import { PLAN_STATUSES, type PlanStatus } from '../plan-status.js';
+import { ListedPlanView, viewPlan } from '../plan.view.js';
+import type { StoredPlan } from '../plans.service.js';
+
+class ListPlansQuery extends PageQuery {
+  @Field(oneOf(PLAN_STATUSES), { optional: true }) status?: PlanStatus;
+  @Field(planLabel, { optional: true }) creator?: string;
+  @Field(planLabel, { optional: true }) reference?: string;
+
+  @Field(oneOf(['true', 'false']), {
+    optional: true,
+    description: 'Whether it is a draft with too few approvals.',
+  })
+  awaitingApproval?: 'true' | 'false';
+
+  @Field(oneOf(['me']), {
+    optional: true,
+    description:
+      "The drafts that the caller's approval would help: urgent ones first, and then by execution date.",
+  })
+  awaiting?: 'me';
+
+  @Field(oneOf(['payments']), {
+    optional: true,
+    description: "Adds where each plan's payments stand.",
+  })
+  expand?: 'payments';
+}
+
+const COLUMNS = 'id, status, hash, terms, created_at AS "createdAt"';
+const FILTERS = `tenant_id = $1 AND ($3::text IS NULL OR status = $3)
+  AND ($4::text IS NULL OR creator = $4) AND ($5::text IS NULL OR reference = $5)`;
+
+const NEWEST_FIRST = statement<StoredPlan>(
+  withinPageSize(`
+    SELECT ${COLUMNS} FROM plans
+    WHERE ${FILTERS} AND id < $6 AND ($7::boolean IS NULL OR (id = ANY ($8::uuid[])) = $7)
+    ORDER BY id DESC LIMIT $2`),
+);
+
+const IN_ORDER = statement<StoredPlan>(
+  withinPageSize(`
+    SELECT p.* FROM unnest($6::uuid[]) WITH ORDINALITY AS queue (wanted, place),
+      LATERAL (SELECT ${COLUMNS} FROM plans WHERE ${FILTERS} AND id = wanted OFFSET 0) AS p
+    ORDER BY place LIMIT $2`),
+);
+
+@ApiTags('Plans')
+@Controller('api/plans')
+export class ListPlansController {
+  constructor(
+    private readonly database: Database,
+    private readonly queue: ApprovalQueue,
+  ) {}
+
+  @Get()
+  @Operation({ id: 'Plans_list', summary: 'List plans', answer: [ListedPlanView] })
+  async list(
+    @CurrentCaller() caller: Caller,
+    @ValidQuery(ListPlansQuery) query: ListPlansQuery,
+  ): Promise<Page<ListedPlanView>> {
+    const { tenantId } = caller;
+    const database = this.database.for(tenantId);
+    const rows = await ((query.awaiting ?? query.awaitingApproval)
+      ? database.snapshot((tx) => this.readAwaiting(tx, caller, query))
+      : database.query(NEWEST_FIRST, [
+          ...valuesOf(tenantId, query),
+          query.cursor ?? AFTER_EVERY_ID,
+          null,
+          [],
+        ]));
+    const summaries =
+      query.expand &&
+      (await paymentSummaries(
+        database,
+        tenantId,
+        rows.map(({ id }) => id),
+      ));
+    return toPage(rows, query, (plan) =>
+      Object.assign(viewPlan(plan), { payments: summaries?.get(plan.id) }),
+    );
+  }
+
+  private async readAwaiting(
+    tx: Transaction,
+    { tenantId, actor }: Caller,
+    query: ListPlansQuery,
+  ): Promise<StoredPlan[]> {
+    const { awaiting, awaitingApproval = 'true', cursor } = query;
+    const [values, drafts] = [
+      valuesOf(tenantId, query),
+      await this.queue.read(tx, tenantId, awaiting && cursor),
+    ];
+    if (!awaiting)
+      return tx.query(NEWEST_FIRST, [
+        ...values,
+        cursor ?? AFTER_EVERY_ID,
+        awaitingApproval === 'true',
+        drafts.map(({ id }) => id),
+      ]);
+    return awaitingApproval === 'true'
+      ? tx.query(IN_ORDER, [...values, awaitedFrom(actor.id, drafts)])
+      : [];
+  }
+}
+
+function valuesOf(
+  tenantId: string,
+  { limit, status, creator, reference }: ListPlansQuery,
+): SqlValue[] {
+  return [tenantId, limit + 1, status ?? null, creator ?? null, reference ?? null];
+}
+
+@Module({ imports: [ApprovalsModule], controllers: [ListPlansController] })
+export class ListPlansModule {}
