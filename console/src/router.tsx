@@ -36,6 +36,11 @@ const lazy: typeof lazyRouteComponent = (load, name) =>
 const routeTree = root.addChildren([
   page('/', HomePage),
   page('/sign-in', HomePage),
+  page('/approvals', lazy(() => import('./approvals/approvals-page'), 'ApprovalsPage')),
+  page('/proposals/$proposalId', lazy(() => import('./approvals/proposal-page'), 'ProposalPage')),
+  page('/policy', lazy(() => import('./policy/policy-page'), 'PolicyPage')),
+  page('/beneficiaries', lazy(() => import('./beneficiaries/beneficiaries-page'), 'BeneficiariesPage')),
+  page('/beneficiaries/$beneficiaryId', lazy(() => import('./beneficiaries/beneficiary-page'), 'BeneficiaryPage')),
   page('/plans', lazy(() => import('./plans/plans-page'), 'PlansPage')),
   page('/plans/new', lazy(() => import('./plans/editor/new-plan-page'), 'NewPlanPage')),
   page('/plans/import', lazy(() => import('./plans/import/import-page'), 'ImportPage')),

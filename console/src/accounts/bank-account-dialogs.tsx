@@ -2,6 +2,7 @@ import { Checkbox, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useAccounts } from '../api/lookups';
 import type { BankAccount } from '../api/types';
+import { SecondPersonNote } from '../approvals/second-person';
 import { addressInWords, bankAccountTitle } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import { AssetField, type FieldProps, Fields, TextField } from '../forms/fields';
@@ -100,6 +101,9 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
           </Text>
           <TextField form={form} path="name" label="Holder's name" />
           <ChangeableFields form={form} />
+          {accounts.some((account) => !form.values.accounts.includes(account)) && (
+            <SecondPersonNote>That is because it takes an account off the list.</SecondPersonNote>
+          )}
         </>
       )}
     </ActionDialog>

@@ -23,6 +23,8 @@ const underWay = new Set<Attempt>();
  */
 export class Attempt {
   readonly write: Write = clientWith<Routes>((request) => this.send(request));
+  /** A write was taken only as a proposal, and has changed nothing yet. */
+  wasProposed = false;
   private readonly owner = keyOwner();
   private readonly earlier: OpenKey[];
   private readonly answered: OpenKey[] = [];
@@ -68,6 +70,7 @@ export class Attempt {
           this.answered.push(open);
         if (earlier && answer.headers.has('Idempotent-Replayed')) this.replays += 1;
         else if (answer.ok) closeOvertakenKeys(open);
+        this.wasProposed ||= answer.status === 202;
         return answer;
       }
       isInDoubt = true;

@@ -8,7 +8,11 @@ export const SESSION_QUERY = ['session'];
 
 /** These change nothing that a second request could double. */
 type Unkeyed =
-  '/auth/link' | '/auth/sign-out' | '/api/plans/import' | '/api/plans/{planId}/simulate';
+  | '/auth/link'
+  | '/auth/sign-out'
+  | '/api/plans/import'
+  | '/api/policy/simulate'
+  | '/api/plans/{planId}/simulate';
 
 export const queryClient = new QueryClient({
   defaultOptions: {

@@ -22,6 +22,9 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
     'No bank account pays this currency for this account. An admin can add one under Bank accounts.',
   bank_accounts_changed: AS_GIVEN,
   bank_message_invalid: AS_GIVEN,
+  beneficiary_blocked: AS_GIVEN,
+  beneficiary_exists: AS_GIVEN,
+  beneficiary_unverified: AS_GIVEN,
   changed_meanwhile: 'It has changed since you opened it, so nothing was done.',
   duplicate_payment: 'The plan was not executed, since it may pay an invoice again.',
   duplicate_reference: AS_GIVEN,
@@ -29,7 +32,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
     'The file has been sent, released or cancelled meanwhile, so it was not released.',
   file_not_submitted: 'The file has not been sent or released, so there is no copy to download.',
   forbidden: AS_GIVEN,
-  four_eyes_required: 'You made this plan, so someone else must do this.',
+  four_eyes_required: 'You made this, so someone else must do that.',
   headers_too_large: 'The address of this page is too long. Clear its filters.',
   idempotency_key_in_use: 'Your earlier attempt is still under way. Try again shortly.',
   idempotency_key_invalid: OUR_FAULT,
@@ -51,6 +54,8 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
     'The plan has been aborted, or replaced with an edited one, so this changed nothing.',
   plan_already_executed: 'The plan had already been executed, so this changed nothing.',
   plan_hash_mismatch: OUR_FAULT,
+  policy_unsatisfiable: AS_GIVEN,
+  proposal_decided: AS_GIVEN,
   rate_limited: BUSY,
   rate_stale: 'The rates are too old to use. An admin can load new ones under Rates.',
   rate_unavailable: 'No rate is loaded for this currency. An admin can add one under Rates.',
@@ -101,16 +106,16 @@ export function faultInWords(message: string): string {
   );
 }
 
-/** Where a fault is. People count steps from 1. */
+/** Where a fault is. People count steps and rules from 1. */
 export function placeInWords(path: string): string {
-  const [, step, rest = ''] = /^(?:steps[[.](\d+)\]?\.?)?(.*)/.exec(path) ?? [];
+  const [, list, place, rest = ''] = /^(?:(step|rule)s[[.](\d+)\]?\.?)?(.*)/.exec(path) ?? [];
   const field = rest
     .split('.')
     .filter((part) => !/^\d+$/.test(part))
     .map(fieldInWords)
     .join(' ');
   return capitalised(
-    step ? `step ${Number(step) + 1}${field && `: ${field}`}` : field || 'the form',
+    list ? `${list} ${Number(place) + 1}${field && `: ${field}`}` : field || 'the form',
   );
 }
 

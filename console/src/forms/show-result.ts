@@ -15,6 +15,6 @@ export async function recordOf({
 export function showResult(open: OpenKey, record: Schemas['IdempotencyRecord'] | undefined): void {
   closeKey(open);
   retireDraft(open.formId);
-  const made = record?.location?.match(/^\/api(\/plans\/.+)/)?.[1];
+  const made = record?.location?.match(/^\/api(\/(plans|proposals|beneficiaries)\/.+)/)?.[1];
   location.assign(made ?? open.page.replace(/\?.*/, ''));
 }

@@ -48,7 +48,13 @@ export function useAction(onVanish?: () => void): Action {
     const attempt = new Attempt(formId);
     try {
       const message = await work(attempt.write);
-      if (message && attempt.wasDoneBefore)
+      if (attempt.wasProposed)
+        warn(
+          'This waits for a second person',
+          'Nothing has changed yet. It is done once it has been approved, under Approvals.',
+          'yellow',
+        );
+      else if (message && attempt.wasDoneBefore)
         warn(
           'Your earlier attempt had gone through',
           `It was not done a second time. Its answer was: ${message}`,

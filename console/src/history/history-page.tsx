@@ -35,6 +35,18 @@ function SubjectLink({ action, subject }: HistoryEntry): ReactNode {
           {words}
         </Link>
       );
+    case 'proposal':
+      return (
+        <Link to="/proposals/$proposalId" params={{ proposalId: subject }}>
+          {words}
+        </Link>
+      );
+    case 'beneficiary':
+      return (
+        <Link to="/beneficiaries/$beneficiaryId" params={{ beneficiaryId: subject }}>
+          {words}
+        </Link>
+      );
     case 'file':
       return (
         <Link to="/payments" search={{ fileId: subject }}>

@@ -1,10 +1,12 @@
 import { fieldInWords } from '../api/refusal-words';
-import type { Actor, HistoryEntry } from '../api/types';
-import { formatMoney } from '../format/amounts';
+import type { Actor, HistoryEntry, PolicyRule } from '../api/types';
+import { formatMoney, formatTotals, moneyIn } from '../format/amounts';
 import { formatTime } from '../format/dates';
 import { firstFewOf, inWords, referenceInWords } from '../format/text';
 import { DOUBTS } from '../payments/doubts';
 import { PAYMENT_STATUSES } from '../payments/payment-words';
+import { WARNINGS, type Warning } from '../plans/plan-words';
+import { rulesInWords } from '../policy/policy-words';
 
 export function actorInWords({ type, name }: Actor): string {
   if (type === 'key') return `API key ${name}`;
@@ -19,6 +21,7 @@ const ACTIONS: Record<string, string> = {
   'line.unbooked': "Rule's booking reversed",
   'payment.matched': 'Bank report applied',
   'payment.unmatched': 'Match undone',
+  'proposal.created': 'Change proposed',
   'unmatched_item.dismissed': 'Bank report put aside',
   'unmatched_item.reopened': 'Bank report brought back',
 };
@@ -29,7 +32,8 @@ export function actionInWords({ action, detail }: HistoryEntry): string {
 }
 
 // Meant for programs. The export keeps them.
-const UNSHOWN = /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$|^wasDismissed$|^createdAt$/;
+const UNSHOWN =
+  /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$|^wasDismissed$|^createdAt$|^(action|subject|detail)$/;
 
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 const NAMES: Record<string, string> = {
@@ -38,6 +42,9 @@ const NAMES: Record<string, string> = {
   asOf: 'As of',
   fourEyes: 'Four eyes',
   isDefault: 'Default',
+  missing: 'Approvals still missing',
+  totals: 'Pays',
+  warnings: 'Warnings seen',
 };
 const CODES: Record<string, Record<string, { label: string } | undefined> | undefined> = {
   attentionReason: DOUBTS,
@@ -50,6 +57,9 @@ function nameInWords(name: string): string {
 
 function valueInWords(value: unknown, name = ''): string {
   if (value === null || value === undefined) return 'none';
+  if (name === 'rules') return `“${rulesInWords(value as PolicyRule[])}”`;
+  if (name === 'totals') return formatTotals(moneyIn(value as Record<string, string>)) || 'none';
+  if (name === 'warnings') return warningsInWords(value as Warning[]);
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (Array.isArray(value)) return value.map((item) => valueInWords(item)).join(', ') || 'none';
   if (typeof value === 'string') {
@@ -62,6 +72,21 @@ function valueInWords(value: unknown, name = ''): string {
   return Object.entries(value)
     .map(([part, inner]) => `${fieldInWords(part)} ${valueInWords(inner)}`)
     .join(', ');
+}
+
+function warningsInWords(warnings: Warning[]): string {
+  const byCode = Map.groupBy(warnings, ({ code }) => code);
+  return (
+    [...byCode]
+      .map(([code, { length }]) => `${WARNINGS[code].label.toLowerCase()} (${length})`)
+      .join(', ') || 'none'
+  );
+}
+
+export function changesInWords(before: object, after: object): string[] {
+  return Object.keys({ ...before, ...after })
+    .filter((name) => name === 'initiatorId' || !UNSHOWN.test(name))
+    .map((name) => changeInWords(name, { ...before }, { ...after }));
 }
 
 function changeInWords(
@@ -111,12 +136,18 @@ export function detailInWords({ detail }: HistoryEntry): string[] {
   const facts = Object.entries(others)
     .filter(([name, value]) => !UNSHOWN.test(name) && value !== null && !(name in after))
     .map(([name, value]) => `${nameInWords(name)}: ${valueInWords(value, name)}`);
-  const changes = Object.keys({ ...before, ...after })
-    .filter((name) => name === 'initiatorId' || !UNSHOWN.test(name))
-    .map((name) => changeInWords(name, before, after));
+  const changes = changesInWords(before, after);
+  const approved = 'proposalId' in detail ? ['Approved by a second person'] : [];
   const repeats = Array.isArray(allowedDuplicates)
     ? [repeatsInWords(allowedDuplicates as number[])]
     : [];
   const cause = typeof provedToBe === 'string' ? [PROVED_TO_BE[provedToBe] ?? provedToBe] : [];
-  return [...(money ? [valueInWords(money)] : []), ...cause, ...repeats, ...facts, ...changes];
+  return [
+    ...(money ? [valueInWords(money)] : []),
+    ...cause,
+    ...repeats,
+    ...facts,
+    ...changes,
+    ...approved,
+  ];
 }

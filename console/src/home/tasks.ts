@@ -1,10 +1,11 @@
 import { type LinkProps, linkOptions } from '@tanstack/react-router';
 import { api, bodyOf, queryClient } from '../api/client';
 import { BANK_ACCOUNTS } from '../api/lookups';
-import type { BankAccount, BankFile, Line, Me, Payment, Schemas } from '../api/types';
+import type { BankAccount, BankFile, Line, Me, Payment, Proposal, Schemas } from '../api/types';
+import { proposalInWords } from '../approvals/proposal-words';
 import { isInTrouble } from '../files/connections';
 import { type Money, moneyIn } from '../format/amounts';
-import { formatDay } from '../format/dates';
+import { formatDay, formatTime } from '../format/dates';
 import { bankAccountTitle, counted } from '../format/text';
 import { actorInWords } from '../history/history-words';
 import { DOUBTS } from '../payments/doubts';
@@ -48,7 +49,7 @@ function firstFew<Item>(
 }
 
 function planTask(plan: WaitingPlan, kind: StatusWords, remark?: string): Task {
-  const { planId, stepCounts, account, createdBy, payouts, unpricedCount } = plan;
+  const { planId, urgent, stepCounts, account, createdBy, payouts, unpricedCount } = plan;
   const unpriced =
     unpricedCount > 0 && `Also ${counted(unpricedCount, 'payment')} with no rate to price it`;
   const about =
@@ -56,10 +57,51 @@ function planTask(plan: WaitingPlan, kind: StatusWords, remark?: string): Task {
   return {
     kind,
     title: planTitle(plan),
-    detail: [about, unpriced].filter(Boolean).join(' · '),
+    detail: [urgent && !remark && 'Urgent', about, unpriced].filter(Boolean).join(' · '),
     totals: moneyIn(payouts),
     link: linkOptions({ to: '/plans/$planId', params: { planId } }),
   };
+}
+
+export function proposalTask(
+  proposal: Proposal,
+  kind: StatusWords = { label: 'Proposal', tone: 'busy' },
+): Task {
+  const [{ proposalId, proposedBy, createdAt }, { title, totals }] = [
+    proposal,
+    proposalInWords(proposal),
+  ];
+  const detail = `Proposed by ${actorInWords(proposedBy)}, ${formatTime(createdAt)}`;
+  return {
+    kind,
+    title,
+    detail,
+    totals,
+    link: linkOptions({ to: '/proposals/$proposalId', params: { proposalId } }),
+  };
+}
+
+function decisions({ proposals, ownProposals, toVerify }: Waiting): Task[] {
+  const verify: Task = {
+    kind: { label: 'Verify', tone: 'busy' },
+    title: `${counted(toVerify.count, 'beneficiary is', 'beneficiaries are')} not verified`,
+    detail: 'Confirm each account with a contact that you already have',
+    totals: [],
+    link: linkOptions({ to: '/beneficiaries', search: { status: 'unverified' } }),
+  };
+  return [
+    ...firstFew(proposals, (proposal) => proposalTask(proposal), {
+      one: 'proposal',
+      many: 'proposals',
+      link: linkOptions({ to: '/approvals' }),
+    }),
+    ...(toVerify.count > 0 ? [verify] : []),
+    ...firstFew(ownProposals, (proposal) => proposalTask(proposal, { label: 'Your proposal' }), {
+      one: 'proposal of yours',
+      many: 'proposals of yours',
+      link: linkOptions({ to: '/approvals', search: { view: 'proposals', status: 'pending' } }),
+    }),
+  ];
 }
 
 function paymentTask(payment: Payment, kind: StatusWords, detail = ''): Task {
@@ -79,7 +121,7 @@ function plans({ toApprove, toExecute, turnedDown, ownDrafts }: Waiting): Task[]
     ...firstFew(toApprove, (plan) => planTask(plan, { label: 'Approve', tone: 'busy' }), {
       one: 'plan to approve',
       many: 'plans to approve',
-      link: having('awaiting'),
+      link: linkOptions({ to: '/approvals' }),
     }),
     ...firstFew(toExecute, (plan) => planTask(plan, { label: 'Execute', tone: 'busy' }), {
       one: 'plan to execute',
@@ -245,6 +287,7 @@ export async function readTasks(me: Me): Promise<Task[]> {
     ...heldFiles(waiting),
     ...failing,
     ...plans(waiting),
+    ...decisions(waiting),
     ...(may(me, 'release') ? filesToRelease(waiting, bankAccounts) : []),
     ...payments(waiting, me),
     ...(may(me, 'reconcile')

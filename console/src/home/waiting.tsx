@@ -3,15 +3,15 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useMe } from '../session/session';
 import { Totals } from '../ui/amount';
+import { type Column, Detail, Table } from '../ui/lists/table';
 import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/page';
 import { Status } from '../ui/status';
-import { type Column, Detail, Table } from '../ui/lists/table';
 import { type Task, readTasks } from './tasks';
 
 const POLL_INTERVAL_MS = 30_000;
 
-const COLUMNS: Column<Task>[] = [
+export const TASK_COLUMNS: Column<Task>[] = [
   { header: 'To do', kind: 'snug', wideOnly: true, cell: ({ kind }) => <Status {...kind} /> },
   {
     header: 'What',
@@ -43,7 +43,7 @@ export function Waiting(): ReactNode {
         {(rows) => (
           <Table
             label="Waiting for you"
-            columns={COLUMNS}
+            columns={TASK_COLUMNS}
             rows={rows}
             keyOf={(_, index) => index}
             empty="Nothing waits for you."

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import { useBankAccount } from '../api/lookups';
 import type { Payment } from '../api/types';
+import { PendingProposals } from '../approvals/second-person';
 import { HeldFilesNotice } from '../files/held-files-notice';
 import { useHeldFiles } from '../files/use-held-files';
 import { formatMoney } from '../format/amounts';
@@ -66,6 +67,7 @@ export function PaymentPage(): ReactNode {
           <>
             {isUnderWay && <Loaded query={held}>{() => isHeld && <HeldFilesNotice />}</Loaded>}
             <Doubt payment={loaded} />
+            <PendingProposals subject={paymentId} />
             {mayBePaidAgain(loaded) && <PaidAgain payment={loaded} />}
             <Grid gap={{ base: 24, md: 40 }}>
               <Grid.Col span={{ base: 12, md: 6 }}>

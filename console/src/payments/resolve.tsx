@@ -6,12 +6,14 @@ import { FieldFault } from '../api/errors';
 import { readList } from '../api/lookups';
 import { causeOf } from '../api/refusal-words';
 import type { Payment, Schemas } from '../api/types';
+import { SecondPersonNote } from '../approvals/second-person';
 import { useUndeliveredFiles } from '../files/use-undelivered-files';
 import { formatMoney, formatTotals, totalsByAsset } from '../format/amounts';
 import { counted, firstFewOf } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import { TextField } from '../forms/fields';
 import type { Form, Sending } from '../forms/use-action-form';
+import { useMe } from '../session/session';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { useSearch } from '../ui/use-search';
@@ -157,6 +159,7 @@ export function Resolve({ payment, isHeld }: { payment: Payment; isHeld: boolean
             label="Note"
             description="Who said so, and their case number."
           />
+          <SecondPersonNote />
         </>
       )}
     </ActionDialog>
@@ -169,6 +172,8 @@ function RestOfFile(
   const { stopsFile, others, form, payment, isHeld } = props;
   const names = firstFewOf(others.map(({ beneficiary }) => beneficiary.name));
   const words = counted(others.length, 'other payment');
+  // Stopping the file changes the others, which would make proposals about them out of date.
+  const mustWait = useMe().controls.secondPerson && stopsFile;
   return (
     <>
       {stopsFile && (
@@ -184,7 +189,7 @@ function RestOfFile(
             ' If the bank never had the file, have the payment cancelled instead.'}
         </Notice>
       )}
-      {others.length > 0 && (
+      {others.length > 0 && !mustWait && (
         <Checkbox
           label={`The same answer holds for the file's ${words}`}
           description={`${formatTotals(totalsByAsset(others))} to ${names}`}

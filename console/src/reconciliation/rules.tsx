@@ -2,6 +2,7 @@ import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount, Line, Schemas } from '../api/types';
+import { SecondPersonNote } from '../approvals/second-person';
 import { formatMoney, isNegative } from '../format/amounts';
 import { readAmount } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
@@ -52,6 +53,7 @@ export function ruleForm(bankAccount: BankAccount, line?: Line): FormProps<Typed
           <KeptAccountField form={form} bankAccount={bankAccount} />
           <AmountField form={form} path="maxAmount" label="Up to (optional)" />
         </Fields>
+        {form.values.direction === 'debit' && <SecondPersonNote />}
       </>
     ),
   };

@@ -1,8 +1,9 @@
-import './shell.css';
 import { Burger, Button, Stack, Text } from '@mantine/core';
 import { Link, useLocation } from '@tanstack/react-router';
 import {
   ArrowLeftRightIcon,
+  CircleCheckIcon,
+  ContactIcon,
   FileTextIcon,
   HistoryIcon,
   HouseIcon,
@@ -10,6 +11,7 @@ import {
   ListChecksIcon,
   ScaleIcon,
   SendIcon,
+  ShieldCheckIcon,
   WalletIcon,
 } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
@@ -19,17 +21,21 @@ import { signOut, useMe } from '../session/session';
 import { Brand } from './brand';
 import { HoldBanner } from './hold-banner';
 import { UnansweredActions } from './unanswered-actions';
+import './shell.css';
 
 const SECTIONS = [
   { to: '/', label: 'Home', Icon: HouseIcon },
+  { to: '/approvals', label: 'Approvals', Icon: CircleCheckIcon },
   { to: '/plans', label: 'Plans', Icon: ListChecksIcon, startsGroup: true },
   { to: '/payments', label: 'Payments', Icon: SendIcon },
   { to: '/files', label: 'Bank files', Icon: FileTextIcon },
   { to: '/reconciliation', label: 'Reconciliation', Icon: ScaleIcon },
   { to: '/accounts', label: 'Accounts', Icon: WalletIcon, startsGroup: true },
   { to: '/bank-accounts', label: 'Bank accounts', Icon: LandmarkIcon },
+  { to: '/beneficiaries', label: 'Beneficiaries', Icon: ContactIcon },
   { to: '/rates', label: 'Rates', Icon: ArrowLeftRightIcon },
-  { to: '/history', label: 'History', Icon: HistoryIcon, startsGroup: true },
+  { to: '/policy', label: 'Policy', Icon: ShieldCheckIcon, startsGroup: true },
+  { to: '/history', label: 'History', Icon: HistoryIcon },
 ] as const;
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {

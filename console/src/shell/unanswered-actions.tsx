@@ -15,7 +15,7 @@ import { Notice } from '../ui/notice';
 const ACTION_WORDS: Record<string, string> = {
   plans: 'Creating a plan',
   replace: 'Saving an edited plan',
-  approve: 'Approving a plan',
+  approve: 'Approving',
   execute: 'Executing a plan',
   abort: 'Aborting a plan',
   cancel: 'Cancelling a payment',
@@ -84,7 +84,7 @@ function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): R
       {record ? (
         <Notice
           tone="good"
-          title={`${what} went through`}
+          title={`${what} ${record.statusCode === 202 ? 'was proposed, for a second person to approve' : 'went through'}`}
           action={
             <Button variant="default" onClick={() => showResult(open, record)}>
               Show the result

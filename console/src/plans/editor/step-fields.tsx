@@ -1,5 +1,6 @@
 import { NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { PayeeSuggestions } from '../../beneficiaries/payee-suggestions';
 import {
   AccountField,
   AmountField,
@@ -9,14 +10,14 @@ import {
   Fields,
   TextField,
 } from '../../forms/fields';
-import { AddressFields, NumberFields } from '../../forms/party';
+import { AddressFields, NumberFields, type TypedParty } from '../../forms/party';
 import { STEP_TYPES } from '../plan-words';
 import { CHARGE_BEARERS, STEP_REFERENCE } from '../step-words';
 import { SwapPrice } from './swap-price';
 import type { TypedAmount, TypedStep } from './typed-step';
 
 interface StepProps {
-  form: FieldProps['form'] & { setFieldValue: (path: string, value: string) => void };
+  form: FieldProps['form'] & { setFieldValue: (path: string, value: string | TypedParty) => void };
   /** What the fields' paths start with. */
   at: string;
   step: TypedStep;
@@ -146,6 +147,10 @@ function PayFields(props: StepProps): ReactNode {
         <AssetField form={form} path={`${at}asset`} label="Currency" payable />
         <StepAmount {...props} />
       </Fields>
+      <PayeeSuggestions
+        typed={step.beneficiary}
+        onPick={(party) => form.setFieldValue(`${at}beneficiary`, party)}
+      />
       <Fields columns={3}>
         <NumberFields form={form} at={`${at}beneficiary.`} party={step.beneficiary} />
       </Fields>

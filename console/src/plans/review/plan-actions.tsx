@@ -32,7 +32,7 @@ export function PlanActions({
     <>
       {useMay('prepare') && <StartFrom planId={review.plan.planId} isDraft={isDraft} />}
       {useMay('stop') && (isDraft || isAllUnsent) && <Abort review={review} />}
-      {isDraft && standing?.mayApprove && <Approve review={review} isNext={standing.missing > 0} />}
+      {isDraft && standing?.mayApprove && <Approve review={review} isNext={standing.isAwaited} />}
       {isDraft && standing?.mayExecute && <ExecuteDialog review={review} />}
     </>
   );
@@ -58,10 +58,13 @@ function StartFrom({ planId, isDraft }: { planId: string; isDraft: boolean }): R
 function Approve({ review, isNext }: { review: Review; isNext: boolean }): ReactNode {
   const { planId, planHash } = review.plan;
   const subject = subjectOfPlan(review);
-  async function send(_values: unknown, { write, version }: Sending<unknown>): Promise<string> {
+  async function send(
+    { note }: { note: string },
+    { write, version }: Sending<unknown>,
+  ): Promise<string> {
     await write.POST('/api/plans/{planId}/approve', {
       params: { path: { planId } },
-      body: { planHash, version },
+      body: { planHash, version, note },
     });
     return 'Approved. No money has moved.';
   }
@@ -73,20 +76,22 @@ function Approve({ review, isNext }: { review: Review; isNext: boolean }): React
       confirm="Approve plan"
       button={{ variant: isNext ? 'filled' : 'default', disabled: !review.trial }}
       size="lg"
-      initial={{}}
+      initial={{ note: '' }}
       subject={subject}
       isBlocked={!subject}
       send={send}
     >
-      {() => (
+      {(form) => (
         <>
           <Text size="sm">
-            Approving moves no money. You vouch for all that is below. If another bank account would
-            pay, your approval lapses.
+            Approving moves no money. You vouch for all that is below. Your approval lapses if
+            another bank account would pay, an amount moves by over 2%, or there is a new grave
+            warning.
           </Text>
           <Payees review={review} />
           <PlanTotals review={review} />
           <Checks review={review} />
+          <TextField form={form} path="note" label="What did you check? (optional)" />
         </>
       )}
     </ActionDialog>

@@ -3,6 +3,7 @@ import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/client';
 import type { Actor, Payment, Plan } from '../../api/types';
+import { PlanPayees } from '../../beneficiaries/plan-payees';
 import { FilesOfPlan } from '../../files/files-of-plan';
 import { formatDay, formatTime } from '../../format/dates';
 import { actorInWords } from '../../history/history-words';
@@ -90,8 +91,13 @@ function PlanView({ plan, status }: { plan: Plan; status: PlanStatus }): ReactNo
                 </Loaded>
               </Section>
             )}
+            {isDraft && plan.steps.some(({ type }) => type === 'pay') && <PlanPayees plan={plan} />}
             <Section title="Details">
-              <PlanFacts plan={plan} maker={approvals.data?.createdBy} />
+              <PlanFacts
+                plan={plan}
+                maker={approvals.data?.createdBy}
+                owner={approvals.data?.ownedBy}
+              />
             </Section>
             <SubjectHistory subject={planId} />
           </Stack>
@@ -117,6 +123,8 @@ function Progress({ payments }: { payments: Payment[] }): ReactNode {
 }
 
 const LAPSES: Record<Approvals['lapsed'][number]['why'], string> = {
+  amounts_changed: 'an amount is now over 2% from the one that they saw',
+  new_warning: 'there is a grave warning that they have not seen',
   bank_accounts_changed: 'another bank account would pay than the one that they saw',
   approver_removed: 'they have been removed, or have lost the role, after giving it',
 };
@@ -142,7 +150,15 @@ function ApprovedBy({ approvals, isDraft }: { approvals: Approvals; isDraft: boo
 }
 
 /** A plan's `creator` is whatever its maker wrote there, so it never stands for who that was. */
-function PlanFacts({ plan, maker }: { plan: Plan; maker?: Actor }): ReactNode {
+function PlanFacts({
+  plan,
+  maker,
+  owner,
+}: {
+  plan: Plan;
+  maker?: Actor;
+  owner?: Actor | null;
+}): ReactNode {
   const metadata = Object.entries(plan.metadata ?? {});
   return (
     <Facts
@@ -152,7 +168,7 @@ function PlanFacts({ plan, maker }: { plan: Plan; maker?: Actor }): ReactNode {
             {plan.account}
           </Link>
         ),
-        'Made by': maker && actorInWords(maker),
+        'Made by': maker && `${actorInWords(maker)}${owner ? `, which ${owner.name} owns` : ''}`,
         'Stated creator': maker && maker.name !== plan.creator && `${plan.creator} (not verified)`,
         'Pay on': plan.executionDate && formatDay(plan.executionDate),
         Category: plan.categoryPurpose === 'SALA' ? 'Salaries (SALA)' : plan.categoryPurpose,

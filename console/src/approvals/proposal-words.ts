@@ -1,0 +1,120 @@
+import { type LinkProps, linkOptions } from '@tanstack/react-router';
+import type { BankAccount, Payment, PolicyRule, Proposal, Schemas } from '../api/types';
+import { type Money, formatAmount, formatMoney } from '../format/amounts';
+import { firstFewOf } from '../format/text';
+import { changesInWords } from '../history/history-words';
+import { DOUBTS } from '../payments/doubts';
+import { PAYMENT_STATUSES } from '../payments/payment-words';
+import { ruleInSentence, rulesInWords } from '../policy/policy-words';
+import type { StatusWords } from '../ui/status';
+
+export const PROPOSAL_STATUSES: Record<Proposal['status'], StatusWords> = {
+  pending: { label: 'Waiting', tone: 'busy' },
+  approved: { label: 'Approved', tone: 'good' },
+  rejected: { label: 'Rejected' },
+};
+
+interface ProposalWords {
+  title: string;
+  /** What approving it does. */
+  effect: string;
+  facts: Record<string, string | false | null | undefined>;
+  totals: Money[];
+  /** To the page of what it is about. */
+  link: LinkProps;
+}
+
+type Resolution = Pick<Payment, 'account' | 'asset' | 'amount' | 'beneficiary'> &
+  Schemas['ResolveDto'] & { old: Pick<Payment, 'status' | 'attentionReason'> };
+type OldAndNew<Fields> = Record<'old' | 'new', Fields>;
+
+const ANSWERS = { settled: 'as paid', rejected: 'as not paid', unchanged: 'as right as it stands' };
+
+function resolutionInWords(paymentId: string, detail: Resolution): ProposalWords {
+  const { status, note, account, asset, amount, beneficiary, old } = detail;
+  const [money, wasRefunded] = [
+    formatMoney(detail),
+    old.status === 'rejected' || old.status === 'cancelled',
+  ];
+  const effects = {
+    unchanged: 'Its flag is cleared, and no money moves.',
+    settled: wasRefunded
+      ? `The refund of ${money} is taken back from ${account}.`
+      : 'It counts as paid for good.',
+    rejected: wasRefunded
+      ? 'It stays refunded.'
+      : `${money} goes back to ${account}, and the invoice can be paid again. If the bank did pay it, that would pay it twice.`,
+  };
+  return {
+    title: `Resolve the payment to ${beneficiary.name} ${ANSWERS[status]}`,
+    effect: effects[status],
+    facts: {
+      'Its status then': PAYMENT_STATUSES[old.status].label,
+      'Its flag then': old.attentionReason && DOUBTS[old.attentionReason].label,
+      Note: note,
+    },
+    totals: [{ asset, amount }],
+    link: linkOptions({ to: '/payments/$paymentId', params: { paymentId } }),
+  };
+}
+
+export function proposalInWords({
+  action,
+  subject,
+  detail,
+}: Pick<Proposal, 'action' | 'subject' | 'detail'>): ProposalWords {
+  switch (action) {
+    case 'payment.resolve':
+      return resolutionInWords(subject, detail as unknown as Resolution);
+    case 'rule.create': {
+      const { bankAccountId, text, account, maxAmount } = detail as Schemas['CreateRuleDto'];
+      return {
+        title: `Book debits with “${text}” by a rule`,
+        effect: `Every later debit with this party or text is taken from ${account}, and nobody is asked to look at it.`,
+        facts: {
+          'Up to': maxAmount === undefined ? 'Any amount' : formatAmount(String(maxAmount)),
+        },
+        totals: [],
+        link: linkOptions({
+          to: '/reconciliation/$bankAccountId',
+          params: { bankAccountId },
+          search: { view: 'rules' },
+        }),
+      };
+    }
+    case 'policy.set': {
+      const { old, new: next } = detail as OldAndNew<Schemas['PolicyDto']>;
+      const lacking = (rules: PolicyRule[], others: PolicyRule[]): string =>
+        rules
+          .map(ruleInSentence)
+          .filter((rule) => !others.map(ruleInSentence).includes(rule))
+          .join(' ');
+      return {
+        title: 'Change the policy',
+        effect: 'The new policy applies at once, to existing drafts too.',
+        facts: {
+          Removed: lacking(old.rules, next.rules),
+          Added: lacking(next.rules, old.rules),
+          'All its rules afterwards': rulesInWords(next.rules),
+        },
+        totals: [],
+        link: linkOptions({ to: '/policy' }),
+      };
+    }
+    case 'bank_account.change': {
+      const { old, new: next } = detail as OldAndNew<Pick<BankAccount, 'accounts'>>;
+      const removed = old.accounts.filter((account) => !next.accounts.includes(account));
+      return {
+        title: `Take ${firstFewOf(removed)} off a bank account`,
+        effect:
+          "The policy's rules for those accounts then no longer cover what this bank account pays for others.",
+        facts: { Changes: changesInWords(old, next).join(' · ') },
+        totals: [],
+        link: linkOptions({
+          to: '/reconciliation/$bankAccountId',
+          params: { bankAccountId: subject },
+        }),
+      };
+    }
+  }
+}
