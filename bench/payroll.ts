@@ -10,13 +10,13 @@ const GIVEN = 'Anna Ben Chloé Dieter Elif François Greta Hugo Ines Jörg'.spli
 const STEMS = 'Berg Stein Wald Feld Bach Rosen Linden Eichen Sommer Winter'.split(' ');
 const ENDINGS = 'mann er berg thal hof haus feld bauer meier müller'.split(' ');
 
-const employee = (n) => ({
+export const employee = (n) => ({
   name: `${GIVEN[n % 10]} ${STEMS[Math.floor(n / 10) % 10]}${ENDINGS[Math.floor(n / 100)]}`,
   IBAN: ibanOf('DE', `37040044${String((n * 7_919_993_117) % 1e10).padStart(10, '0')}`),
 });
 let month = 0;
 /** Not marked as salaries, so that every step is checked for a repeat. Each call is another month's. */
-function salaries({ withReferences = false } = {}) {
+export function salaries({ withReferences = false } = {}) {
   month += 1;
   return Array.from({ length: EMPLOYEES }, (_, n) =>
     payTo(`${2000 + n}.50`, employee(n), {
@@ -26,7 +26,7 @@ function salaries({ withReferences = false } = {}) {
   );
 }
 
-async function funded(service) {
+export async function funded(service) {
   await openBankAccounts(service.api, 'EUR');
   await deposit(service.api, 'main', 'EUR', '1000000000');
   return service;
@@ -36,7 +36,7 @@ const execute = async (api, planId) =>
   ok(await api.post(`/api/plans/${planId}/execute`, undefined, { key: newKey() }));
 
 /** Settled copies of the one real payroll, each with ids, a plan and a reference of its own. */
-async function addEarlierPayrolls(world) {
+export async function addEarlierPayrolls(world) {
   const indexes = await world.sql(`
     SELECT indexname, indexdef FROM pg_indexes WHERE indexname ~ '^payment(s|_lookups)_by_'`);
   for (const { indexname } of indexes) await world.sql(`DROP INDEX ${indexname}`);

@@ -2,6 +2,7 @@
 import { aged } from './aged.ts';
 import { browser } from './browser.ts';
 import { connections } from './connections.ts';
+import { controls } from './controls.ts';
 import { executes } from './executes.ts';
 import { imports } from './import.ts';
 import { lostStandby } from './lost-standby.ts';
@@ -21,6 +22,7 @@ const BENCHMARKS = {
   aged,
   sizes,
   payroll,
+  controls,
   statements,
   advices,
   reconciliation,

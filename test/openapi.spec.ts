@@ -163,15 +163,45 @@ test('every route gives answers that fit the document', async () => {
   const { ruleId } = await call('post', '/api/bank/rules', rule);
 
   const who = ['--tenant', 'portal', '--email', 'portal-approver@example.com'];
-  await runCli({ DATA_DIR: sandbox.DATA_DIR }, 'people', 'add', ...who, '--roles', 'approver');
+  await runCli(
+    { DATA_DIR: sandbox.DATA_DIR },
+    'people',
+    'add',
+    ...who,
+    '--roles',
+    'approver,admin',
+  );
   const link = await runCli({ DATA_DIR: sandbox.DATA_DIR }, 'people', 'link', ...who);
   await call('post', '/auth/link', { token: link.stdout.split('#')[1] });
   const draft = await call('post', '/api/plans', plan([pay('1')]));
   const asPerson = { headers: { 'x-api-key': '', cookie, origin: api.url } };
   await call('post', `/api/plans/${draft.planId}/approve`, { planHash: draft.planHash }, asPerson);
+  await call('post', `/api/plans/${draft.planId}/payees`);
+  const [{ beneficiaryId: unwanted }] = (await call('get', '/api/beneficiaries')).data;
+  await call('delete', `/api/beneficiaries/${unwanted}`);
+  const { beneficiaryId } = await call('post', '/api/beneficiaries', pay('1').beneficiary);
+  const note = exampleOf('BeneficiaryNoteDto');
+  await call('post', `/api/beneficiaries/${beneficiaryId}/verify`, note, asPerson);
+  await call('post', `/api/beneficiaries/${beneficiaryId}/block`, note);
+  await call('delete', `/api/beneficiaries/${beneficiaryId}`);
+  const rules = [{ approvals: 1, over: { EUR: '5' }, accounts: ['main'] }];
+  await call('post', '/api/policy/simulate', { rules, account: 'main', asset: 'EUR', amount: '6' });
+  await call('put', '/api/policy', { rules }, asPerson);
+  const debits = { ...rule, direction: 'debit' };
+  const { proposalId } = await call('post', '/api/bank/rules', debits);
+  await call('post', `/api/proposals/${proposalId}/approve`, undefined, asPerson);
+  const unwise = await call('put', '/api/policy', { rules: [] }, asPerson);
+  await call(
+    'post',
+    `/api/proposals/${unwise.proposalId}/reject`,
+    exampleOf('RejectProposalDto'),
+    asPerson,
+  );
   await call('post', '/auth/sign-out', undefined, asPerson);
 
   const values = {
+    beneficiaryId,
+    proposalId,
     lineId,
     ruleId,
     planId,

@@ -1,5 +1,6 @@
 import { describe, test } from 'vitest';
 import { NO_BROWSER, findChromium } from '../support/browser.ts';
+import { controls } from './controls.ts';
 import { figures } from './figures.ts';
 import { useConsole } from './fixture.ts';
 import { mending } from './mending.ts';
@@ -16,5 +17,6 @@ if (findChromium()) {
   describe('figures', () => figures(it));
   describe('typing', () => typing(it));
   describe('words', () => words(it));
+  describe('controls', () => controls(it));
   describe('mending a plan', () => mending(it));
 } else test.skip(`the flows in a browser: ${NO_BROWSER}`);

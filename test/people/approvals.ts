@@ -1,48 +1,11 @@
 import { expect, test } from 'vitest';
-import { openCompany, postBankAccount } from '../support/bank-accounts.ts';
+import { openOffice } from '../support/office.ts';
 import { expectCleanAudit } from '../support/fixture.ts';
-import { staffOf } from '../support/people.ts';
-import { deposit, listAll, newKey, ok, pay, plan, refused, transfer } from '../support/requests.ts';
+import { deposit, listAll, ok, pay, refused, transfer } from '../support/requests.ts';
 import { times } from '../support/wait.ts';
 
 export function approvals(it) {
-  /** A tenant that requires approvals, with a company, a preparer and two approvers. */
-  async function newOffice(approvals = 2) {
-    const tenant = newKey();
-    const [api, staff] = [await it.tenant(tenant), staffOf(it.world, it.server.url, tenant)];
-    await staff.set({ approvals });
-    const company = await openCompany(api);
-    const maker = await staff.hire('preparer', 'approver');
-    const [first, second] = await times(2, () => staff.hire('approver'));
-    async function draft(steps = [pay('100')], account = company.account) {
-      const { planId, planHash } = ok(
-        await maker.post('/api/plans', plan(steps, { account })),
-        201,
-      );
-      const path = `/api/plans/${planId}`;
-      return {
-        planId,
-        path,
-        approve: (who, more = {}) => who.post(`${path}/approve`, { planHash, ...more }),
-        execute: (who = api) => who.post(`${path}/execute`),
-        approvers: async () =>
-          ok(await api.get(`${path}/approvals`)).approvals.map(({ actor }) => actor.name),
-        actions: async () =>
-          (await listAll(api, `/api/history?subject=${planId}`))
-            .map(({ action }) => action)
-            .reverse(),
-      };
-    }
-    const list = (bankAccountId, accounts) =>
-      api.patch(`/api/bank-accounts/${bankAccountId}`, { accounts });
-    async function moveCompany() {
-      ok(await list(company.bankAccountId, []));
-      return ok(await postBankAccount(api, [company.account]), 201);
-    }
-    const awaiting = async (value = true) =>
-      (await listAll(api, `/api/plans?awaitingApproval=${value}`, 1)).map(({ planId }) => planId);
-    return { api, staff, company, maker, first, second, draft, list, moveCompany, awaiting };
-  }
+  const newOffice = (approvals?) => openOffice(it, approvals);
 
   test('a plan waits for that many other people, each of whom counts once', async () => {
     const { api, company, maker, first, second, draft, awaiting } = await newOffice();
@@ -111,9 +74,9 @@ export function approvals(it) {
     refused(await run.approve(first, seen), 422, 'bank_accounts_changed');
     ok(await internal.execute());
 
-    ok(await list(moved.bankAccountId, []));
+    await list(moved.bankAccountId, []);
     expect(refused(await run.approve(first), 422, 'bank_account_missing').step).toBe(0);
-    ok(await list(company.bankAccountId, [company.account]));
+    await list(company.bankAccountId, [company.account]);
     expect(ok(await run.execute()).payments[0].bankAccountId).toBe(company.bankAccountId);
   });
 
@@ -138,7 +101,7 @@ export function approvals(it) {
 
   test('an approval ends for good with the role, but an executed plan keeps its own', async () => {
     const { staff, maker, first, second, draft } = await newOffice();
-    const [run, done] = [await draft(), await draft()];
+    const [run, done] = [await draft(), await draft([pay('7')])];
     for (const each of [run, done]) for (const who of [first, second]) ok(await each.approve(who));
     await staff.add(first.email, 'approver', 'accountant');
     ok(await done.execute());

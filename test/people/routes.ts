@@ -31,7 +31,7 @@ const routesWhere = (isListed) =>
   GUARDED.filter(([, row]) => isListed(row)).map(([route]) => route);
 
 /** One of each kind of object, by the name of its path parameter. */
-async function makeObjects(api) {
+async function makeObjects(api, staff) {
   const { account, bankAccountId, IBAN, run } = await openCompany(api);
   const [key, { planId, payments }] = [newKey(), await run([pay('1')])];
   const [{ paymentId, fileId }] = payments;
@@ -45,7 +45,16 @@ async function makeObjects(api) {
   const rule = { bankAccountId, direction: 'debit', text: 'Fee', account };
   const { ruleId } = ok(await api.post('/api/bank/rules', rule), 201);
   const { webhookId } = ok(await api.post('/api/webhooks', { url: api.url }), 201);
+  const { beneficiaryId } = ok(
+    await api.post('/api/beneficiaries', { name: 'Other GmbH', IBAN }),
+    201,
+  );
+  await staff.set({ approvals: 1 });
+  const { proposalId } = ok(await api.post('/api/bank/rules', rule), 202);
+  await staff.set({ approvals: 0 });
   return {
+    beneficiaryId,
+    proposalId,
     name: account,
     bankAccountId,
     planId,
@@ -91,7 +100,7 @@ export function routes(it) {
   });
 
   test("another tenant's person, with every role, finds and changes nothing", async () => {
-    const objects = await makeObjects(it.api);
+    const objects = await makeObjects(it.api, staff);
     await it.tenant('globex');
     const stranger = await staffOf(it.world, it.server.url, 'globex').hire(...ROLES);
     const owner = await staff.hire(...ROLES);

@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { rejectProposalsOf } from '../../dist/src/approvals/proposals/proposal-store.js';
+import { setPolicy } from '../../dist/src/approvals/set-policy.js';
 import { operatorIn } from '../../dist/src/cli/operator.js';
+import { createApiKey } from '../../dist/src/identity/api-keys.js';
 import { lockMember } from '../../dist/src/identity/people/members.js';
 import { addPerson, removePerson } from '../../dist/src/identity/people/people.js';
 import { createSignInLink } from '../../dist/src/identity/sessions/sign-in-links.js';
 import { setControls } from '../../dist/src/identity/tenants.js';
+import { KEY_SCOPES } from '../../dist/src/platform/http/access.js';
 import { client } from './client.ts';
 import { ok } from './requests.ts';
 
@@ -32,7 +36,22 @@ export function staffOf(world, url, tenant) {
   const staff = {
     add: (email, ...roles) => run((tx, operator) => addPerson(tx, operator, email, roles)),
     remove: (email) =>
-      run(async (tx, operator) => removePerson(tx, operator, await lockMember(tx, email))),
+      run(async (tx, operator) => {
+        const person = await lockMember(tx, email);
+        removePerson(tx, operator, person);
+        await rejectProposalsOf(tx, operator, person.id);
+      }),
+    /** Makes the person an approver, of just these groups. */
+    appoint: (email, ...groups) =>
+      run((tx, operator) => addPerson(tx, operator, email, ['approver'], groups)),
+    keyOf: async (owner) =>
+      client(
+        url,
+        await run((tx, { tenantId, actor }) =>
+          createApiKey(tx, tenantId, KEY_SCOPES, actor, owner),
+        ),
+      ),
+    policy: (...rules) => run((tx, operator) => setPolicy(tx, operator, { rules })),
     link: (email) =>
       run(async (tx, operator) => createSignInLink(tx, operator, await lockMember(tx, email))),
     set: (controls) => run((tx, operator) => setControls(tx, operator, controls)),
