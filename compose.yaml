@@ -11,6 +11,9 @@ x-currencicombo: &currencicombo
     OIDC_CLIENT_ID:
     OIDC_CLIENT_SECRET:
     OIDC_TRUST_EMAIL:
+    SMTP_URL:
+    MAIL_FROM:
+    MAIL_SIGN_IN:
     BANK_URL:
     BANK_TOKEN:
     BANK_TENANT:

@@ -27,6 +27,7 @@ export class Controls implements MigrationInterface {
         CONSTRAINT beneficiaries_pkey PRIMARY KEY (tenant_id, id)
       );
       CREATE INDEX beneficiaries_by_name ON beneficiaries (name_key);
+      CREATE INDEX beneficiaries_blocked ON beneficiaries (tenant_id) WHERE status = 'blocked';
 
       CREATE TABLE proposals (
         tenant_id uuid NOT NULL CONSTRAINT proposals_tenant REFERENCES tenants,

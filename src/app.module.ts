@@ -8,7 +8,9 @@ import { ExecutionModule } from './execution/execution.module.js';
 import { HistoryModule } from './history/listing/history.module.js';
 import { IdempotencyModule } from './idempotency/idempotency.module.js';
 import { AuthModule } from './identity/auth.module.js';
+import { TeamModule } from './identity/team/people.controller.js';
 import { LedgerModule } from './ledger/ledger.module.js';
+import { NoticesModule } from './notices/notices.module.js';
 import { PaymentListsModule } from './payment-lists/payment-lists.module.js';
 import { PaymentActionsModule } from './payments/actions/payment-actions.module.js';
 import { ListPlansModule } from './plans/listing/list-plans.controller.js';
@@ -37,6 +39,8 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     RatesModule,
     WebhooksModule,
     HistoryModule,
+    TeamModule,
+    NoticesModule,
     IdempotencyModule,
     OperationsModule,
   ],

@@ -3,6 +3,7 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AppModule } from './app.module.js';
+import { withholdAnswers } from './identity/withhold-answers.js';
 import { OperatorError } from './platform/config/operator-error.js';
 import type { Settings } from './platform/config/settings.js';
 import type { Core } from './platform/core.module.js';
@@ -66,6 +67,7 @@ async function startApi(core: Core): Promise<Application> {
     NEST_OPTIONS,
   );
   observeRequests(adapter.getInstance(), app.get(Metrics));
+  withholdAnswers(adapter.getInstance(), app.get(Database));
   // Cookies are parsed on demand, so a request with an API key pays nothing for them.
   await app.register(fastifyCookie, { hook: false });
   serveOpenApi(app);

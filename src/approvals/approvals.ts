@@ -8,13 +8,14 @@ import type { Approver } from './policy/progress.js';
 
 export type GivenApproval = Approver &
   Pick<Approval, 'planId' | 'coverage' | 'approvedAt' | 'isUsed'> & {
-    /** Its giver has been an approver ever since. */
+    /** Its giver has been an approver ever since, and has its account. */
     isInTerm: boolean;
   };
 
 const GIVEN = statement<GivenApproval>(`
   SELECT a.plan_id AS "planId", a.coverage, a.approved_at AS "approvedAt", a.is_used AS "isUsed",
-         ${PERSON_ACTOR} AS actor, p.groups, p.approver_term IS NOT DISTINCT FROM a.approver_term AS "isInTerm"
+         ${PERSON_ACTOR} AS actor, p.groups, p.approver_term IS NOT DISTINCT FROM a.approver_term
+         AND (p.accounts IS NULL OR a.coverage ->> 'account' = ANY (p.accounts)) AS "isInTerm"
   FROM unnest($2::uuid[]) AS wanted,
     LATERAL (SELECT * FROM approvals WHERE tenant_id = $1 AND plan_id = wanted OFFSET 0) AS a
     JOIN people p ON p.id = a.person_id

@@ -1,6 +1,7 @@
 import type { ListedBankAccount } from '../banking/accounts/bank-accounts.js';
 import { payerOf } from '../banking/accounts/payer.js';
-import type { Money } from '../money/amounts.js';
+import { mayBeOneAccount } from '../banking/statements/accounts/account-numbers.js';
+import { type Money, formatTotals } from '../money/amounts.js';
 import type { StepType } from '../plans/dto/steps.dto.js';
 import type { PlanFacts } from './policy/need.js';
 
@@ -22,9 +23,13 @@ export function factsOf(
   banks: readonly ListedBankAccount[],
 ): PlanFacts {
   const payouts = flows.filter(({ type }) => type === 'pay');
-  const listed = [...new Set(payouts.map(({ asset }) => asset))].flatMap(
-    (asset) => payerOf(banks, account, asset)?.accounts ?? [],
+  const payers = [...new Set(payouts.map(({ asset }) => asset))].flatMap(
+    (asset) => payerOf(banks, account, asset) ?? [],
   );
+  // Or one admin could add a guarded bank account again, in another currency or spelling, and pay from it unguarded.
+  const listed = banks
+    .filter(({ holder }) => payers.some((payer) => mayBeOneAccount(payer.holder, holder)))
+    .flatMap(({ accounts }) => accounts);
   return {
     accounts: [account, ...flows.flatMap(({ lender }) => lender ?? []), ...listed],
     payouts: payouts.map(({ output }) => output),
@@ -32,4 +37,10 @@ export function factsOf(
       .filter(({ type }) => type !== 'pay')
       .map(({ type, input, output }) => (type === 'swap' ? input : output)),
   };
+}
+
+/** What a plan pays out, or else what its other steps move. */
+export function totalsOfFlows(flows: Flow[]): Record<string, string> {
+  const payouts = flows.filter(({ type }) => type === 'pay');
+  return formatTotals((payouts.length > 0 ? payouts : flows).flatMap(({ output }) => output ?? []));
 }

@@ -2,7 +2,7 @@ import type { Author } from '../history/actor.js';
 import { oldAndNew, recordHistory } from '../history/history-log.js';
 import { holdApprovers } from '../identity/people/members.js';
 import { lockControls, setRules } from '../identity/tenants.js';
-import { statement } from '../platform/database/statement.js';
+import { unknownAccounts } from '../ledger/accounts/accounts.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { changedMeanwhile, isStale } from '../platform/http/version.js';
@@ -11,9 +11,6 @@ import { accountsNamedBy, mostNeeded } from './policy/need.js';
 import { missingGroupsOf } from './policy/progress.js';
 
 export const POLICY_SUBJECT = 'policy';
-
-const UNKNOWN_ACCOUNTS = statement<{ name: string }>(`
-  SELECT unnest($2::text[]) AS name EXCEPT SELECT name FROM accounts WHERE tenant_id = $1 ORDER BY 1`);
 
 /** A policy that nobody could meet would stop every payment, and its own repair with them. */
 export async function setPolicy(
@@ -25,14 +22,14 @@ export async function setPolicy(
   const [approvers, before, unknown] = await Promise.all([
     holdApprovers(tx, tenantId),
     lockControls(tx, tenantId),
-    tx.query(UNKNOWN_ACCOUNTS, [tenantId, accountsNamedBy({ approvals: 0, rules })]),
+    unknownAccounts(tx, tenantId, accountsNamedBy({ approvals: 0, rules })),
   ]);
   const detail = oldAndNew({ rules: before.rules }, { rules });
   if (detail && isStale(version, viewPolicy(before.rules).version))
     throw changedMeanwhile('The policy');
   const { required, groups } = mostNeeded({ approvals: 0, rules });
   const causes = [
-    ...unknown.slice(0, 3).map(({ name }) => `There is no account named "${name}".`),
+    ...unknown.slice(0, 3).map((name) => `There is no account named "${name}".`),
     ...missingGroupsOf({ groups }, approvers).map(
       (group) => `No approver is in the group "${group}".`,
     ),

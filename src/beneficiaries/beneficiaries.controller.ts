@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import type { Queryable } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
@@ -11,6 +11,7 @@ import { Operation } from '../platform/http/operation.js';
 import { type Page, toPage } from '../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../platform/http/parameters.js';
 import { Tx } from '../platform/writes/write.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import {
   AddBeneficiaryDto,
   BeneficiariesQuery,
@@ -35,6 +36,7 @@ const BeneficiaryId = (): ParameterDecorator => PathParameter('beneficiaryId', '
 
 @ApiTags('Beneficiaries')
 @Controller('api/beneficiaries')
+@WithinAccounts()
 export class BeneficiariesController {
   constructor(private readonly database: Database) {}
 
@@ -55,10 +57,9 @@ export class BeneficiariesController {
   ): Promise<RegisteredView> {
     const [entry] = await addBeneficiaries(tx, caller, [fields]);
     if (!entry) {
-      const beneficiaryId = (await Register.read(tx, caller.tenantId, [fields])).at(fields)?.id;
-      throw new Refusal('beneficiary_exists', 'This account is in the register already.', {
-        beneficiaryId,
-      });
+      const held = (await Register.read(tx, caller.tenantId, [fields])).at(fields);
+      const detail = `This account is in the register already${held?.status === 'blocked' ? ', and is blocked' : ''}.`;
+      throw new Refusal('beneficiary_exists', detail, { beneficiaryId: held?.id });
     }
     reply.header('location', `/api/beneficiaries/${entry.id}`);
     return viewOne(tx, entry);
@@ -67,7 +68,7 @@ export class BeneficiariesController {
   @Get()
   @Operation({ summary: 'List or search beneficiaries', answer: [RegisteredView] })
   async list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(BeneficiariesQuery) query: BeneficiariesQuery,
   ): Promise<Page<RegisteredView>> {
     const db = this.database.for(tenantId);
@@ -77,7 +78,10 @@ export class BeneficiariesController {
 
   @Get(':beneficiaryId')
   @Operation({ summary: 'Read a beneficiary', answer: RegisteredView })
-  async read(@TenantId() tenantId: string, @BeneficiaryId() id: string): Promise<RegisteredView> {
+  async read(
+    @CurrentCaller() { tenantId }: Caller,
+    @BeneficiaryId() id: string,
+  ): Promise<RegisteredView> {
     const db = this.database.for(tenantId);
     return viewOne(db, await findBeneficiary(db, tenantId, id));
   }

@@ -47,7 +47,11 @@ export class RegisteredView extends BeneficiaryView {
   @ApiProperty({ ...NULLABLE_TEXT, description: 'How it was verified, or why it was blocked.' })
   note!: string | null;
   @ApiProperty({ type: Actor }) createdBy!: Actor;
-  @ApiPropertyOptional({ type: Actor, description: 'The owner of the API key that added it.' })
+  @ApiPropertyOptional({
+    type: Actor,
+    description:
+      'Who counts as having added it too: the owner of the API key, or the maker of the plan that it came from.',
+  })
   ownedBy?: Actor;
   @ApiProperty(TIME) createdAt!: Date;
   @ApiProperty({ description: 'Covers its status and note.' }) version!: string;

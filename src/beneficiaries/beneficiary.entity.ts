@@ -12,6 +12,7 @@ const KeyColumn = primaryKey('beneficiaries_pkey');
 @Entity('beneficiaries')
 @Unique('beneficiaries_one_per_account', ['accountKey'])
 @Index('beneficiaries_by_name', ['nameKey'])
+@Index('beneficiaries_blocked', ['tenantId'], { where: "status = 'blocked'" })
 export class Beneficiary {
   @KeyColumn('uuid') @ForeignKey(() => Tenant, { name: 'beneficiaries_tenant' }) tenantId!: string;
   @KeyColumn('uuid') id!: string;

@@ -1,6 +1,6 @@
 import { Controller, Get, Module, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import type { Party } from '../parties/party.js';
 import { PlansModule } from '../plans/plans.module.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
@@ -11,6 +11,7 @@ import { Operation } from '../platform/http/operation.js';
 import { type Page, onlyPage } from '../platform/http/paging.js';
 import { EmptyBody, PathParameter } from '../platform/http/parameters.js';
 import { Tx } from '../platform/writes/write.js';
+import { NeedsPayees, WithinAccounts } from '../rights/route-rights.js';
 import { BeneficiariesController } from './beneficiaries.controller.js';
 import { AddedPayeesView, PayeeView } from './beneficiaries.dto.js';
 import { addBeneficiaries } from './beneficiaries.js';
@@ -20,6 +21,7 @@ const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
 
 @ApiTags('Beneficiaries')
 @Controller('api/plans/:planId/payees')
+@WithinAccounts()
 export class PlanPayeesController {
   constructor(
     private readonly database: Database,
@@ -27,8 +29,12 @@ export class PlanPayeesController {
   ) {}
 
   @Get()
+  @NeedsPayees()
   @Operation({ summary: "See which of a plan's payees are in the register", answer: [PayeeView] })
-  async list(@TenantId() tenantId: string, @PlanId() id: string): Promise<Page<PayeeView>> {
+  async list(
+    @CurrentCaller() { tenantId }: Caller,
+    @PlanId() id: string,
+  ): Promise<Page<PayeeView>> {
     const db = this.database.for(tenantId);
     const payees = payeesByStep(await this.plans.find(db, { tenantId, id }));
     const register = await Register.read(db, tenantId, [...payees.values()]);
@@ -46,6 +52,7 @@ export class PlanPayeesController {
   }
 
   @Post()
+  @NeedsPayees()
   @Access('plans')
   @Operation({
     summary: "Add a plan's new payees to the register",
@@ -58,8 +65,14 @@ export class PlanPayeesController {
     @PlanId() id: string,
     @EmptyBody() _body: object,
   ): Promise<AddedPayeesView> {
-    const payees = payeesByStep(await this.plans.find(tx, { tenantId: caller.tenantId, id }));
-    return { added: (await addBeneficiaries(tx, caller, [...payees.values()])).length };
+    const plan = await this.plans.find(tx, { tenantId: caller.tenantId, id });
+    // These accounts are the word of the plan's maker, who must not be the one to verify them.
+    const maker = plan.ownedBy ?? plan.createdBy;
+    const author = {
+      ...caller,
+      ownerId: caller.ownerId ?? (maker === caller.actor.id ? null : maker),
+    };
+    return { added: (await addBeneficiaries(tx, author, [...payeesByStep(plan).values()])).length };
   }
 }
 

@@ -1,3 +1,4 @@
+import { mayBeOneAccount } from '../banking/statements/accounts/account-numbers.js';
 import type { Party } from '../parties/party.js';
 import { type PayeeKeys, accountKeyOf, nameKeyOf } from '../payments/lookups/lookup-keys.js';
 import { type Queryable, prepared } from '../platform/database/statement.js';
@@ -18,22 +19,30 @@ const VERIFIED = prepared<RegisterEntry & Pick<Beneficiary, 'party'>>(`
   SELECT ${COLUMNS}, party FROM unnest($2::uuid[]) AS wanted, LATERAL (
     SELECT * FROM beneficiaries WHERE name_key = wanted AND status = 'verified' ORDER BY id DESC LIMIT 1) AS b`);
 
-const LOOKS_LIKE_IBAN = /^[A-Z]{2}\d\d[A-Z\d]{11,30}$/;
+const BLOCKED = prepared<Pick<Beneficiary, 'party'>>(
+  "SELECT party FROM beneficiaries WHERE tenant_id = $1 AND status = 'blocked'",
+);
 
 /** The register's entries at some accounts. */
 export class Register {
   private constructor(
     private readonly tenantId: string,
     private readonly byAccount: ReadonlyMap<string, RegisterEntry>,
+    private readonly blocked: Party[],
   ) {}
 
-  /** One query, or none if there are no payees. */
+  /** It reads nothing if there are no payees. */
   static async read(db: Queryable, tenantId: string, payees: Party[]): Promise<Register> {
-    const keys = [
-      ...new Set(payees.flatMap(spellingsOf).map((party) => accountKeyOf(tenantId, party))),
-    ];
-    const entries = keys.length > 0 ? await db.query(AT_ACCOUNTS, [keys]) : [];
-    return new Register(tenantId, new Map(entries.map((entry) => [entry.accountKey, entry])));
+    const keys = [...new Set(payees.map((party) => accountKeyOf(tenantId, party)))];
+    const [entries, blocked] =
+      keys.length > 0
+        ? await Promise.all([db.query(AT_ACCOUNTS, [keys]), db.query(BLOCKED, [tenantId])])
+        : [[], []];
+    return new Register(
+      tenantId,
+      new Map(entries.map((entry) => [entry.accountKey, entry])),
+      blocked.map(({ party }) => party),
+    );
   }
 
   /** Whatever its name. */
@@ -48,7 +57,10 @@ export class Register {
   }
 
   requireNotBlocked(payee: Party): void {
-    if (spellingsOf(payee).some((party) => this.at(party)?.status === 'blocked'))
+    if (
+      this.blocked.some((party) => mayBeOneAccount(party, payee)) ||
+      this.at(payee)?.status === 'blocked'
+    )
       throw new Refusal(
         'beneficiary_blocked',
         'This account is blocked in the register of beneficiaries.',
@@ -79,10 +91,4 @@ export function verifiedEntries(
     ...new Set(payees.map((payee) => payee[key])),
   ];
   return db.query(VERIFIED, [distinct('accountKey'), distinct('nameKey')]);
-}
-
-/** Banks also pay an IBAN that is given as an account number, so that is no way round a block. */
-function spellingsOf(party: Party): Party[] {
-  const IBAN = party.accountNumber?.replace(/[./-]/g, '').toUpperCase() ?? '';
-  return LOOKS_LIKE_IBAN.test(IBAN) ? [party, { name: party.name, IBAN }] : [party];
 }

@@ -2,9 +2,11 @@ import { InvalidArgumentError } from 'commander';
 import { normalisedAddress } from '../identity/people/email-address.js';
 import { groupName } from '../identity/people/members.js';
 import { PERSON_ROLES } from '../identity/people/roles.js';
+import { accountName } from '../ledger/accounts/account-name.js';
 import { Fraction } from '../money/fraction.js';
 import { TENANT_NAME } from '../platform/config/settings.js';
 import { KEY_SCOPES } from '../platform/http/access.js';
+import type { Rule } from '../platform/validation/field.js';
 import { isUuid, lowerCased } from '../platform/validation/rules.js';
 
 export function tenantName(text: string): string {
@@ -68,13 +70,18 @@ export function choiceOf<Choice extends string>(
   };
 }
 
-/** An empty list takes a person out of every group. */
-export function groupList(text: string): string[] {
-  const names = text
-    .split(',')
-    .filter((name) => name.trim())
-    .map((name) => groupName.tidy?.(name, { path: '', faults: [] }, {}) as string);
-  const fault = names.map((name) => groupName.faultIn(name, {})).find(Boolean);
-  if (fault) throw new InvalidArgumentError(`A group ${fault}.`);
-  return [...new Set(names)];
+export const groupList = namesOf(groupName, 'A group');
+export const accountList = namesOf(accountName, 'Each');
+
+/** Any number of names, with commas between them. */
+function namesOf(rule: Rule, what: string): (text: string) => string[] {
+  return (text) => {
+    const names = text
+      .split(',')
+      .filter((name) => name.trim())
+      .map((name) => rule.tidy?.(name, { path: '', faults: [] }, {}) as string);
+    const fault = names.map((name) => rule.faultIn(name, {})).find(Boolean);
+    if (fault) throw new InvalidArgumentError(`${what} ${fault}.`);
+    return [...new Set(names)];
+  };
 }

@@ -13,7 +13,7 @@ export async function operatorIn(
   const tenantId = await findTenantId(db, tenantName);
   if (tenantId) return { tenantId, tenantName, actor: commandLineActor() };
   throw new OperatorError(
-    `There is no tenant "${tenantName}". "currencicombo keys create --tenant ${tenantName}" makes it.`,
+    `There is no tenant "${tenantName}". "currencicombo tenants create" makes one for people, and "currencicombo keys create --tenant ${tenantName}" one for a program.`,
   );
 }
 

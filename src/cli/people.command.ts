@@ -1,11 +1,13 @@
 import { Command } from 'commander';
-import { rejectProposalsOf } from '../approvals/proposals/proposal-store.js';
-import { addPerson, listPeople, removePerson } from '../identity/people/people.js';
-import { PERSON_ROLES, type PersonRole } from '../identity/people/roles.js';
+import { type Grants, listPeople, lockAddress, savePerson } from '../identity/people/people.js';
+import { PERSON_ROLES } from '../identity/people/roles.js';
 import { createSignInLink, signInUrl } from '../identity/sessions/sign-in-links.js';
+import { dismiss } from '../identity/team/team.js';
+import { requireAccounts } from '../ledger/accounts/accounts.js';
+import { invite } from '../notices/notice-queue.js';
 import { readSettings } from '../platform/config/settings.js';
 import { publicUrlOf } from '../platform/config/sign-in-settings.js';
-import { emailAddress, groupList, roleList, tenantName } from './arguments.js';
+import { accountList, emailAddress, groupList, roleList, tenantName } from './arguments.js';
 import { withDatabase } from './installation.js';
 import { lockNamed, operatorIn } from './operator.js';
 
@@ -30,6 +32,11 @@ export function peopleCommand(): Command {
       'the groups by which the policy can ask for their approval',
       groupList,
     )
+    .option(
+      '--accounts <list>',
+      'the ledger accounts that they are limited to, or "" for all',
+      accountList,
+    )
     .action(add);
   people
     .command('list')
@@ -44,22 +51,32 @@ export function peopleCommand(): Command {
 function add({
   tenant,
   email,
-  roles,
-  groups,
-}: Who & { roles: PersonRole[]; groups?: string[] }): Promise<void> {
+  ...given
+}: Who & Pick<Grants, 'roles'> & Partial<Grants>): Promise<void> {
   return withDatabase(async (database) => {
-    const person = await database.transaction(async (tx) =>
-      addPerson(tx, await operatorIn(tx, tenant), email, roles, groups),
-    );
-    const inGroups = person.groups.length > 0 ? `; groups ${person.groups.join(', ')}` : '';
-    console.log(`${email} in ${tenant}: ${roles.join(', ')}${inGroups}`);
+    const { roles, groups, accounts } = await database.transaction(async (tx) => {
+      const [operator, before] = [await operatorIn(tx, tenant), await lockAddress(tx, email)];
+      await requireAccounts(tx, operator.tenantId, given.accounts ?? []);
+      const person = await savePerson(tx, operator, email, {
+        ...given,
+        accounts: given.accounts?.length === 0 ? null : given.accounts,
+      });
+      if (!before && readSettings(process.env).mail) invite(tx, person);
+      return person;
+    });
+    const parts = [
+      roles.join(', '),
+      groups.length > 0 && `groups ${groups.join(', ')}`,
+      accounts && `accounts ${accounts.join(', ')}`,
+    ];
+    console.log(`${email} in ${tenant}: ${parts.filter(Boolean).join('; ')}`);
   });
 }
 
 function list({ tenant }: Partial<Who>): Promise<void> {
   return withDatabase(async (database) => {
     if (tenant !== undefined) await operatorIn(database, tenant);
-    console.log(['ID', 'TENANT', 'EMAIL', 'ROLES', 'CREATED', 'GROUPS'].join('\t'));
+    console.log(['ID', 'TENANT', 'EMAIL', 'ROLES', 'CREATED', 'GROUPS', 'ACCOUNTS'].join('\t'));
     for (const person of await listPeople(database, tenant)) {
       const who = [person.id, person.tenantName, person.email];
       console.log(
@@ -68,6 +85,7 @@ function list({ tenant }: Partial<Who>): Promise<void> {
           person.roles.join(','),
           person.createdAt.toISOString(),
           person.groups.join(','),
+          person.accounts?.join(',') ?? '',
         ].join('\t'),
       );
     }
@@ -88,8 +106,7 @@ function remove(who: Who): Promise<void> {
   return withDatabase(async (database) => {
     await database.transaction(async (tx) => {
       const { operator, person } = await lockNamed(tx, who);
-      removePerson(tx, operator, person);
-      await rejectProposalsOf(tx, operator, person.id);
+      await dismiss(tx, operator, person);
     });
     console.log(
       `Removed ${who.email}. Their sessions have ended, and their approvals no longer count.`,

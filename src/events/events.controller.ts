@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Operation } from '../platform/http/operation.js';
 import type { Page } from '../platform/http/paging.js';
 import { ValidQuery } from '../platform/http/parameters.js';
@@ -20,7 +20,7 @@ export class EventsController {
     answer: [EventView],
   })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(FeedQuery) query: FeedQuery,
   ): Promise<Page<EventView>> {
     return this.feed.read(tenantId, query);

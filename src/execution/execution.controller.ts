@@ -1,7 +1,8 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { ApiExtraModels, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { ReasonDto } from '../history/reason.dto.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { newPlan } from '../plans/create-plans.js';
 import { CreatePlanDto } from '../plans/dto/create-plan.dto.js';
 import { PLAN_EXAMPLES } from '../plans/plan-examples.js';
@@ -16,6 +17,7 @@ import { PathParameter, Reply, ValidBody } from '../platform/http/parameters.js'
 import { SkipIdempotency } from '../platform/http/skip-idempotency.js';
 import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { Tx } from '../platform/writes/write.js';
+import { NeedsPayees, WithinAccounts } from '../rights/route-rights.js';
 import { AbortDto, ExecuteDto } from './execute.dto.js';
 import {
   ExecutionView,
@@ -52,8 +54,9 @@ const OptionalBody = (): ParameterDecorator =>
 const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
 
 @ApiTags('Execution')
-@ApiExtraModels(ShortfallView)
+@ApiExtraModels(ShortfallView, ReasonDto)
 @Controller('api/plans/:planId')
+@WithinAccounts()
 export class ExecutionController {
   constructor(
     private readonly executor: Executor,
@@ -97,16 +100,17 @@ export class ExecutionController {
     errors: RUN_REFUSALS,
   })
   simulate(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @PlanId() id: string,
     @OptionalBody() { planHash }: ExecuteDto,
   ): Promise<SimulationView> {
     return this.database
-      .for(tenantId)
-      .snapshot((tx) => this.simulator.simulate(tx, { tenantId, id }, planHash));
+      .for(caller.tenantId)
+      .snapshot((tx) => this.simulator.simulate(tx, caller, id, planHash));
   }
 
   @Post('abort')
+  @NeedsPayees()
   @Access('plans', 'approve')
   @Operation({
     summary: 'Abort a plan',
@@ -124,6 +128,7 @@ export class ExecutionController {
   }
 
   @Post('replace')
+  @NeedsPayees()
   @Access('plans')
   @Operation({
     summary: 'Replace a draft with a new one',
@@ -148,7 +153,7 @@ export class ExecutionController {
 
   @Get('status')
   @Operation({ summary: "Read a plan's execution as it is now", answer: StatusView })
-  async status(@TenantId() tenantId: string, @PlanId() id: string): Promise<StatusView> {
+  async status(@CurrentCaller() { tenantId }: Caller, @PlanId() id: string): Promise<StatusView> {
     return (await this.progress.read({ tenantId, id })).view;
   }
 }

@@ -25,6 +25,6 @@ import { StatusStreamController } from './stream/status-stream.controller.js';
     PlanSignals,
     PlanWatcher,
   ],
-  exports: [Simulator],
+  exports: [PlanProgress, Simulator],
 })
 export class ExecutionModule {}

@@ -12,6 +12,7 @@ import {
 } from '../payments/duplicates/live-payments.js';
 import { payeeKeys } from '../payments/lookups/lookup-keys.js';
 import { MAX_STEPS } from '../plans/dto/step-amount.js';
+import { requireOwnMoney } from '../plans/plan-rights.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import { newId } from '../platform/database/ids.js';
@@ -109,6 +110,7 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
         if (executionIds.has(planId)) throw noLongerDraft(executionIds.get(planId));
         const plan = drafts.get(planId);
         if (!plan) throw notFound('plan');
+        requireOwnMoney(caller, plan.terms);
         if (surroundings.hold?.isOn && isPaying(plan)) throw onHold();
         requireFourEyes(plan, caller, controls);
         const trial = trials.get(planId);

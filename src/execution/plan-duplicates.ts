@@ -34,8 +34,7 @@ export function refuseDuplicates(found: Duplicate[], allowedSteps: number[] = []
   const duplicates = found.filter(({ step }) => !allowed.has(step));
   const [first] = duplicates;
   if (!first) return;
-  const repeated =
-    'paymentId' in first ? `payment ${first.paymentId}` : `step ${first.repeatsStep}`;
+  const repeated = 'paymentId' in first ? 'an earlier payment' : `step ${first.repeatsStep}`;
   const more = duplicates.length > 1 ? ` (and ${duplicates.length - 1} more in "duplicates")` : '';
   const detail = `Step ${first.step} repeats ${repeated}${more}. To pay a step again on purpose, list it in allowDuplicateSteps.`;
   throw new Refusal('duplicate_payment', detail, { duplicates });

@@ -10,6 +10,7 @@ import { type NewPlan, insertPlans } from '../plans/create-plans.js';
 import { type PlanStatus, statusOfPayments } from '../plans/plan-status.js';
 import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import { Database } from '../platform/database/database.js';
+import { Hook } from '../platform/database/hook.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { changedMeanwhile } from '../platform/http/version.js';
@@ -32,6 +33,8 @@ export function revisionOf(status: PlanStatus, revision: number | null): number 
 /** A plan's status: reading it, and changing it other than by executing. */
 @Injectable()
 export class PlanProgress {
+  readonly aborted = new Hook<[author: Author, planId: string]>();
+
   constructor(
     private readonly database: Database,
     private readonly plans: PlansService,
@@ -82,6 +85,7 @@ export class PlanProgress {
       (seen !== 'draft' && (await this.files.cancelIfQueued(tx, key.tenantId, planId)))
     ) {
       recordHistory(tx, author, { action: 'plan.aborted', subject: planId, detail: { reason } });
+      await this.aborted.run(tx, author, planId);
     }
     const status = await this.plans.statusOf(tx, key);
     if (status === 'aborted') return { planId: key.id, status };

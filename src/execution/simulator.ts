@@ -1,12 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import type { Need } from '../approvals/policy/need.js';
+import type { Caller } from '../identity/caller.js';
 import { type TenantControls, readControls } from '../identity/tenants.js';
 import { readBook } from '../ledger/book/open-book.js';
 import { livePaymentsFor } from '../payments/duplicates/live-payments.js';
-import { type PlanKey, PlansService, type StoredPlan } from '../plans/plans.service.js';
+import { requireOwnMoney } from '../plans/plan-rights.js';
+import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, resultOrRefusal } from '../platform/errors/refusal.js';
+import { warningsSeenBy } from '../warnings/warnings-seen.js';
+import { warningsFor } from '../warnings/warnings.js';
 import type { SimulationView } from './execution.views.js';
 import { findExecution } from './executions.js';
 import { noLongerDraft, requireHash } from './plan-checks.js';
@@ -23,22 +27,35 @@ export class Simulator {
   ) {}
 
   /** A refusal still tells all that can be told, so that a mistake in one step hides nothing about the others. */
-  async simulate(tx: Transaction, key: PlanKey, approvedHash?: string): Promise<SimulationView> {
-    const plan = await this.plans.find(tx, key);
+  async simulate(
+    tx: Transaction,
+    caller: Caller,
+    id: string,
+    approvedHash?: string,
+  ): Promise<SimulationView> {
+    const plan = await this.plans.find(tx, { tenantId: caller.tenantId, id });
+    requireOwnMoney(caller, plan.terms);
     if (plan.status !== 'draft')
       throw noLongerDraft((await findExecution(tx, plan))?.id).with({ warnings: [] });
     const setting = await this.read(tx, plan);
     const trial = await tryPlan(tx, plan, setting);
-    const { warnings } = trial;
+    const warnings = await warningsSeenBy(
+      tx,
+      caller,
+      trial.warnings,
+      (rights) => warningsFor(tx, rights, plan, trial.planned, setting.surroundings.hold),
+      plan.id,
+    );
     const wrongHash = resultOrRefusal(() => requireHash(plan, approvedHash));
     if (wrongHash instanceof Refusal) throw wrongHash.with({ warnings });
-    if (!trial.refusal && trial.shortfalls.length === 0) return trial.view;
+    if (!trial.refusal && trial.shortfalls.length === 0) return { ...trial.view, warnings };
 
     // With the funds that there are, it stops where `execute` would.
     const run = outcomeOf(plan, setting, trial.need);
     if (trial.refusal) throw (run instanceof Refusal ? run : trial.refusal).with({ warnings });
-    if (run instanceof Refusal) throw run.with({ ...trial.view, shortfalls: trial.shortfalls });
-    return trial.view;
+    if (run instanceof Refusal)
+      throw run.with({ ...trial.view, warnings, shortfalls: trial.shortfalls });
+    return { ...trial.view, warnings };
   }
 
   /** For a draft. */

@@ -16,6 +16,7 @@ import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { Refusal, resultOrRefusal } from '../platform/errors/refusal.js';
 import { versionOf } from '../platform/http/version.js';
+import { allRights } from '../rights/rights.js';
 import type { PlannedPayment } from '../warnings/planned-payment.js';
 import type { WarningView } from '../warnings/warning.view.js';
 import { warningsFor } from '../warnings/warnings.js';
@@ -33,7 +34,12 @@ export interface TrialSetting {
 }
 
 /** What a plan would do now, if it had the funds. It is what a person is shown before they approve or execute. */
-export type Trial = { warnings: WarningView[]; need: Need; circumstances: Circumstances } & (
+export type Trial = {
+  planned: PlannedPayment[];
+  warnings: WarningView[];
+  need: Need;
+  circumstances: Circumstances;
+} & (
   | {
       view: SimulationView;
       payers: PayingAccounts;
@@ -52,9 +58,16 @@ export async function tryPlan(
   const book = setting.book.forkWithoutLimits();
   const need = needOfPlan(plan, surroundings, controls);
   const result = outcomeOf(plan, { ...setting, book }, need);
-  const warnings = await warningsFor(db, plan, plannedPayments(plan, setting), surroundings.hold);
+  const planned = plannedPayments(plan, setting);
+  const warnings = await warningsFor(
+    db,
+    allRights(plan.tenantId),
+    plan,
+    planned,
+    surroundings.hold,
+  );
   const circumstances = circumstancesOf(plan, surroundings, warnings);
-  if (result instanceof Refusal) return { warnings, need, circumstances, refusal: result };
+  if (result instanceof Refusal) return { planned, warnings, need, circumstances, refusal: result };
 
   const banks = [...new Set(result.payouts.map(({ payer }) => payer))];
   const payers = payingAccountsOf(plan.terms.account, banks);
@@ -71,7 +84,7 @@ export async function tryPlan(
     asset,
     amount: formatUnits(units, asset),
   }));
-  return { warnings, need, circumstances, view, payers, shortfalls };
+  return { planned, warnings, need, circumstances, view, payers, shortfalls };
 }
 
 /** What `execute` would come to on this book, but for approvals and repeats. */

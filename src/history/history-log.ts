@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { newId } from '../platform/database/ids.js';
 import { statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { WHEREABOUTS_OF } from '../rights/rights-in-sql.js';
 import type { Author } from './actor.js';
 
 export interface Change {
@@ -13,10 +14,15 @@ export interface Change {
   detail?: object;
 }
 
+const LOOKED_UP = ['plan', 'payment', 'file', 'line', 'proposal'] as const;
+const WITHIN = `CASE
+  ${LOOKED_UP.map((kind) => `WHEN action LIKE '${kind}.%' THEN (SELECT within FROM (${WHEREABOUTS_OF[kind]('c.subject::uuid')}) AS found)`).join('\n')}
+  WHEN action ~ '^(statement|rule)\\.' THEN detail ->> 'bankAccountId'
+  WHEN action ~ '^(bank_account|account|deposit|withdrawal)\\.' THEN subject END`;
 // The database's clock, which every instance shares, to the millisecond, as cursors hold it.
 const INSERT = statement(`
-  INSERT INTO history (tenant_id, at, id, actor, action, subject, detail)
-  SELECT $1, date_trunc('milliseconds', clock_timestamp()), id, $2, action, subject, detail
+  INSERT INTO history (tenant_id, at, id, actor, action, subject, detail, within)
+  SELECT $1, date_trunc('milliseconds', clock_timestamp()), id, $2, action, subject, detail, ${WITHIN}
   FROM json_to_recordset($3) AS c (id uuid, action text, subject text, detail json)`);
 
 /** Commits with the changes themselves, and costs no round trip. */

@@ -6,8 +6,9 @@ import { isRejection } from '../platform/database/database-errors.js';
 import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { NULLABLE_TEXT, Operation, TIME } from '../platform/http/operation.js';
-import { type Page, pageOptions, PageQuery, toPage } from '../platform/http/paging.js';
+import { type Page, PageQuery, pageOptions, toPage } from '../platform/http/paging.js';
 import { isUuid } from '../platform/validation/rules.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import { KEY_HOLDERS } from './failing-open.js';
 import { ANYBODY, IdempotencyKey } from './idempotency-key.entity.js';
 import { digestOf, keyIdOf, ownerOf, parseKey } from './keyed-request.js';
@@ -38,6 +39,7 @@ const LIVE = Raw((column) => `${column} > now()`);
 
 @ApiTags('Idempotency')
 @Controller('api/idempotency-keys')
+@WithinAccounts()
 export class IdempotencyKeysController {
   constructor(private readonly database: Database) {}
 

@@ -1,5 +1,6 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import {
   KEY_SCOPES,
@@ -12,6 +13,8 @@ import {
 } from '../platform/http/access.js';
 import { BodyReceiver } from '../platform/http/body/body-receiver.js';
 import { requestOf } from '../platform/http/parameters.js';
+import { seesAll } from '../rights/rights.js';
+import { requireRouteRights } from '../rights/route-rights.js';
 import { Authenticator } from './authenticator.js';
 import type { Caller } from './caller.js';
 import { rolesWithAny } from './people/roles.js';
@@ -26,6 +29,7 @@ export class AccessGuard implements CanActivate {
     private readonly rateLimiter: RateLimiter,
     private readonly site: Site,
     private readonly bodies: BodyReceiver,
+    private readonly database: Database,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -37,6 +41,8 @@ export class AccessGuard implements CanActivate {
     if (request.caller?.actor.type === 'person') {
       context.switchToHttp().getResponse<FastifyReply>().header('cache-control', 'no-store');
     }
+    if (request.caller && !seesAll(request.caller))
+      await requireRouteRights(this.database.for(request.caller.tenantId), request.caller, context);
     await this.bodies.receive(request, request.caller?.tenantId);
     return true;
   }

@@ -17,7 +17,8 @@ export type ListedKey = Omit<ApiKey, 'keyHash' | 'tenantId' | 'ownerId'> & {
 
 const FIND_CALLER = prepared<Caller>(`
   SELECT ${KEY_ACTOR} AS actor, k.key_hash AS "credentialHash",
-         t.id AS "tenantId", t.name AS "tenantName", k.scopes, k.owner_id AS "ownerId"
+         t.id AS "tenantId", t.name AS "tenantName", k.scopes, k.owner_id AS "ownerId",
+         NULL AS accounts, NULL AS "bankAccountIds", NULL AS "payrollsOf"
   FROM api_keys k JOIN tenants t ON t.id = k.tenant_id
   WHERE k.key_hash = $1 AND k.revoked_at IS NULL`);
 

@@ -22,6 +22,6 @@ import { Site } from './sessions/site.js';
     BodyReceiver,
     { provide: APP_GUARD, useClass: AccessGuard },
   ],
-  exports: [Authenticator],
+  exports: [Authenticator, Site],
 })
 export class AuthModule {}

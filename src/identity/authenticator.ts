@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database } from '../platform/database/database.js';
@@ -37,12 +38,12 @@ export class Authenticator {
     return caller;
   }
 
-  /** For a request that lasts, such as a stream. */
-  async isStillValid({ actor, credentialHash }: Caller): Promise<boolean> {
+  /** For a request that lasts, such as a stream. It ends when the caller's rights change, and starts again under the new ones. */
+  async isStillValid({ actor, credentialHash, accounts, payrollsOf }: Caller): Promise<boolean> {
     const caller = await (actor.type === 'person'
       ? findSessionCaller(this.database, credentialHash)
       : this.callers.fetch(credentialHash));
-    return caller !== undefined;
+    return caller?.payrollsOf === payrollsOf && isDeepStrictEqual(caller.accounts, accounts);
   }
 
   private async personOf(headers: IncomingHttpHeaders): Promise<Caller> {

@@ -3,10 +3,11 @@ import type { FastifyRequest } from 'fastify';
 import type { Author } from '../history/actor.js';
 import type { Scope } from '../platform/http/access.js';
 import { requestOf } from '../platform/http/parameters.js';
+import type { Rights } from '../rights/rights.js';
 import type { PersonRole } from './people/roles.js';
 
 /** Who is making a request. */
-export interface Caller extends Author {
+export interface Caller extends Author, Rights {
   tenantName: string;
   scopes: Scope[];
   /** Only a person has roles. */
@@ -28,8 +29,4 @@ export function callerOf({ caller }: FastifyRequest): Caller {
 
 export const CurrentCaller = createParamDecorator(
   (_data: unknown, context: ExecutionContext): Caller => callerOf(requestOf(context)),
-);
-
-export const TenantId = createParamDecorator(
-  (_data: unknown, context: ExecutionContext): string => callerOf(requestOf(context)).tenantId,
 );

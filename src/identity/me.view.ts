@@ -34,6 +34,12 @@ export class MeView {
   })
   roles!: PersonRole[];
 
+  @ApiProperty({
+    type: [String],
+    nullable: true,
+    description: 'The ledger accounts that a person is limited to. Null for all.',
+  })
+  accounts!: string[] | null;
   @ApiProperty({ type: ControlsView }) controls!: ControlsView;
 
   @ApiProperty({
@@ -43,7 +49,7 @@ export class MeView {
 }
 
 export async function viewMe(db: Queryable, caller: Caller): Promise<MeView> {
-  const { tenantId, tenantName: tenant, actor, scopes, roles = [] } = caller;
+  const { tenantId, tenantName: tenant, actor, scopes, accounts, roles = [] } = caller;
   const [controls, onHold] = await Promise.all([readControls(db, tenantId), isOnHold(db)]);
   const { approvals, fourEyes, maxLtv } = controls;
   const secondPerson = mostApprovals(controls) > 0;
@@ -52,6 +58,7 @@ export async function viewMe(db: Queryable, caller: Caller): Promise<MeView> {
     actor,
     scopes,
     roles,
+    accounts,
     controls: { approvals, fourEyes, maxLtv, secondPerson },
     onHold,
   };

@@ -2,7 +2,7 @@ import { Controller, Get, Headers, Post, StreamableFile } from '@nestjs/common';
 import { ApiHeader, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { recordHistory } from '../history/history-log.js';
-import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
@@ -10,6 +10,8 @@ import { Operation } from '../platform/http/operation.js';
 import { type Page, PageQuery } from '../platform/http/paging.js';
 import { Reply, ValidBody, ValidQuery } from '../platform/http/parameters.js';
 import { Tx } from '../platform/writes/write.js';
+import { requireReach } from '../rights/rights.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import { AccountInPath } from './accounts/account-name.js';
 import { createAccount, findAccount, listAccounts, viewAccount } from './accounts/accounts.js';
 import { entriesAsCsv, listEntries } from './accounts/entry-list.js';
@@ -45,27 +47,32 @@ export class AccountsController {
   }
 
   @Get()
+  @WithinAccounts()
   @Operation({ summary: 'List accounts', answer: [AccountView] })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(PageQuery) query: PageQuery,
   ): Promise<Page<AccountView>> {
-    return this.database.for(tenantId).snapshot((tx) => listAccounts(tx, tenantId, query));
+    return this.database.for(caller.tenantId).snapshot((tx) => listAccounts(tx, caller, query));
   }
 
   @Get(':name')
+  @WithinAccounts()
   @Operation({ summary: "Read an account's balances", answer: AccountView })
   read(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @AccountInPath() name: string,
     @ValidQuery(AccountQuery) { asOf }: AccountQuery,
   ): Promise<AccountView> {
     return this.database
-      .for(tenantId)
-      .snapshot(async (tx) => viewAccount(tx, await findAccount(tx, tenantId, name), asOf));
+      .for(caller.tenantId)
+      .snapshot(async (tx) =>
+        viewAccount(tx, caller, await findAccount(tx, caller.tenantId, name), asOf),
+      );
   }
 
   @Post(':name/deposits')
+  @WithinAccounts()
   @Operation({
     summary: 'Book a deposit',
     status: 201,
@@ -82,6 +89,7 @@ export class AccountsController {
   }
 
   @Post(':name/withdrawals')
+  @WithinAccounts()
   @Operation({
     summary: 'Book a withdrawal',
     status: 201,
@@ -98,6 +106,7 @@ export class AccountsController {
   }
 
   @Get(':name/entries')
+  @WithinAccounts()
   @ApiHeader({ name: 'accept', required: false })
   @Operation({
     summary: "Read an account's statement",
@@ -106,15 +115,16 @@ export class AccountsController {
     content: CSV_CONTENT,
   })
   async entries(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @AccountInPath() name: string,
     @ValidQuery(EntriesQuery) query: EntriesQuery,
     @Headers('accept') accept: string = '',
   ): Promise<Page<EntryView> | StreamableFile> {
-    const account = await this.database
-      .for(tenantId)
-      .snapshot((tx) => findAccount(tx, tenantId, name));
-    if (wantsCsv(accept)) return entriesAsCsv(this.database.for(tenantId), account, query);
-    return listEntries(this.database.for(tenantId), account, query);
+    requireReach(caller, name, 'account');
+    const db = this.database.for(caller.tenantId);
+    const account = await db.snapshot((tx) => findAccount(tx, caller.tenantId, name));
+    return wantsCsv(accept)
+      ? entriesAsCsv(db, caller, account, query)
+      : listEntries(db, account, query);
   }
 }

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { formatUnits } from '../money/amounts.js';
 import { ASSETS } from '../money/assets.js';
 import { Database } from '../platform/database/database.js';
@@ -8,6 +8,7 @@ import { statement } from '../platform/database/statement.js';
 import { Operation } from '../platform/http/operation.js';
 import { type Page, onlyPage } from '../platform/http/paging.js';
 import { NoQuery, ValidQuery } from '../platform/http/parameters.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import { AssetView, TrialBalanceView } from './ledger.views.js';
 
 // From the entries themselves: totals that were kept on the side would prove nothing.
@@ -21,6 +22,7 @@ export class LedgerController {
   constructor(private readonly database: Database) {}
 
   @Get('assets')
+  @WithinAccounts()
   @Operation({ summary: 'List the assets', answer: [AssetView] })
   assets(): Page<AssetView> {
     return onlyPage([...ASSETS]);
@@ -29,7 +31,7 @@ export class LedgerController {
   @Get('trial-balance')
   @Operation({ summary: 'Total all debits and credits', answer: TrialBalanceView })
   async trialBalance(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(NoQuery) _query: NoQuery,
   ): Promise<TrialBalanceView> {
     const assets: TrialBalanceView['assets'] = {};

@@ -20,8 +20,13 @@ export class BalanceView {
 export class AccountView {
   @ApiProperty() name!: string;
 
-  @ApiProperty({ type: 'object', additionalProperties: { $ref: getSchemaPath(BalanceView) } })
-  balances!: Record<string, BalanceView>;
+  @ApiProperty({
+    type: 'object',
+    nullable: true,
+    additionalProperties: { $ref: getSchemaPath(BalanceView) },
+    description: 'Null for a person who is limited to other accounts.',
+  })
+  balances!: Record<string, BalanceView> | null;
 
   @ApiProperty(TIME) createdAt!: Date;
 }

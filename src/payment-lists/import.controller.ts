@@ -1,7 +1,7 @@
 import { Controller, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Refusal } from '../platform/errors/refusal.js';
 import { Access } from '../platform/http/access.js';
 import type { RequestBody } from '../platform/http/body/request-body.js';
@@ -9,6 +9,7 @@ import { Operation } from '../platform/http/operation.js';
 import { UnparsedBody, ValidQuery } from '../platform/http/parameters.js';
 import { SkipIdempotency } from '../platform/http/skip-idempotency.js';
 import { ThreadPool } from '../platform/threads/thread-pool.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import { ImportQuery } from './import.query.js';
 import { ImportView } from './import.view.js';
 import { readSteps } from './steps/read-steps.js';
@@ -23,6 +24,7 @@ const FILE_TYPES =
 
 @ApiTags('Plans')
 @Controller('api/plans/import')
+@WithinAccounts()
 export class ImportController {
   private readonly threads = new ThreadPool<Upload, Table>(
     new URL('./table/table.thread.js', import.meta.url),
@@ -42,7 +44,7 @@ export class ImportController {
     errors: ['payload_too_large', 'unsupported_media_type'],
   })
   async read(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(ImportQuery) options: ImportQuery,
     @UnparsedBody() { bytes }: RequestBody,
     @Req() { headers }: FastifyRequest,

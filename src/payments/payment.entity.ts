@@ -11,6 +11,7 @@ const KeyColumn = primaryKey('payments_pkey');
 @Unique('payments_uetr_unique', ['uetr'])
 @Index('payments_by_status', ['status', 'tenantId', 'id'], { where: 'status IS NOT NULL' })
 @Index('payments_by_bank_account', ['bankAccountId', 'id'])
+@Index('payments_by_account', ['account', 'tenantId', 'id'], { where: 'account IS NOT NULL' })
 @Index('payments_by_time', ['createdAt'])
 @Index('payments_needing_attention', ['tenantId', 'id'], { where: 'attention IS NOT NULL' })
 @Check('payments_return_at_most_amount', 'amount > 0 AND returned_amount BETWEEN 0 AND amount')

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, type NewEvent } from '../events/event-log.js';
+import { Hook } from '../platform/database/hook.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { bookChanges } from './book-changes.js';
@@ -70,6 +71,8 @@ function newRow(payment: Payment): object {
 /** The one way in which a change to a payment reaches the database, the ledger and the event log. */
 @Injectable()
 export class PaymentsWriter {
+  readonly saved = new Hook<[tenantId: string, changes: PaymentChange[]], void>();
+
   constructor(private readonly events: EventLog) {}
 
   async save(tx: Transaction, tenantId: string, changes: PaymentChange[]): Promise<void> {
@@ -83,6 +86,7 @@ export class PaymentsWriter {
       moved.map(({ after }) => after),
     );
     updateLookups(tx, changes);
+    this.saved.send(tx, tenantId, changes);
     await bookChanges(tx, tenantId, changes);
     this.events.record(
       tx,

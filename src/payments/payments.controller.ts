@@ -1,12 +1,14 @@
 import { Controller, Get, Headers, type StreamableFile } from '@nestjs/common';
 import { ApiHeader, ApiTags } from '@nestjs/swagger';
-import { TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import { notFound } from '../platform/errors/refusal.js';
 import { CSV_CONTENT, wantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
 import { type Page, onlyPage } from '../platform/http/paging.js';
 import { PathParameter, ValidQuery } from '../platform/http/parameters.js';
+import { WithinAccounts } from '../rights/route-rights.js';
+import { hiddenAmong } from '../rights/withhold.js';
 import { ListPaymentsQuery, listPayments } from './lookups/list-payments.js';
 import { paymentsAsCsv } from './lookups/payments-csv.js';
 import { replacementsOf } from './lookups/replacements.js';
@@ -16,6 +18,7 @@ import { PaymentView, viewPayment } from './payments.views.js';
 
 @ApiTags('Payments')
 @Controller('api/payments')
+@WithinAccounts()
 export class PaymentsController {
   constructor(private readonly database: Database) {}
 
@@ -28,18 +31,18 @@ export class PaymentsController {
     content: CSV_CONTENT,
   })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(ListPaymentsQuery) query: ListPaymentsQuery,
     @Headers('accept') accept: string = '',
   ): Promise<Page<PaymentView> | StreamableFile> {
-    if (wantsCsv(accept)) return paymentsAsCsv(this.database.for(tenantId), tenantId, query);
-    return listPayments(this.database.for(tenantId), tenantId, query);
+    if (wantsCsv(accept)) return paymentsAsCsv(this.database.for(caller.tenantId), caller, query);
+    return listPayments(this.database.for(caller.tenantId), caller, query);
   }
 
   @Get(':paymentId')
   @Operation({ summary: 'Read a payment', answer: PaymentView })
   async read(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @PathParameter('paymentId', 'payment') id: string,
   ): Promise<PaymentView> {
     return viewPayment(await this.find(tenantId, id));
@@ -51,7 +54,7 @@ export class PaymentsController {
     answer: [OutcomeView],
   })
   async outcomes(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @PathParameter('paymentId', 'payment') id: string,
   ): Promise<Page<OutcomeView>> {
     const payment = await this.find(tenantId, id);
@@ -66,11 +69,16 @@ export class PaymentsController {
     answer: [PaymentView],
   })
   async replacements(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @PathParameter('paymentId', 'payment') id: string,
   ): Promise<Page<PaymentView>> {
-    const later = await replacementsOf(this.database.for(tenantId), await this.find(tenantId, id));
-    return onlyPage(later.map(viewPayment));
+    const db = this.database.for(caller.tenantId);
+    const later = await replacementsOf(db, await this.find(caller.tenantId, id));
+    // That two payments are to one name would tell of the one whose name is withheld.
+    const hidden = await hiddenAmong(db, caller, [id, ...later.map((payment) => payment.id)]);
+    return onlyPage(
+      later.filter((payment) => !hidden.has(id) && !hidden.has(payment.id)).map(viewPayment),
+    );
   }
 
   private async find(tenantId: string, id: string): Promise<Payment> {

@@ -13,6 +13,7 @@ import { canonicalJson } from '../platform/http/canonical-json.js';
 import type { BatchWork } from '../platform/writes/batch-work.js';
 import { storeDraftSteps } from './draft-steps.js';
 import type { PlanTerms } from './dto/create-plan.dto.js';
+import { markPayrolls, requireOwnMoney } from './plan-rights.js';
 import { ONE_PLAN_PER_KEY, type Plan } from './plan.entity.js';
 import { type PlanView, viewPlan } from './plan.view.js';
 
@@ -25,6 +26,7 @@ export type NewPlan = Pick<
 
 const NEW_PLANS = rowSet<NewPlan>(2, {
   id: ['uuid', ({ id }) => id],
+  account: ['text', ({ terms }) => terms.account],
   creator: ['text', ({ terms }) => terms.creator],
   reference: ['text', ({ terms }) => terms.reference],
   hash: ['text', ({ hash }) => hash],
@@ -38,9 +40,9 @@ const NEW_PLANS = rowSet<NewPlan>(2, {
 });
 
 const INSERT = prepared(`
-  INSERT INTO plans (tenant_id, status, holds_reference, id, creator, reference, hash, terms,
+  INSERT INTO plans (tenant_id, status, holds_reference, id, account, creator, reference, hash, terms,
                      created_by, owned_by, created_at, key_digest, key_body_digest, key_expires_at)
-  SELECT $1, 'draft', reference IS NOT NULL, id, creator, reference, hash, terms, created_by, owned_by, created_at,
+  SELECT $1, 'draft', reference IS NOT NULL, id, account, creator, reference, hash, terms, created_by, owned_by, created_at,
          key_digest, key_body_digest, clock_timestamp() + make_interval(secs => key_lifetime)
   FROM ${NEW_PLANS.sql} AS p`);
 
@@ -53,6 +55,7 @@ const INSERT_UNLESS_HELD = prepared(`
 const REFERENCE_HELD = 'PL001';
 
 export function newPlan(caller: Caller, terms: PlanTerms, key: KeyStamp | undefined): NewPlan {
+  requireOwnMoney(caller, terms);
   const id = newId();
   const hash = `0x${digest('sha256', canonicalJson(terms))}`;
   return { id, hash, terms, ...madeBy(caller), createdAt: timeOfId(id), key };
@@ -73,6 +76,7 @@ export function insertPlans(tx: Transaction, tenantId: string, plans: NewPlan[])
   const hasReference = plans.some(({ terms }) => terms.reference !== undefined);
   tx.send(hasReference ? INSERT_UNLESS_HELD : INSERT, values, explainInsert);
   storeDraftSteps(tx, tenantId, plans);
+  markPayrolls(tx, plans);
 }
 
 function explainInsert(error: Error): Error {

@@ -10,6 +10,7 @@ const KeyColumn = primaryKey('plans_pkey');
 @Entity('plans')
 @Index('plans_by_status', ['tenantId', 'status', 'id'], { where: 'status IS NOT NULL' })
 @Index('plans_by_creator', ['tenantId', 'creator', 'id'], { where: 'creator IS NOT NULL' })
+@Index('plans_by_account', ['tenantId', 'account', 'id'], { where: 'account IS NOT NULL' })
 @Index('plans_by_reference', ['tenantId', 'reference', 'id'], { where: 'reference IS NOT NULL' })
 @Index('plans_reference_unique', ['tenantId', 'reference'], {
   unique: true,
@@ -20,6 +21,7 @@ export class Plan {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('uuid') id!: string;
   @Column('text') status!: PlanStatus;
+  @Column('text') account!: string;
   @Column('text') creator!: string;
   @Column('text', { nullable: true }) reference!: string | null;
   /** False with no reference, and once the plan is aborted as a draft. */

@@ -3,12 +3,13 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { KeyHeldBy, type KeyStamp } from '../idempotency/failing-open.js';
 import { CurrentKey } from '../idempotency/keyed-request.js';
-import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Database } from '../platform/database/database.js';
 import { Access } from '../platform/http/access.js';
 import { Operation } from '../platform/http/operation.js';
 import { PathParameter, Reply, ValidBody } from '../platform/http/parameters.js';
 import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import { CREATE_PLANS, type NewPlan, newPlan } from './create-plans.js';
 import { CreatePlanDto } from './dto/create-plan.dto.js';
 import { PLAN_EXAMPLES } from './plan-examples.js';
@@ -18,6 +19,7 @@ import { PlansService } from './plans.service.js';
 
 @ApiTags('Plans')
 @Controller('api/plans')
+@WithinAccounts()
 export class PlansController {
   constructor(
     private readonly plans: PlansService,
@@ -50,7 +52,7 @@ export class PlansController {
   @Get(':planId')
   @Operation({ summary: 'Read a plan', answer: PlanView })
   async read(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @PathParameter('planId', 'plan') id: string,
   ): Promise<PlanView> {
     return viewPlan(await this.plans.find(this.database.for(tenantId), { tenantId, id }));

@@ -8,7 +8,10 @@ import type { PlanStatus } from './plan-status.js';
 import type { Plan } from './plan.entity.js';
 
 export type PlanKey = Pick<Plan, 'tenantId' | 'id'>;
-export type StoredPlan = Omit<Plan, 'creator' | 'reference' | 'holdsReference' | `key${string}`>;
+export type StoredPlan = Omit<
+  Plan,
+  'account' | 'creator' | 'reference' | 'holdsReference' | `key${string}`
+>;
 
 const COLUMNS = `tenant_id AS "tenantId", id, status, hash, terms, created_by AS "createdBy", owned_by AS "ownedBy",
   created_at AS "createdAt"`;

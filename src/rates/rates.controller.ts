@@ -2,7 +2,7 @@ import { Controller, Get, Put } from '@nestjs/common';
 import { ApiBody, ApiProperty, ApiTags } from '@nestjs/swagger';
 import { oldAndNew, recordHistory } from '../history/history-log.js';
 import { NeedsKeyRecord } from '../idempotency/failing-open.js';
-import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Settings } from '../platform/config/settings.js';
 import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
@@ -14,6 +14,7 @@ import { NoQuery, UnparsedBody, ValidQuery } from '../platform/http/parameters.j
 import { changedMeanwhile, isStale, versionOf } from '../platform/http/version.js';
 import { readDto } from '../platform/validation/read-dto.js';
 import { Tx } from '../platform/writes/write.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import { type EcbRates, PostedEcbFile } from './ecb-file.js';
 import { Market, usableUntil } from './market.js';
 import { QuoteQuery, QuoteView, priceSwap } from './price-swap.js';
@@ -59,9 +60,10 @@ export class RatesController {
   }
 
   @Get()
+  @WithinAccounts()
   @Operation({ summary: 'Read the exchange rates', answer: RatesView, errors: ['not_found'] })
   async read(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(NoQuery) _query: NoQuery,
   ): Promise<RatesView> {
     const rates = await currentRates(this.database.for(tenantId), tenantId);
@@ -74,13 +76,14 @@ export class RatesController {
   }
 
   @Get('quote')
+  @WithinAccounts()
   @Operation({
     summary: 'Price a swap at the loaded rates',
     answer: QuoteView,
     errors: ['rate_unavailable', 'rate_stale'],
   })
   async quote(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(QuoteQuery) query: QuoteQuery,
   ): Promise<QuoteView> {
     const rates = await currentRates(this.database.for(tenantId), tenantId);

@@ -42,7 +42,7 @@ export async function startSandbox(core: Core, role: Role): Promise<Service> {
       sandbox: await samples.links(SANDBOX_TENANT, port),
       controlled: await samples.links(CONTROLLED_TENANT, port),
     };
-    process.stdout.write(welcomeText(service.url, keyFile, links));
+    process.stdout.write(welcomeText(service.url, keyFile, links, settings.mail));
   }
   return {
     url: service.url,

@@ -1,3 +1,5 @@
+import type { MailSettings } from '../platform/config/mail-settings.js';
+
 /** By tenant, and then by address. */
 type Links = Record<'sandbox' | 'controlled', Map<string, string>>;
 
@@ -10,11 +12,18 @@ const FIRST_PLAN = {
  * It names the key's file and not the key, since this text often ends up in a log. The links are
  * printed, as each works once and for 15 minutes.
  */
-export function welcomeText(url: string, keyFile: string, links: Links): string {
+export function welcomeText(
+  url: string,
+  keyFile: string,
+  links: Links,
+  mail: MailSettings | undefined,
+): string {
+  const mailbox =
+    mail && 'folder' in mail ? `\nIts mail is not sent, but written to ${mail.folder}` : '';
   const quotedFile = `'${keyFile.replaceAll("'", "'\\''")}'`;
   return `
 The CurrenciCombo sandbox is at ${url}, with its API reference at ${url}/docs
-Its money and rates are samples, and its bank is simulated.
+Its money and rates are samples, and its bank is simulated.${mailbox}
 ${signInText(links)}
 Or create a plan through the API:
 

@@ -1,9 +1,10 @@
-import { Proposal } from '../approvals/proposals/proposal.entity.js';
+import { pendingProposals } from '../approvals/proposals/proposal-store.js';
 import { ProposalView, viewProposals } from '../approvals/proposals/proposals.views.js';
 import { isMakerOf } from '../history/actor.js';
 import type { Caller } from '../identity/caller.js';
 import { statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { reaches } from '../rights/rights.js';
 import { FIRST_FEW, WaitingView } from './waiting.views.js';
 
 const TO_VERIFY = statement<{ count: number }>(`
@@ -12,14 +13,11 @@ const TO_VERIFY = statement<{ count: number }>(`
 type Decisions = Pick<WaitingView, 'proposals' | 'ownProposals' | 'toVerify'>;
 
 /** The proposals and beneficiaries that wait for a second person. */
-export async function waitingDecisions(
-  tx: Transaction,
-  { tenantId, actor, scopes }: Caller,
-): Promise<Decisions> {
-  const pending = await tx.find(Proposal, {
-    where: { tenantId, status: 'pending' },
-    order: { id: 'ASC' },
-  });
+export async function waitingDecisions(tx: Transaction, caller: Caller): Promise<Decisions> {
+  const { tenantId, actor, scopes } = caller;
+  const pending = (await pendingProposals(tx, tenantId)).filter(({ within }) =>
+    reaches(caller, within),
+  );
   const [view, [toVerify]] = await Promise.all([
     viewProposals(tx, tenantId, pending),
     scopes.includes('approve') ? tx.query(TO_VERIFY, [tenantId, actor.id]) : [],

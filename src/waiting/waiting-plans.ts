@@ -9,6 +9,7 @@ import { formatTotals } from '../money/amounts.js';
 import type { Plan } from '../plans/plan.entity.js';
 import { type Queryable, statement } from '../platform/database/statement.js';
 import type { Market } from '../rates/market.js';
+import { isAmong } from '../rights/rights-in-sql.js';
 import {
   FIRST_FEW,
   RECENT_DAYS,
@@ -27,19 +28,19 @@ const firstFew = (chosen: string, order: string): string => `
   FROM (SELECT *, count(*) OVER ()::int FROM (${chosen}) AS chosen ORDER BY ${order} LIMIT ${FIRST_FEW}) AS c
   JOIN plans p ON (p.tenant_id, p.id) = ($1, c.id) ORDER BY c.${order}`;
 
-// $2 is the caller, and $3 the drafts that lack approvals.
-const DRAFTS = "SELECT id FROM plans WHERE tenant_id = $1 AND status = 'draft'";
+// $2 is the caller, $3 their accounts, and $4 the drafts that lack approvals.
+const DRAFTS = `SELECT id FROM plans WHERE tenant_id = $1 AND status = 'draft' AND ${isAmong('account', '$3')}`;
 const IS_OWN = 'coalesce($2 IN (created_by, owned_by), false)';
-const IS_APPROVED = 'id NOT IN (SELECT unnest($3::uuid[]))';
+const IS_APPROVED = 'id NOT IN (SELECT unnest($4::uuid[]))';
 
 const TO_APPROVE = statement<Row>(
   firstFew('SELECT * FROM unnest($2::uuid[]) WITH ORDINALITY AS queue (id, place)', 'place'),
 );
 const TO_EXECUTE = statement<Row>(
-  firstFew(`${DRAFTS} AND ${IS_APPROVED} AND ($4 OR NOT ${IS_OWN})`, 'id'),
+  firstFew(`${DRAFTS} AND ${IS_APPROVED} AND ($5 OR NOT ${IS_OWN})`, 'id'),
 );
 const OWN = statement<Row>(
-  firstFew(`${DRAFTS} AND ${IS_OWN} AND NOT ($4 AND ${IS_APPROVED})`, 'id DESC'),
+  firstFew(`${DRAFTS} AND ${IS_OWN} AND NOT ($5 AND ${IS_APPROVED})`, 'id DESC'),
 );
 
 const TURNED_DOWN = statement<TurnedDown>(
@@ -47,7 +48,7 @@ const TURNED_DOWN = statement<TurnedDown>(
     `SELECT p.id, h.at, h.actor AS "abortedBy", h.detail ->> 'reason' AS reason
      FROM history h JOIN plans p ON p.tenant_id = $1 AND p.id = CASE WHEN action = 'plan.aborted' THEN subject::uuid END
      WHERE h.tenant_id = $1 AND h.at > now() - interval '${RECENT_DAYS} days' AND action = 'plan.aborted'
-       AND $2 IN (p.created_by, p.owned_by) AND h.actor ->> 'id' <> $2::text AND h.detail -> 'replacedByPlanId' IS NULL`,
+       AND ${isAmong('p.account', '$3')} AND $2 IN (p.created_by, p.owned_by) AND h.actor ->> 'id' <> $2::text AND h.detail -> 'replacedByPlanId' IS NULL`,
     'at DESC',
   ),
 );
@@ -60,14 +61,14 @@ export async function waitingPlans(
   market: Market,
   queue: QueuedDraft[],
 ): Promise<Plans> {
-  const { tenantId, actor, scopes } = caller;
+  const { tenantId, actor, scopes, accounts } = caller;
   const [{ fourEyes }, mayExecute] = [await readControls(db, tenantId), scopes.includes('execute')];
-  const values = [tenantId, actor.id, queue.map(({ id }) => id)];
+  const values = [tenantId, actor.id, accounts, queue.map(({ id }) => id)];
   const [toApprove, toExecute, ownDrafts, turnedDown] = await Promise.all([
     db.query(TO_APPROVE, [tenantId, awaitedFrom(actor.id, queue)]),
     mayExecute ? db.query(TO_EXECUTE, [...values, !fourEyes]) : [],
     db.query(OWN, [...values, mayExecute && !fourEyes]),
-    db.query(TURNED_DOWN, [tenantId, actor.id]),
+    db.query(TURNED_DOWN, [tenantId, actor.id, accounts]),
   ]);
 
   const makers = [...toApprove, ...toExecute, ...ownDrafts, ...turnedDown].map(

@@ -9,6 +9,7 @@ import { Operation } from '../platform/http/operation.js';
 import { NoQuery, ValidQuery } from '../platform/http/parameters.js';
 import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
+import { WithinAccounts } from '../rights/route-rights.js';
 import { waitingAtBank } from './waiting-at-bank.js';
 import { waitingDecisions } from './waiting-decisions.js';
 import { waitingPlans } from './waiting-plans.js';
@@ -16,6 +17,7 @@ import { WaitingView } from './waiting.views.js';
 
 @ApiTags('Plans')
 @Controller('api/waiting')
+@WithinAccounts()
 export class WaitingController {
   constructor(
     private readonly database: Database,

@@ -5,11 +5,17 @@ import { textOf } from '../payments/instruction.js';
 import { likenessKey, payeeKeys } from '../payments/lookups/lookup-keys.js';
 import { type PaidBefore, paidBefore } from '../payments/lookups/paid-before.js';
 import { similarPayments } from '../payments/lookups/similar-payments.js';
-import { type RefundedPayment, refundedSince } from '../payments/refunds/refunds.js';
+import {
+  type RefundedPayment,
+  refundedSince,
+  refundedWithReference,
+} from '../payments/refunds/refunds.js';
 import { draftKeysOf, earlierDraftSteps } from '../plans/draft-steps.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { groupBy } from '../platform/group-by.js';
+import type { Rights } from '../rights/rights.js';
+import { hiddenAmong } from '../rights/withhold.js';
 import type { PlannedPayment } from './planned-payment.js';
 
 const DAY_MS = 86_400_000;
@@ -31,13 +37,15 @@ export interface KnownFacts extends PaidBefore {
   paymentsToAccount: Earlier[];
   paymentsToName: Earlier[];
   refunded: RefundedPayment[];
+  refundedWithReference: RefundedPayment | undefined;
   drafts: Earlier[];
   draftWithReference: string | undefined;
 }
 
-/** One for each payment, in their order. It takes eight queries at most, in one round trip, however many there are. */
+/** One for each payment, in their order. It takes a fixed number of queries, however many there are. */
 export async function readKnownFacts(
   db: Queryable,
+  rights: Rights,
   { tenantId, id: planId, terms }: StoredPlan,
   planned: PlannedPayment[],
   now: Date,
@@ -68,8 +76,8 @@ export async function readKnownFacts(
   });
   const numbered = sought.filter(({ isNumbered }) => isNumbered);
   const draftKeys = sought.flatMap((one) => one.draftKeys.concat(one.byReference ?? []));
-  const [paid, verified, toAccounts, toNames, refunds, draftSteps] = await Promise.all([
-    paidBefore(db, tenantId, sought),
+  const [paid, verified, toAccounts, toNames, refunds, referenced, draftSteps] = await Promise.all([
+    paidBefore(db, rights, sought),
     verifiedEntries(db, sought),
     similarPayments(db, tenantId, 'accountKey', sought),
     similarPayments(
@@ -84,9 +92,31 @@ export async function readKnownFacts(
       numbered.map(({ likeness }) => likeness),
       daysAgo(REFUNDS_WITHIN_DAYS),
     ),
+    refundedWithReference(
+      db,
+      tenantId,
+      sought.flatMap(({ byReference }) => byReference ?? []),
+      daysAgo(REFUNDS_WITHIN_DAYS),
+    ),
     earlierDraftSteps(db, draftKeys, { since: daysAgo(DRAFTS_WITHIN_DAYS), planId }),
   ]);
 
+  const found = [
+    ...new Set([
+      ...toAccounts,
+      ...toNames,
+      ...refunds.values(),
+      ...referenced.values(),
+      ...draftSteps.values(),
+    ]),
+  ];
+  const hidden = await hiddenAmong(
+    db,
+    rights,
+    found.flatMap((items) => items.map(({ id }) => id)),
+  );
+  const seen = <Item extends { id: string }>(items: Item[] = []): Item[] =>
+    items.filter(({ id }) => !hidden.has(id));
   const [verifiedAt, verifiedAs] = [
     groupBy(verified, ({ accountKey }) => accountKey),
     groupBy(verified, ({ nameKey }) => nameKey),
@@ -101,12 +131,13 @@ export async function readKnownFacts(
     }),
     verifiedForName: verifiedAs.get(one.nameKey)?.[0]?.party,
     likeness: one.likeness,
-    paymentsToAccount: (toAccounts[index] ?? []).filter(({ createdAt }) => createdAt >= one.since),
-    paymentsToName: (toNameOf.get(one) ?? []).filter(
+    paymentsToAccount: seen(toAccounts[index]).filter(({ createdAt }) => createdAt >= one.since),
+    paymentsToName: seen(toNameOf.get(one)).filter(
       ({ accountKey }) => accountKey !== one.accountKey,
     ),
-    refunded: (one.isNumbered && refunds.get(one.likeness)) || [],
-    drafts: one.draftKeys.flatMap((key) => draftSteps.get(key) ?? []),
-    draftWithReference: draftSteps.get(one.byReference ?? '')?.[0]?.id,
+    refunded: one.isNumbered ? seen(refunds.get(one.likeness)) : [],
+    refundedWithReference: seen(referenced.get(one.byReference ?? ''))[0],
+    drafts: one.draftKeys.flatMap((key) => seen(draftSteps.get(key))),
+    draftWithReference: seen(draftSteps.get(one.byReference ?? ''))[0]?.id,
   }));
 }

@@ -48,8 +48,9 @@ export class RepeatChecks {
   }
 
   /** Whoever can have a paid invoice refunded could otherwise have it paid again, unseen. */
-  refundedBefore({ instruction }: PlannedPayment, { refunded }: KnownFacts): Finding | undefined {
-    const payment = this.firstAlike(textOf(instruction), refunded);
+  refundedBefore({ instruction }: PlannedPayment, known: KnownFacts): Finding | undefined {
+    const payment =
+      known.refundedWithReference ?? this.firstAlike(textOf(instruction), known.refunded);
     if (!payment) return undefined;
     const message = `A payment for the same thing was ${payment.status}, on the word of ${payment.actor.name}. Check with the bank that its money did come back.`;
     return {

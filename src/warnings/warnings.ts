@@ -2,6 +2,8 @@ import { isMakerRemoved } from '../identity/actors.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { type Hold, predatesHoldEnd } from '../platform/hold/hold.js';
+import type { Rights } from '../rights/rights.js';
+import { hiddenAmong } from '../rights/withhold.js';
 import { fileFindings, movedDate } from './file-warnings.js';
 import { type KnownFacts, readKnownFacts } from './known-facts.js';
 import { unknownPayee, unusualAmount } from './payee-warnings.js';
@@ -12,16 +14,31 @@ import { type Finding, type WarningView, warningOf } from './warning.view.js';
 /** What a person should look at before a plan runs. Those about the whole plan come first, and then each step's. */
 export async function warningsFor(
   db: Queryable,
+  rights: Rights,
   plan: StoredPlan,
-  planned: PlannedPayment[],
+  given: PlannedPayment[],
   hold: Hold | undefined,
 ): Promise<WarningView[]> {
+  const planned = await withoutHiddenDuplicates(db, rights, given);
   const [isRemoved, known] = await Promise.all([
     isMakerRemoved(db, plan),
-    hold && readKnownFacts(db, plan, planned, hold.readAt),
+    hold && readKnownFacts(db, rights, plan, planned, hold.readAt),
   ]);
   const ofPlan = isRemoved ? [warningOf(null, MAKER_REMOVED)] : [];
   return hold && known ? ofPlan.concat(paymentWarnings(plan, planned, known, hold)) : ofPlan;
+}
+
+async function withoutHiddenDuplicates(
+  db: Queryable,
+  rights: Rights,
+  planned: PlannedPayment[],
+): Promise<PlannedPayment[]> {
+  const repeated = ({ duplicate }: PlannedPayment): string =>
+    duplicate && 'paymentId' in duplicate ? duplicate.paymentId : '';
+  const hidden = await hiddenAmong(db, rights, planned.map(repeated).filter(Boolean));
+  return planned.map((payment) =>
+    hidden.has(repeated(payment)) ? { ...payment, duplicate: undefined } : payment,
+  );
 }
 
 const MAKER_REMOVED: Finding = {

@@ -20,7 +20,9 @@ const DELIVERIES_PER_TURN = 100;
 const SHORTEST_WAIT_SECONDS = 0.1;
 
 /** One worker's sole right to send to a webhook, until `busyUntil`, which also tells turns apart. */
-export type Turn = Pick<Webhook, 'tenantId' | 'id' | 'url' | 'secret'> & { busyUntil: Date };
+export type Turn = Pick<Webhook, 'tenantId' | 'id' | 'url' | 'secret' | 'personId'> & {
+  busyUntil: Date;
+};
 export type DueDelivery = Event & Pick<Delivery, 'attempts'> & { queuedAt: Date };
 
 // The function is defined, and explained, in the migration 016_webhook_turns.
@@ -40,7 +42,7 @@ const LEASE = statement<Turn>(`
   WHERE (tenant_id, id) IN (
     SELECT tenant_id, id FROM (${WAITING}) AS waiting WHERE due_at <= statement_timestamp()
     ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY due_at), due_at LIMIT $1)
-  RETURNING tenant_id AS "tenantId", id, url, secret, busy_until AS "busyUntil"`);
+  RETURNING tenant_id AS "tenantId", id, url, secret, person_id AS "personId", busy_until AS "busyUntil"`);
 
 const NEXT_DUE = statement<{ seconds: number }>(`
   SELECT extract(epoch FROM due_at - now())::float8 AS seconds FROM (${WAITING}) AS waiting

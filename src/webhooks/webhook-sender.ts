@@ -6,7 +6,6 @@ import {
   type OnModuleDestroy,
 } from '@nestjs/common';
 import { EventLog } from '../events/event-log.js';
-import { viewEvent } from '../events/event.view.js';
 import { Settings } from '../platform/config/settings.js';
 import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
@@ -15,15 +14,16 @@ import { TaskRegistry } from '../platform/jobs/task-registry.js';
 import { LOGGER, type Logger } from '../platform/observability/logger.js';
 import { Metrics } from '../platform/observability/metrics.js';
 import {
+  START_TURNS,
+  type Turn,
   backlogAgeSeconds,
   dueDeliveries,
   endTurn,
   leaseTurns,
   queueDeliveries,
   shortenDeliveryWaits,
-  START_TURNS,
-  type Turn,
 } from './delivery-queue.js';
+import { eventsFor } from './events-for-webhook.js';
 import { postEvent } from './post-event.js';
 import { type Outcome, outcomeOf } from './retry-policy.js';
 
@@ -34,6 +34,10 @@ const TURN_MS = 500;
 // After a longer wait for the database, the lease might not cover a receiver's time to answer.
 const LATEST_START_LEASES = 0.5;
 const RECORD_PAUSE_MS = 1000;
+const NOT_THEIRS = {
+  statusCode: null,
+  error: 'The person who made the webhook may not see this event',
+};
 
 /**
  * Makes each delivery at least once. A job only starts turns: each webhook that is due gets its
@@ -105,14 +109,16 @@ export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
   private async take(turn: Turn, askedAt: number): Promise<void> {
     const database = this.database.for(turn.tenantId);
     const deliveries = await this.throughOutage(() => dueDeliveries(database, turn));
+    const events = await this.throughOutage(() => eventsFor(database, turn, deliveries));
     const endsAt = Math.min(
       performance.now() + TURN_MS,
       askedAt + LATEST_START_LEASES * this.settings.leaseMs,
     );
     const outcomes: Outcome[] = [];
-    for (const delivery of deliveries) {
+    for (const [index, delivery] of deliveries.entries()) {
       if (this.isStopping || performance.now() > endsAt) break;
-      const attempt = await postEvent(turn, viewEvent(delivery), this.settings);
+      const event = events[index];
+      const attempt = event ? await postEvent(turn, event, this.settings) : NOT_THEIRS;
       const outcome = outcomeOf(delivery, attempt, new Date());
       outcomes.push(outcome);
       if (outcome.isGone)

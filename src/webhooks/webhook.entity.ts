@@ -14,6 +14,8 @@ export class Webhook {
   @Column('text', { array: true, nullable: true }) types!: EventType[] | null;
   @Column('text') secret!: string;
   @Column('timestamptz') createdAt!: Date;
+  /** The person who made it, and whose rights its events are cut to. Null for an API key. */
+  @Column('uuid', { nullable: true }) personId!: string | null;
   /** Its receiver answered 410. */
   @Column('boolean', { default: false }) disabled!: boolean;
   /** The end of a worker's lease, or of the rest that the receiver asked for. */

@@ -3,7 +3,7 @@ import { ApiBody, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { recordHistory } from '../history/history-log.js';
 import { NeedsKeyRecord } from '../idempotency/failing-open.js';
-import { type Caller, CurrentCaller, TenantId } from '../identity/caller.js';
+import { type Caller, CurrentCaller } from '../identity/caller.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Prepared } from '../platform/http/before-transaction.js';
 import { Operation } from '../platform/http/operation.js';
@@ -14,11 +14,11 @@ import { CheckedWebhook } from './checked-webhook.js';
 import { CreateWebhookDto } from './create-webhook.dto.js';
 import { WebhooksService } from './webhooks.service.js';
 import {
-  asSeenBy,
   DeletedWebhookView,
   DeliveryView,
   NewWebhookView,
   WebhookView,
+  asSeenBy,
 } from './webhooks.views.js';
 
 const WebhookId = (): ParameterDecorator => PathParameter('webhookId', 'webhook');
@@ -43,7 +43,7 @@ export class WebhooksController {
     @Prepared(CheckedWebhook) body: CreateWebhookDto,
     @Reply() reply: FastifyReply,
   ): Promise<NewWebhookView> {
-    const webhook = await this.webhooks.create(tx, caller.tenantId, body);
+    const webhook = await this.webhooks.create(tx, caller, body);
     // A receiver's path or query is often its password.
     const detail = { origin: new URL(body.url).origin, types: body.types };
     recordHistory(tx, caller, { action: 'webhook.created', subject: webhook.webhookId, detail });
@@ -83,7 +83,7 @@ export class WebhooksController {
   @Get(':webhookId/deliveries')
   @Operation({ summary: "List a webhook's deliveries", answer: [DeliveryView] })
   deliveries(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @WebhookId() id: string,
     @ValidQuery(PageQuery) query: PageQuery,
   ): Promise<Page<DeliveryView>> {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import type { Author } from '../history/actor.js';
 import { Database } from '../platform/database/database.js';
 import { newId } from '../platform/database/ids.js';
 import { lockByName } from '../platform/database/named-lock.js';
@@ -22,7 +23,7 @@ import {
 const MAX_WEBHOOKS = 50;
 
 const INSERT = statement(`
-  INSERT INTO webhooks (tenant_id, id, url, types, secret, created_at) VALUES ($1, $2, $3, $4, $5, $6)`);
+  INSERT INTO webhooks (tenant_id, id, url, types, secret, created_at, person_id) VALUES ($1, $2, $3, $4, $5, $6, $7)`);
 const DELETE = statement('DELETE FROM webhooks WHERE tenant_id = $1 AND id = $2 RETURNING id');
 
 @Injectable()
@@ -31,7 +32,7 @@ export class WebhooksService {
 
   async create(
     tx: Transaction,
-    tenantId: string,
+    { tenantId, actor }: Author,
     { url, types }: CreateWebhookDto,
   ): Promise<NewWebhookView> {
     // Held until the commit, so that racing registrations each count those before them.
@@ -52,7 +53,15 @@ export class WebhooksService {
       disabled: false,
       createdAt: new Date(),
     };
-    tx.send(INSERT, [tenantId, webhook.id, url, webhook.types, secret, webhook.createdAt]);
+    tx.send(INSERT, [
+      tenantId,
+      webhook.id,
+      url,
+      webhook.types,
+      secret,
+      webhook.createdAt,
+      actor.type === 'person' ? actor.id : null,
+    ]);
     return { ...viewWebhook(webhook), secret };
   }
 

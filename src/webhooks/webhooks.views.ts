@@ -22,7 +22,7 @@ export function viewWebhook({
   types,
   disabled,
   createdAt,
-}: Omit<Webhook, 'busyUntil'>): WebhookView {
+}: Omit<Webhook, 'busyUntil' | 'personId'>): WebhookView {
   return { webhookId: id, url, types, disabled, createdAt };
 }
 

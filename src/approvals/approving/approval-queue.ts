@@ -3,6 +3,7 @@ import { bankAccountsFor } from '../../banking/accounts/bank-accounts.js';
 import { Actor, isMakerOf } from '../../history/actor.js';
 import { approversOf } from '../../identity/people/members.js';
 import { mostApprovals, readControls } from '../../identity/tenants.js';
+import { maySpend } from '../../plans/plan-rights.js';
 import { Plan } from '../../plans/plan.entity.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -11,7 +12,7 @@ import { Market } from '../../rates/market.js';
 import { currentRates } from '../../rates/rate-tables.js';
 import { Approval } from '../approval.entity.js';
 import { lapseOf } from '../coverage.js';
-import { factsOf } from '../plan-facts.js';
+import { type Flow, factsOf } from '../plan-facts.js';
 import { accountsNamedBy, needOf } from '../policy/need.js';
 import { progressOf } from '../policy/progress.js';
 import { type Outline, Outlines } from './outlines.js';
@@ -21,6 +22,8 @@ export interface QueuedDraft {
   id: string;
   /** Those whose approval would help. */
   awaiting: Actor[];
+  account: string;
+  flows: Flow[];
 }
 
 const DRAFTS = statement<Pick<Plan, 'id' | 'createdBy' | 'ownedBy'>>(`
@@ -67,18 +70,24 @@ export class ApprovalQueue {
     const start = after ? placeOf(after) : '';
     return drafts
       .flatMap((draft) => {
-        const { account, flowsAt } = outlines.get(draft.id) as Outline;
+        const { account, spentAccounts, flowsAt } = outlines.get(draft.id) as Outline;
         const flows = flowsAt(market);
         const terms = (givenFor.get(draft.id) ?? [])
           .filter(({ coverage }) => !lapseOf(coverage, { flows, banks, matters: [] }))
           .map(({ approverTerm }) => approverTerm);
         const { missing, awaiting } = progressOf(
           needOf(controls, factsOf(account, flows, banks)),
-          approvers.filter(({ approverTerm }) => approverTerm && terms.includes(approverTerm)),
-          approvers.filter(({ id }) => !isMakerOf(draft, id)),
+          approvers.filter(
+            (person) => terms.includes(person.approverTerm ?? '') && maySpend(person, [account]),
+          ),
+          approvers.filter(
+            (person) => !isMakerOf(draft, person.id) && maySpend(person, spentAccounts),
+          ),
         );
         const place = placeOf(draft.id);
-        return missing > 0 && place > start ? { id: draft.id, awaiting, place } : [];
+        return missing > 0 && place > start
+          ? { id: draft.id, awaiting, account, flows, place }
+          : [];
       })
       .sort((one, other) => (one.place < other.place ? -1 : 1));
   }

@@ -1,13 +1,14 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { RUN_REFUSALS } from '../../execution/execution.controller.js';
-import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { ApprovalsView, ApproveDto } from './approvals.dto.js';
 import { ApprovalsService } from './approvals.service.js';
 
@@ -15,6 +16,7 @@ const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
 
 @ApiTags('Execution')
 @Controller('api/plans/:planId')
+@WithinAccounts()
 export class ApprovalsController {
   constructor(
     private readonly approvals: ApprovalsService,
@@ -46,7 +48,7 @@ export class ApprovalsController {
 
   @Get('approvals')
   @Operation({ summary: "Read a plan's maker and approvals", answer: ApprovalsView })
-  read(@TenantId() tenantId: string, @PlanId() id: string): Promise<ApprovalsView> {
+  read(@CurrentCaller() { tenantId }: Caller, @PlanId() id: string): Promise<ApprovalsView> {
     return this.database.for(tenantId).snapshot((tx) => this.approvals.read(tx, { tenantId, id }));
   }
 }

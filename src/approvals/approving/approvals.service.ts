@@ -3,11 +3,13 @@ import { EventLog } from '../../events/event-log.js';
 import { requireDraft, requireHash, requireVersion } from '../../execution/plan-checks.js';
 import { Simulator } from '../../execution/simulator.js';
 import type { Trial } from '../../execution/trial.js';
-import { type Author, isMakerOf } from '../../history/actor.js';
+import { isMakerOf } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
 import { findActors } from '../../identity/actors.js';
-import { approversOf, holdMember } from '../../identity/people/members.js';
+import type { Caller } from '../../identity/caller.js';
+import { approversOf, holdMember, rightsOf } from '../../identity/people/members.js';
 import { formatTotals } from '../../money/amounts.js';
+import { maySpend, requireOwnMoney, spentAccountsOf } from '../../plans/plan-rights.js';
 import { type PlanKey, PlansService, type StoredPlan } from '../../plans/plans.service.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
@@ -29,7 +31,7 @@ export class ApprovalsService {
   /** Funds are not checked, as a plan may be approved before its money has arrived. */
   async approve(
     tx: Transaction,
-    author: Author,
+    author: Caller,
     planId: string,
     seen: ApproveDto,
   ): Promise<ApprovalsView> {
@@ -40,7 +42,8 @@ export class ApprovalsService {
     ]);
     const plan = drafts.get(planId) ?? (await this.plans.find(tx, { tenantId, id: planId }));
     const approverTerm = person?.approverTerm;
-    if (!approverTerm) throw new Refusal('forbidden', 'You are no longer an approver.');
+    if (!person || !approverTerm) throw new Refusal('forbidden', 'You are no longer an approver.');
+    requireOwnMoney(rightsOf(person), plan.terms);
     await requireDraft(tx, plan);
     if (isMakerOf(plan, actor.id))
       throw new Refusal('four_eyes_required', 'Whoever created a plan may not approve it.');
@@ -120,7 +123,9 @@ async function viewApprovals(
   const { counting, lapsed } = circumstances
     ? weighApprovals(given, circumstances)
     : { counting: given.filter(({ isUsed }) => isUsed), lapsed: [] };
-  const eligible = approvers.filter((person) => !isMakerOf(plan, person.id));
+  const eligible = approvers.filter(
+    (person) => !isMakerOf(plan, person.id) && maySpend(person, spentAccountsOf(plan.terms)),
+  );
   return {
     ...(circumstances ? progressOf(need, counting, eligible) : nothingMissing(need.required)),
     verifiedOnly: need.verifiedOnly,

@@ -3,6 +3,7 @@ import { flowsOf } from '../../execution/step-outputs.js';
 import { totalsOf } from '../../money/amounts.js';
 import { PlanTerms } from '../../plans/dto/create-plan.dto.js';
 import type { Step } from '../../plans/dto/steps.dto.js';
+import { spentAccountsOf } from '../../plans/plan-rights.js';
 import { Plan } from '../../plans/plan.entity.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
 import { groupBy } from '../../platform/group-by.js';
@@ -19,6 +20,7 @@ const TERMS = statement<Pick<Plan, 'id' | 'terms'>>(
 /** What the queue needs of a plan. */
 export interface Outline {
   account: string;
+  spentAccounts: string[];
   isUrgent: boolean;
   executionDate: string | undefined;
   flowsAt: (market: Market) => Flow[];
@@ -63,6 +65,7 @@ function outlineOf(terms: PlanTerms): Outline {
   return {
     account,
     executionDate,
+    spentAccounts: spentAccountsOf(terms),
     isUrgent: isUrgent(terms),
     ...(steps.some(({ type }) => type === 'swap') ? pricedAnew(steps) : fixed(steps)),
   };

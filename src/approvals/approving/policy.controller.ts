@@ -3,12 +3,14 @@ import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { bankAccountsFor } from '../../banking/accounts/bank-accounts.js';
 import { Actor } from '../../history/actor.js';
-import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { oldAndNew } from '../../history/history-log.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { approversOf, holdApprovers } from '../../identity/people/members.js';
 import { lockControls, readControls } from '../../identity/tenants.js';
 import { accountName } from '../../ledger/accounts/account-name.js';
 import { toUnits } from '../../money/amounts.js';
 import { amountOf, assetCode } from '../../money/money-rules.js';
+import { maySpend } from '../../plans/plan-rights.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Access, ForPeople } from '../../platform/http/access.js';
@@ -18,6 +20,7 @@ import { Reply, ValidBody } from '../../platform/http/parameters.js';
 import { SkipIdempotency } from '../../platform/http/skip-idempotency.js';
 import { Field } from '../../platform/validation/field.js';
 import { Tx } from '../../platform/writes/write.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { factsOf } from '../plan-facts.js';
 import { type Policy, PolicyDto, viewPolicy } from '../policy.dto.js';
 import { accountsNamedBy, needOf } from '../policy/need.js';
@@ -49,6 +52,7 @@ const NEW_POLICY: Proposable<Policy, Policy> = {
       subject: POLICY_SUBJECT,
       version: viewPolicy(before.rules).version,
       detail: { old: { rules: before.rules }, new: { rules } },
+      isHarmless: !oldAndNew({ rules: before.rules }, { rules }),
     };
   },
   perform: setPolicy,
@@ -67,8 +71,9 @@ export class PolicyController {
   }
 
   @Get()
+  @WithinAccounts()
   @Operation({ summary: 'Read the policy on who must approve', answer: PolicyDto })
-  async read(@TenantId() tenantId: string): Promise<Policy> {
+  async read(@CurrentCaller() { tenantId }: Caller): Promise<Policy> {
     return viewPolicy((await readControls(this.database.for(tenantId), tenantId)).rules);
   }
 
@@ -92,7 +97,7 @@ export class PolicyController {
 
   @Get('approvers')
   @Operation({ summary: 'List the approvers, with their groups', answer: [ApproverView] })
-  async approvers(@TenantId() tenantId: string): Promise<Page<ApproverView>> {
+  async approvers(@CurrentCaller() { tenantId }: Caller): Promise<Page<ApproverView>> {
     return onlyPage(
       (await approversOf(this.database.for(tenantId), tenantId)).map(({ actor, groups }) => ({
         actor,
@@ -111,7 +116,7 @@ export class PolicyController {
   })
   async simulate(
     @Tx() tx: Transaction,
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidBody(TrialPaymentDto) { rules, account, asset, amount }: TrialPaymentDto,
   ): Promise<NeedView> {
     const controls = { ...(await readControls(tx, tenantId)), rules };
@@ -127,6 +132,13 @@ export class PolicyController {
         banks,
       ),
     );
-    return { ...progressOf(need, [], approvers), verifiedOnly: need.verifiedOnly };
+    return {
+      ...progressOf(
+        need,
+        [],
+        approvers.filter((person) => maySpend(person, [account])),
+      ),
+      verifiedOnly: need.verifiedOnly,
+    };
   }
 }

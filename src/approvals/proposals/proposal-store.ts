@@ -6,8 +6,8 @@ import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import { Proposal } from './proposal.entity.js';
 
 const INSERT = statement(`
-  INSERT INTO proposals (status, approvals, created_at, tenant_id, id, action, subject, subject_version, detail, request, created_by, owned_by)
-  SELECT 'pending', '[]', now(), * FROM json_to_record($1) AS p ("tenantId" uuid, id uuid, action text, subject text,
+  INSERT INTO proposals (status, approvals, created_at, tenant_id, id, action, subject, within, subject_version, detail, request, created_by, owned_by)
+  SELECT 'pending', '[]', now(), * FROM json_to_record($1) AS p ("tenantId" uuid, id uuid, action text, subject text, within text,
     "subjectVersion" text, detail json, request json, "createdBy" uuid, "ownedBy" uuid)`);
 
 const UPDATE = statement(
@@ -43,6 +43,11 @@ export async function findProposal(db: Queryable, tenantId: string, id: string):
   const [proposal] = await db.find(Proposal, { where: { tenantId, id } });
   if (!proposal) throw notFound('proposal');
   return proposal;
+}
+
+/** Oldest first. */
+export function pendingProposals(db: Queryable, tenantId: string): Promise<Proposal[]> {
+  return db.find(Proposal, { where: { tenantId, status: 'pending' }, order: { id: 'ASC' } });
 }
 
 /** People who decide at the same moment take turns here, so the second finds it decided. Hold any people first. */

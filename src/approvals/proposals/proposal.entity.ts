@@ -7,6 +7,8 @@ export const PROPOSAL_ACTIONS = [
   'payment.resolve',
   'rule.create',
   'policy.set',
+  'person.add',
+  'person.change',
   'bank_account.change',
 ] as const;
 export type ProposalAction = (typeof PROPOSAL_ACTIONS)[number];
@@ -30,6 +32,8 @@ export class Proposal {
   @KeyColumn('uuid') id!: string;
   @Column('text') action!: ProposalAction;
   @Column('text') subject!: string;
+  /** The ledger account or bank account that it is about. Null if it concerns the whole tenant. */
+  @Column('text', { nullable: true }) within!: string | null;
   @Column('text') subjectVersion!: string;
   @Column('json') detail!: object;
   @Column('json') request!: object;

@@ -1,6 +1,6 @@
 import { Controller, Get, Global, Module, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
 import type { Queryable } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -11,6 +11,8 @@ import { EmptyBody, PathParameter, ValidBody, ValidQuery } from '../../platform/
 import { Field } from '../../platform/validation/field.js';
 import { oneOf, text } from '../../platform/validation/rules.js';
 import { Tx } from '../../platform/writes/write.js';
+import { anyOf, reachOf } from '../../rights/rights.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { findProposal } from './proposal-store.js';
 import { PROPOSAL_STATUSES, Proposal } from './proposal.entity.js';
 import { Proposals } from './proposals.js';
@@ -29,6 +31,7 @@ class RejectProposalDto {
 
 @ApiTags('Controls')
 @Controller('api/proposals')
+@WithinAccounts()
 export class ProposalsController {
   constructor(
     private readonly database: Database,
@@ -38,13 +41,19 @@ export class ProposalsController {
   @Get()
   @Operation({ summary: 'List proposals', answer: [ProposalView] })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(ProposalsQuery) query: ProposalsQuery,
   ): Promise<Page<ProposalView>> {
+    const [{ tenantId }, reach] = [caller, reachOf(caller)];
     return this.database.for(tenantId).snapshot(async (tx) => {
       const proposals = await tx.find(
         Proposal,
-        pageOptions(query, { tenantId, status: query.status, subject: query.subject }),
+        pageOptions(query, {
+          tenantId,
+          status: query.status,
+          subject: query.subject,
+          within: anyOf(reach),
+        }),
       );
       return toPage(proposals, query, await viewProposals(tx, tenantId, proposals));
     });
@@ -52,7 +61,7 @@ export class ProposalsController {
 
   @Get(':proposalId')
   @Operation({ summary: 'Read a proposal', answer: ProposalView })
-  read(@TenantId() tenantId: string, @ProposalId() id: string): Promise<ProposalView> {
+  read(@CurrentCaller() { tenantId }: Caller, @ProposalId() id: string): Promise<ProposalView> {
     return this.database
       .for(tenantId)
       .snapshot(async (tx) => viewOne(tx, await findProposal(tx, tenantId, id)));

@@ -25,6 +25,8 @@ import { ProposedView } from './proposals.views.js';
 /** What a request is about, as it stands. */
 export interface ProposalSubject {
   subject: string;
+  /** The ledger account or bank account that it is about, unless it concerns the whole tenant. */
+  within?: string;
   /** A proposal is not carried out if this has changed since it was made. */
   version: string;
   /** All that an approver needs to judge the request. */
@@ -68,7 +70,13 @@ export class Proposals {
       const person = await holdMember(tx, { id: ownerId ?? actor.id });
       if (!person && actor.type === 'person')
         throw new Refusal('forbidden', 'You have been removed.');
-      const { isHarmless, subject, version, detail } = await kind.lock(tx, tenantId, request);
+      const {
+        isHarmless,
+        subject,
+        within = null,
+        version,
+        detail,
+      } = await kind.lock(tx, tenantId, request);
       if (isHarmless) return kind.perform(tx, caller, request);
 
       await tx.rehearse(() => kind.perform(tx, caller, request));
@@ -78,6 +86,7 @@ export class Proposals {
         id: newId(),
         action: kind.action,
         subject,
+        within,
         subjectVersion: version,
         detail,
         request,

@@ -46,7 +46,7 @@ export class BankAccountEditor {
   async add(
     tx: Transaction,
     author: Author,
-    fields: CreateBankAccountDto,
+    fields: Omit<CreateBankAccountDto, 'faultsBetweenFields'>,
   ): Promise<ListedBankAccount> {
     const { asset, label = null, accounts, ...holder } = fields;
     const added = {

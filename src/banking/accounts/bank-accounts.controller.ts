@@ -3,13 +3,14 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { MayBeProposed, Proposals, type Submit } from '../../approvals/proposals/proposals.js';
 import { ProposedView } from '../../approvals/proposals/proposals.views.js';
-import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Operation } from '../../platform/http/operation.js';
 import { type Page, PageQuery, toPage } from '../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { type BankAccountChange, BankAccountEditor } from './bank-account-editor.js';
 import { ChangeBankAccountDto, CreateBankAccountDto } from './bank-accounts.dto.js';
 import { findBankAccount, pageOfBankAccounts } from './bank-accounts.js';
@@ -57,22 +58,24 @@ export class BankAccountsController {
   }
 
   @Get()
+  @WithinAccounts()
   @Operation({ summary: 'List bank accounts', answer: [BankAccountDetailsView] })
   async listAll(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(PageQuery) query: PageQuery,
   ): Promise<Page<BankAccountDetailsView>> {
     return toPage(
-      await pageOfBankAccounts(this.database.for(tenantId), tenantId, query),
+      await pageOfBankAccounts(this.database.for(caller.tenantId), caller, query),
       query,
       viewBankAccount,
     );
   }
 
   @Get(':bankAccountId')
+  @WithinAccounts()
   @Operation({ summary: 'Read a bank account', answer: BankAccountDetailsView })
   async read(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @BankAccountId() id: string,
   ): Promise<BankAccountDetailsView> {
     return viewBankAccount(await findBankAccount(this.database.for(tenantId), tenantId, id));

@@ -38,11 +38,10 @@ const clearableFields: Rule = {
 
 const accountNames = itemsOf(accountName, 'account names', 0, MAX_LISTED_ACCOUNTS);
 
-export class CreateBankAccountDto extends BeneficiaryDto {
+export class OwnBankAccountDto extends BeneficiaryDto {
   @Field(payableCurrency) asset!: string;
   @Field(initiatorId, { optional: true, description: INITIATOR }) initiatorId?: string;
   @Field(label, { optional: true }) label?: string;
-  @Field(accountNames, { description: ACCOUNTS }) accounts!: string[];
 
   override faultsBetweenFields(): Fault[] {
     const faults = super.faultsBetweenFields();
@@ -50,6 +49,10 @@ export class CreateBankAccountDto extends BeneficiaryDto {
     const message = "is a QR-IBAN, which only receives; give the account's ordinary IBAN";
     return [...faults, { path: 'IBAN', message }];
   }
+}
+
+export class CreateBankAccountDto extends OwnBankAccountDto {
+  @Field(accountNames, { description: ACCOUNTS }) accounts!: string[];
 }
 
 /** The fields that cannot change are taken too, so that a change to one is refused with its reason. */

@@ -3,6 +3,8 @@ import { type Queryable, prepared, statement } from '../../platform/database/sta
 import type { Transaction } from '../../platform/database/transaction.js';
 import { notFound } from '../../platform/errors/refusal.js';
 import { AFTER_EVERY_ID, type PageQuery, withinPageSize } from '../../platform/http/paging.js';
+import { isAmong } from '../../rights/rights-in-sql.js';
+import type { Rights } from '../../rights/rights.js';
 import type { BankAccount } from './bank-account.entity.js';
 
 export interface ListedBankAccount extends BankAccount {
@@ -37,7 +39,7 @@ const FOR_LEDGER_ACCOUNTS = prepared<ListedBankAccount>(`${select('AND account =
 
 const PAGE = statement<ListedBankAccount>(
   withinPageSize(`${select()}
-    FROM bank_accounts b WHERE tenant_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3`),
+    FROM bank_accounts b WHERE tenant_id = $1 AND id < $2 AND ${isAmong('id', '$4', 'uuid')} ORDER BY id DESC LIMIT $3`),
 );
 
 const SET_CONNECTION = statement(
@@ -87,10 +89,10 @@ export function bankAccountsFor(
 /** Newest first, with one to spare. */
 export function pageOfBankAccounts(
   db: Queryable,
-  tenantId: string,
+  { tenantId, bankAccountIds }: Rights,
   { cursor = AFTER_EVERY_ID, limit }: PageQuery,
 ): Promise<ListedBankAccount[]> {
-  return db.query(PAGE, [tenantId, cursor, limit + 1]);
+  return db.query(PAGE, [tenantId, cursor, limit + 1, bankAccountIds]);
 }
 
 /** Under `lockBankAccounts`. No route leads here, so that no API key can redirect payments. */

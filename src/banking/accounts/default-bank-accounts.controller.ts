@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Put } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { isoCurrency } from '../../money/money-rules.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -9,6 +9,8 @@ import { Operation } from '../../platform/http/operation.js';
 import { type Page, onlyPage } from '../../platform/http/paging.js';
 import { ValidBody, normalisedParameter } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
+import { reaches } from '../../rights/rights.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { BankAccountEditor } from './bank-account-editor.js';
 import { BankAccountDto } from './bank-accounts.dto.js';
 import { bankAccountsFor } from './bank-accounts.js';
@@ -47,14 +49,14 @@ export class DefaultBankAccountsController {
   }
 
   @Get()
+  @WithinAccounts()
   @Operation({
     id: 'BankAccounts_list',
     summary: 'List the default bank accounts',
     answer: [BankAccountView],
   })
-  async list(@TenantId() tenantId: string): Promise<Page<BankAccountView>> {
-    return onlyPage(
-      (await bankAccountsFor(this.database.for(tenantId), tenantId, [])).map(viewBriefly),
-    );
+  async list(@CurrentCaller() caller: Caller): Promise<Page<BankAccountView>> {
+    const defaults = await bankAccountsFor(this.database.for(caller.tenantId), caller.tenantId, []);
+    return onlyPage(defaults.filter(({ id }) => reaches(caller, id)).map(viewBriefly));
   }
 }

@@ -1,8 +1,8 @@
 import { Controller, Get, Post, StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { IsNull } from 'typeorm';
+import { type FindOperator, IsNull, Raw } from 'typeorm';
 import { recordHistory } from '../../history/history-log.js';
-import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { toBankId } from '../../payments/bank-ids.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -15,6 +15,7 @@ import { VersionField } from '../../platform/http/version.js';
 import { Field } from '../../platform/validation/field.js';
 import { oneOf, uuid } from '../../platform/validation/rules.js';
 import { Tx } from '../../platform/writes/write.js';
+import { NeedsPayees, WithinAccounts } from '../../rights/route-rights.js';
 import { BankFile, FILE_STATUSES } from './bank-file.entity.js';
 import { FileActions } from './file-actions.js';
 import { payersOfFiles } from './file-versions.js';
@@ -35,6 +36,7 @@ const FileId = (): ParameterDecorator => PathParameter('fileId', 'bank file');
 
 @ApiTags('Bank')
 @Controller('api/bank/files')
+@WithinAccounts()
 export class BankFilesController {
   constructor(
     private readonly database: Database,
@@ -44,7 +46,7 @@ export class BankFilesController {
   @Get()
   @Operation({ summary: 'List bank files', answer: [FileView] })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId, accounts }: Caller,
     @ValidQuery(ListFilesQuery) query: ListFilesQuery,
   ): Promise<Page<FileView>> {
     return this.database.for(tenantId).snapshot(async (tx) => {
@@ -53,7 +55,7 @@ export class BankFilesController {
       const options = pageOptions(query, {
         tenantId,
         status: query.status,
-        planId: query.planId,
+        planId: planFilter(tenantId, accounts, query.planId),
         ...held,
       });
       const files = await tx.find(BankFile, options);
@@ -68,6 +70,7 @@ export class BankFilesController {
 
   // Whoever holds the file can hand it to the bank, so reading it takes more than `read`.
   @Get(':fileId')
+  @NeedsPayees()
   @Access('admin', 'release')
   @Operation({
     summary: 'Download a submitted pain.001',
@@ -88,6 +91,7 @@ export class BankFilesController {
   }
 
   @Post(':fileId/release')
+  @NeedsPayees()
   @Access('admin', 'release')
   @Operation({
     summary: 'Take a file for upload to a bank portal',
@@ -105,4 +109,14 @@ export class BankFilesController {
     recordHistory(tx, caller, { action: 'file.released', subject: fileId });
     return released;
   }
+}
+
+function planFilter(
+  tenantId: string,
+  accounts: string[] | null,
+  planId: string | undefined,
+): FindOperator<string> | string | undefined {
+  if (!accounts) return planId;
+  const own = `SELECT id FROM plans WHERE tenant_id = :tenantId AND account = ANY (:accounts) ${planId ? 'AND id = :planId' : ''}`;
+  return Raw((column) => `${column} IN (${own})`, { tenantId, accounts, planId });
 }

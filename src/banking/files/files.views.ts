@@ -1,6 +1,7 @@
-import { ApiProperty } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { formatUnits } from '../../money/amounts.js';
 import { toBankId } from '../../payments/bank-ids.js';
+import { BeneficiaryView } from '../../payments/payments.views.js';
 import { NULLABLE_TEXT, NULLABLE_TIME, TEXT_MAP, TIME } from '../../platform/http/operation.js';
 import { type BankFile, FILE_STATUSES } from './bank-file.entity.js';
 import { type Payers, versionOfFile } from './file-versions.js';
@@ -16,6 +17,10 @@ export class FileView {
   bankAccountId!: string | null;
   @ApiProperty({ ...NULLABLE_TEXT, description: 'The name of the connection that sends it.' })
   connection!: string | null;
+  @ApiPropertyOptional({
+    description: 'While it is queued, the name and number of the bank account that pays.',
+  })
+  payer?: BeneficiaryView;
   @ApiProperty({ format: 'date' }) executionDate!: string;
   @ApiProperty({ description: 'How many payments it holds, leaving out cancelled ones.' })
   count!: number;
@@ -47,6 +52,7 @@ export class FileView {
 export function viewFile(file: BankFile, isOnHold: boolean, payers: Payers): FileView {
   const held = file.stoppedBy === null && (file.isHeld || isOnHold);
   const { id, planId, status, attempts, lastError, createdAt, submittedAt } = file;
+  const [payer] = payers.get(id) ?? [];
   const totals = Object.entries(file.totals).map(
     ([asset, units]) => [asset, formatUnits(units, asset)] as const,
   );
@@ -55,6 +61,7 @@ export function viewFile(file: BankFile, isOnHold: boolean, payers: Payers): Fil
     planId,
     messageId: toBankId(id),
     bankAccountId: file.bankAccountId,
+    payer: payer && { name: payer.name, IBAN: payer.IBAN, accountNumber: payer.accountNumber },
     connection: file.connection,
     executionDate: file.executionDate,
     count: file.count,

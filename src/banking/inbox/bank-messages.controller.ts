@@ -1,6 +1,6 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, TenantId } from '../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
@@ -10,10 +10,12 @@ import { type Page, toPage } from '../../platform/http/paging.js';
 import { EmptyBody, PathParameter, ValidBody, ValidQuery } from '../../platform/http/parameters.js';
 import { lowerCased } from '../../platform/validation/rules.js';
 import { Tx } from '../../platform/writes/write.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { dismissUnmatched, pageOfUnmatched, reopenUnmatched } from '../matching/unmatched-items.js';
 import { BankInbox } from './bank-inbox.js';
 import { MatchByHand } from './match-by-hand.js';
 import type { ArchiveMember, Message } from './message-reader.js';
+import { requireOwnMessages } from './message-rights.js';
 import {
   ArchiveView,
   MatchView,
@@ -34,6 +36,7 @@ export class BankMessagesController {
   ) {}
 
   @Post('messages')
+  @WithinAccounts()
   @Access('bank')
   @Operation({
     summary: 'Apply a message from the bank',
@@ -43,15 +46,17 @@ export class BankMessagesController {
     answer: MessageView,
     errors: ['bank_message_invalid'],
   })
-  receive(
+  async receive(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,
     @Prepared(PostedMessage) message: Message,
   ): Promise<MessageView> {
+    await requireOwnMessages(tx, caller, [message]);
     return this.inbox.receive(tx, caller, message);
   }
 
   @Post('archives')
+  @WithinAccounts()
   @Access('bank')
   @ApiConsumes('application/zip')
   @ApiBody({ schema: { type: 'string', format: 'binary' } })
@@ -66,6 +71,11 @@ export class BankMessagesController {
     @CurrentCaller() caller: Caller,
     @Prepared(PostedArchive) members: ArchiveMember[],
   ): Promise<ArchiveView> {
+    await requireOwnMessages(
+      tx,
+      caller,
+      members.filter((member) => 'reports' in member),
+    );
     return { messages: await this.inbox.receiveArchive(tx, caller, members) };
   }
 
@@ -76,7 +86,7 @@ export class BankMessagesController {
     answer: [UnmatchedView],
   })
   async unmatched(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(UnmatchedQuery) query: UnmatchedQuery,
   ): Promise<Page<UnmatchedView>> {
     const items = await pageOfUnmatched(

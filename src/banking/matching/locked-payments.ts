@@ -4,6 +4,7 @@ import type { Payment } from '../../payments/payment.entity.js';
 import { hasProgressed } from '../../payments/transition.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import { groupBy } from '../../platform/group-by.js';
+import { type Rights, beyondAccounts, reaches } from '../../rights/rights.js';
 import { takeAsArrived } from '../files/held-file-rules.js';
 import type { WorkingFile } from '../files/working-file.js';
 import type { ReportItem } from '../formats/bank-report.js';
@@ -172,4 +173,9 @@ export function batchNamedBy(item: ReportItem): { fileId?: string; batch?: strin
   const named = fromBatchId(item.batchId);
   // A bank that numbers batches itself may still give our file's id.
   return named.fileId ? named : { fileId: fromBankId(item.fileMessageId) };
+}
+
+export function requireOwnPayments(rights: Rights, { files }: LockedPayments): void {
+  if (!files.every(({ originalPayments: [payment] }) => reaches(rights, payment?.account)))
+    throw beyondAccounts("apply what concerns another account's payments");
 }

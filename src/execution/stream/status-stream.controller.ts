@@ -9,6 +9,7 @@ import { ApiParam, ApiTags } from '@nestjs/swagger';
 import {
   type Observable,
   ReplaySubject,
+  concatMap,
   exhaustMap,
   filter,
   interval,
@@ -21,7 +22,10 @@ import {
 import { Authenticator } from '../../identity/authenticator.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { isFinal } from '../../plans/plan-status.js';
+import { Database } from '../../platform/database/database.js';
 import { Operation } from '../../platform/http/operation.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
+import { withholdFrom } from '../../rights/withhold.js';
 import type { StatusView } from '../execution.views.js';
 import type { StatusSnapshot } from '../plan-progress.js';
 import { OpeningStatus, OpeningStatusGuard } from './opening-status.js';
@@ -35,12 +39,14 @@ type StatusEvent = MessageEvent & { data?: StatusView };
 
 @ApiTags('Execution')
 @Controller('api/plans/:planId/status/stream')
+@WithinAccounts()
 export class StatusStreamController implements OnModuleDestroy {
   private readonly shutdown = new ReplaySubject<void>();
 
   constructor(
     private readonly watcher: PlanWatcher,
     private readonly authenticator: Authenticator,
+    private readonly database: Database,
   ) {}
 
   @Sse()
@@ -57,9 +63,11 @@ export class StatusStreamController implements OnModuleDestroy {
     @OpeningStatus() opening: StatusSnapshot,
   ): Observable<MessageEvent> {
     const key = { tenantId: caller.tenantId, id: opening.view.planId };
-    const changes = this.watcher
-      .changesSince(key, opening.version)
-      .pipe(map(({ view }): StatusEvent => ({ data: view })));
+    const changes = this.watcher.changesSince(key, opening.version).pipe(
+      concatMap(async ({ view }): Promise<StatusEvent> => ({
+        data: await withholdFrom(this.database.for(caller.tenantId), caller, view),
+      })),
+    );
     const heartbeats = interval(HEARTBEAT_INTERVAL_MS).pipe(
       map((): StatusEvent => ({ comment: 'heartbeat' })),
     );

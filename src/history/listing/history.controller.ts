@@ -1,11 +1,13 @@
 import { Controller, Get, Headers, type StreamableFile } from '@nestjs/common';
 import { ApiHeader, ApiTags } from '@nestjs/swagger';
-import { TenantId } from '../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
-import { CSV_CONTENT, csvDownload, wantsCsv } from '../../platform/http/csv.js';
+import { CSV_CONTENT, wantsCsv } from '../../platform/http/csv.js';
 import { Operation } from '../../platform/http/operation.js';
 import type { Page } from '../../platform/http/paging.js';
 import { ValidQuery } from '../../platform/http/parameters.js';
+import { exportCsv } from '../../rights/csv-export.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { HistoryQuery, HistoryView } from './history.dto.js';
 import { listHistory } from './list-history.js';
 
@@ -13,6 +15,7 @@ type CsvRow = Omit<HistoryView, 'actor'> & Record<'actor' | 'actorType' | 'actor
 
 @ApiTags('History')
 @Controller('api/history')
+@WithinAccounts()
 export class HistoryController {
   constructor(private readonly database: Database) {}
 
@@ -25,23 +28,29 @@ export class HistoryController {
     content: CSV_CONTENT,
   })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(HistoryQuery) query: HistoryQuery,
     @Headers('accept') accept: string = '',
   ): Promise<Page<HistoryView> | StreamableFile> {
-    if (!wantsCsv(accept)) return this.readPage(tenantId, query);
-    return csvDownload<CsvRow>({
+    const db = this.database.for(caller.tenantId);
+    const readPage = (paging: Partial<HistoryQuery>): Promise<Page<HistoryView>> =>
+      db.snapshot((tx) => listHistory(tx, caller, { ...query, ...paging }));
+    if (!wantsCsv(accept)) return readPage({});
+    return exportCsv(db, caller, {
       name: 'history',
-      columns: ['at', 'actor', 'action', 'subject', 'detail', 'actorType', 'actorId'],
-      readPage: async (paging) => {
-        const page = await this.readPage(tenantId, { ...query, ...paging });
-        return { ...page, data: page.data.map(toCsvRow) };
-      },
+      columns: [
+        'at',
+        'actor',
+        'action',
+        'subject',
+        'detail',
+        'actorType',
+        'actorId',
+        'subjectName',
+      ],
+      readPage,
+      rowOf: toCsvRow,
     });
-  }
-
-  private readPage(tenantId: string, query: HistoryQuery): Promise<Page<HistoryView>> {
-    return this.database.for(tenantId).snapshot((tx) => listHistory(tx, tenantId, query));
   }
 }
 

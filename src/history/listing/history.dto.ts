@@ -1,5 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { TIME } from '../../platform/http/operation.js';
+import { normalisedAddress } from '../../identity/people/email-address.js';
+import { NULLABLE_TEXT, TIME } from '../../platform/http/operation.js';
 import { BAD_CURSOR, LimitQuery } from '../../platform/http/paging.js';
 import { Field } from '../../platform/validation/field.js';
 import {
@@ -26,6 +27,19 @@ export class HistoryQuery extends LimitQuery {
   })
   subject?: string;
 
+  @Field(
+    stringRule(
+      (actor) => normalisedAddress(actor) ?? lowerCased(actor),
+      (actor) => faultInText(actor, 255),
+    ),
+    { optional: true, description: "An actor's id, or a person's address." },
+  )
+  actor?: string;
+  @Field(stringRule(lowerCased, (action) => faultInText(action, 255)), {
+    optional: true,
+    description: 'Such as `plan.approved`, or `plan` for all of that kind.',
+  })
+  action?: string;
   @Field(instant, { optional: true, description: 'From this time on.' }) from?: Date;
   @Field(instant, { optional: true, description: 'Before this time.' }) to?: Date;
 }
@@ -35,6 +49,11 @@ export class HistoryView {
   @ApiProperty({ type: Actor }) actor!: Actor;
   @ApiProperty({ example: 'plan.executed' }) action!: string;
   @ApiProperty({ description: "The object's id, or an account's name." }) subject!: string;
+  @ApiProperty({
+    ...NULLABLE_TEXT,
+    description: 'What people call it, such as a reference, a payee or an address.',
+  })
+  subjectName!: string | null;
 
   @ApiProperty({
     type: 'object',

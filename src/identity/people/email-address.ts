@@ -1,3 +1,5 @@
+import { stringRule } from '../../platform/validation/rules.js';
+
 const ADDRESS = /^[^\s@,;<>"\p{C}]+@[^\s@,;<>"\p{C}]+$/u;
 const MAX_LENGTH = 254;
 
@@ -13,3 +15,10 @@ function smallLetter(capital: string): string {
   const small = capital.toLowerCase();
   return small.toUpperCase() === capital ? small : capital;
 }
+
+export const addressRule = stringRule(
+  (text) => normalisedAddress(text) ?? text,
+  (text) =>
+    normalisedAddress(text) ? undefined : 'must be one address, such as approver@example.com',
+  { example: 'approver@example.com' },
+);

@@ -9,13 +9,13 @@ import { untieSubjects } from '../oidc/subjects.js';
 import { endSessionsOf } from '../sessions/sessions.js';
 import { withdrawLinksOf } from '../sessions/sign-in-links.js';
 import { MEMBERS, type Member, lockMember } from './members.js';
-import type { PersonRole } from './roles.js';
+import { Person } from './person.entity.js';
+import { PERSON_ROLES } from './roles.js';
 
 const UPSERT = statement(`
-  INSERT INTO people (id, tenant_id, email, roles, approver_term, groups) VALUES ($1, $2, $3, $4, $5, $6)
+  INSERT INTO people (id, tenant_id, email, roles, approver_term, groups, accounts) VALUES ($1, $2, $3, $4, $5, $6, $7)
   ON CONFLICT (tenant_id, email) DO UPDATE
-  SET roles = excluded.roles, groups = excluded.groups, approver_term = excluded.approver_term, removed_at = NULL`);
-
+  SET roles = excluded.roles, groups = excluded.groups, accounts = excluded.accounts, approver_term = excluded.approver_term, removed_at = NULL`);
 const REMOVE = statement(
   'UPDATE people SET removed_at = now(), approver_term = NULL WHERE id = $1',
 );
@@ -24,39 +24,57 @@ const LIST = statement<Member>(
   `${MEMBERS} AND ($1::text IS NULL OR t.name = $1) ORDER BY t.name, p.email`,
 );
 
-/** For somebody who is there already, it replaces their roles, and their groups if any are given. */
-export async function addPerson(
+/** What a person may do. Null `accounts` are all of them. */
+export type Grants = Pick<Person, 'roles' | 'groups' | 'accounts'>;
+
+export function grantsOf({ roles, groups, accounts }: Grants): Grants {
+  return {
+    roles: PERSON_ROLES.filter((role) => roles.includes(role)),
+    groups: groups.toSorted(),
+    accounts: accounts?.toSorted() ?? null,
+  };
+}
+
+/** Until the transaction ends, nobody else adds or changes whoever has this address, in any tenant. */
+export function lockAddress(tx: Transaction, email: string): Promise<Member | undefined> {
+  // A row lock would not do, as there may be no row yet.
+  lockByName(tx, `person ${email}`);
+  return lockMember(tx, email);
+}
+
+/** Somebody who is there already keeps the groups and accounts that are not given. `id` is for one who never was. */
+export async function savePerson(
   tx: Transaction,
   author: Author,
   email: string,
-  roles: readonly PersonRole[],
-  givenGroups?: readonly string[],
+  given: Pick<Grants, 'roles'> & Partial<Grants> & { id?: string },
 ): Promise<Member> {
-  // A row lock would not do, as there may be no row yet.
-  lockByName(tx, `person ${email}`);
-  const before = await lockMember(tx, email);
+  const before = await lockAddress(tx, email);
   if (before && before.tenantId !== author.tenantId) {
     throw new OperatorError(
       `${email} belongs to the tenant "${before.tenantName}", and a person belongs to one.`,
     );
   }
-  const term = roles.includes('approver') ? (before?.approverTerm ?? newId()) : null;
-  const groups = givenGroups?.toSorted() ?? before?.groups ?? [];
-  tx.send(UPSERT, [newId(), author.tenantId, email, roles, term, groups]);
+  const {
+    id = newId(),
+    groups = before?.groups ?? [],
+    accounts = before?.accounts ?? null,
+  } = given;
+  const grants = grantsOf({ roles: given.roles, groups, accounts });
+  const term = grants.roles.includes('approver') ? (before?.approverTerm ?? newId()) : null;
+  tx.send(UPSERT, [id, author.tenantId, email, grants.roles, term, grants.groups, grants.accounts]);
   const person = await lockMember(tx, email);
   if (!person) throw new Error('A person has vanished');
 
-  const subject = person.id;
-  const changed =
-    before && oldAndNew({ roles: before.roles, groups: before.groups }, { roles, groups });
-  if (!before)
+  const detail = before
+    ? oldAndNew(grantsOf(before), grants)
+    : oldAndNew({ groups: [] }, grants)?.new;
+  if (detail)
     recordHistory(tx, author, {
-      action: 'person.added',
-      subject,
-      detail: { email, roles, ...(groups.length > 0 && { groups }) },
+      action: before ? 'person.changed' : 'person.added',
+      subject: person.id,
+      detail: { email, ...detail },
     });
-  if (changed)
-    recordHistory(tx, author, { action: 'person.changed', subject, detail: { email, ...changed } });
   return person;
 }
 

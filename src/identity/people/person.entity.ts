@@ -13,6 +13,8 @@ export class Person {
   @Column('text', { array: true }) roles!: PersonRole[];
   /** The names by which the policy can ask for their approval. */
   @Column('text', { array: true, default: '{}' }) groups!: string[];
+  /** The ledger accounts that they are limited to. Null for all. */
+  @Column('text', { array: true, nullable: true }) accounts!: string[] | null;
   /** Names one unbroken time as an approver. An approval counts only within its term. */
   @Column('uuid', { nullable: true }) approverTerm!: string | null;
   @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;

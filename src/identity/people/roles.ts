@@ -6,6 +6,7 @@ const SCOPES_BESIDES_READ = {
   approver: ['approve', 'execute', 'release'],
   accountant: ['bank', 'reconcile'],
   admin: ['admin'],
+  payroll: [],
 } satisfies Record<string, Scope[]>;
 
 export type PersonRole = keyof typeof SCOPES_BESIDES_READ;
@@ -18,4 +19,9 @@ export function scopesOf(roles: readonly PersonRole[]): Scope[] {
 
 export function rolesWithAny(scopes: readonly Scope[]): PersonRole[] {
   return PERSON_ROLES.filter((role) => scopesOf([role]).some((scope) => scopes.includes(scope)));
+}
+
+/** An approver must see what they approve. */
+export function seesPayrolls(roles: readonly PersonRole[]): boolean {
+  return roles.includes('approver') || roles.includes('payroll');
 }

@@ -2,7 +2,7 @@ import { recordHistory } from '../../history/history-log.js';
 import { type Queryable, prepared, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import type { Caller } from '../caller.js';
-import { MEMBERS, type Member } from '../people/members.js';
+import { MEMBERS, type Member, rightsOf } from '../people/members.js';
 import { scopesOf } from '../people/roles.js';
 import { hashToken, newToken } from '../tokens.js';
 
@@ -67,6 +67,7 @@ export function endSessionsOf(tx: Transaction, personId: string): void {
   tx.send(END_ALL, [personId]);
 }
 
-function asCaller({ tenantId, tenantName, actor, roles }: Member, credentialHash: string): Caller {
-  return { tenantId, tenantName, actor, roles, scopes: scopesOf(roles), credentialHash };
+function asCaller(person: Member, credentialHash: string): Caller {
+  const { tenantName, actor, roles } = person;
+  return { ...rightsOf(person), tenantName, actor, roles, scopes: scopesOf(roles), credentialHash };
 }

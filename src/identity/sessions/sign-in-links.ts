@@ -22,11 +22,20 @@ const WITHDRAW = statement('DELETE FROM sign_in_links WHERE person_id = $1');
 const PURGE = statement(`${WITHDRAW.text} AND expires_at <= $2`);
 
 /** Returns the link's token, which is stored nowhere. */
-export function createSignInLink(tx: Transaction, author: Author, { id, email }: Member): string {
+export function createSignInLink(tx: Transaction, author: Author, person: Member): string {
+  recordLink(tx, author, person);
+  return newLinkToken(tx, person);
+}
+
+export function recordLink(tx: Transaction, author: Author, { id, email }: Member): void {
+  recordHistory(tx, author, { action: 'person.link_created', subject: id, detail: { email } });
+}
+
+/** For a link that has been recorded, at each try to mail it. */
+export function newLinkToken(tx: Transaction, { id }: Member): string {
   const [token, now] = [newToken(), new Date()];
   tx.send(PURGE, [id, now]);
   tx.send(INSERT, [hashToken(token), id, new Date(now.getTime() + LINK_LIFETIME_MS)]);
-  recordHistory(tx, author, { action: 'person.link_created', subject: id, detail: { email } });
   return token;
 }
 

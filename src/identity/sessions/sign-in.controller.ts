@@ -29,7 +29,7 @@ export class SignInController {
   @Access('public')
   @Operation({ summary: 'Read how people can sign in, besides by link', answer: SignInMethodsView })
   methods(): SignInMethodsView {
-    return { oidc: this.settings.oidc !== undefined };
+    return { oidc: this.settings.oidc !== undefined, email: this.settings.mailSignIn };
   }
 
   @Post('link')

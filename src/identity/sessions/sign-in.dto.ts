@@ -10,6 +10,7 @@ export class SignInLinkDto {
 export class SignInMethodsView {
   @ApiProperty({ description: "Whether `/auth/oidc` leads to the company's provider." })
   oidc!: boolean;
+  @ApiProperty({ description: 'Whether `/auth/email` sends links.' }) email!: boolean;
 }
 
 export class SignedOutView {

@@ -1,8 +1,9 @@
 import type { StreamableFile } from '@nestjs/common';
 import { formatUnits } from '../../money/amounts.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
-import { csvDownload } from '../../platform/http/csv.js';
 import { type Page, toPage } from '../../platform/http/paging.js';
+import { exportCsv } from '../../rights/csv-export.js';
+import type { Rights } from '../../rights/rights.js';
 import type { Entry } from '../book/entry.entity.js';
 import type { EntriesQuery } from '../ledger.dto.js';
 import type { EntryView } from '../ledger.views.js';
@@ -57,21 +58,16 @@ function upperBound({ cursor, to }: EntriesQuery): [Date | string, string] {
 
 export function entriesAsCsv(
   db: Queryable,
+  rights: Rights,
   account: Account,
   query: EntriesQuery,
 ): Promise<StreamableFile> {
-  return csvDownload({
+  return exportCsv(db, rights, {
     name: account.name,
     columns: CSV_COLUMNS,
     amounts: ['amount', 'balanceAfter'],
-    async readPage(paging) {
-      const { data, nextCursor } = await listEntries(db, account, { ...query, ...paging });
-      const rows = data.map((entry) => ({
-        ...entry,
-        reference: entry.reference ?? entry.planReference,
-      }));
-      return { data: rows, nextCursor };
-    },
+    readPage: (paging) => listEntries(db, account, { ...query, ...paging }),
+    rowOf: (entry) => ({ ...entry, reference: entry.reference ?? entry.planReference }),
   });
 }
 

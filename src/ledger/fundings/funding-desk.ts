@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
+import type { Caller } from '../../identity/caller.js';
 import { Hook } from '../../platform/database/hook.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { requireReach } from '../../rights/rights.js';
 import type { FundingView } from '../ledger.views.js';
 import { bookFunding } from './fundings.js';
 
@@ -15,9 +16,10 @@ export class FundingDesk {
 
   async fund(
     tx: Transaction,
-    author: Author,
+    author: Caller,
     funding: Omit<FundingView, 'createdAt'>,
   ): Promise<FundingView> {
+    requireReach(author, funding.account, 'account');
     this.starting.send(tx, author.tenantId);
     const booked = await bookFunding(tx, author.tenantId, funding);
     const { type, account, ...detail } = funding;

@@ -9,12 +9,14 @@ import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
 import { PathParameter, Reply, ValidBody } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
+import { NeedsPayees, WithinAccounts } from '../../rights/route-rights.js';
 import { PaymentView } from '../payments.views.js';
 import { CancelDto, CancelPayment } from './cancel-payment.js';
 import { ResolveDto, ResolvePayment } from './resolve-payment.js';
 
 @ApiTags('Payments')
 @Controller('api/payments')
+@WithinAccounts()
 export class PaymentActionsController {
   private readonly submitResolution: Submit<ResolveDto & { paymentId: string }, PaymentView>;
 
@@ -27,6 +29,7 @@ export class PaymentActionsController {
   }
 
   @Post(':paymentId/cancel')
+  @NeedsPayees()
   @Access('plans', 'approve')
   @Operation({
     id: 'Payments_cancel',

@@ -38,10 +38,20 @@ export class ResolvePayment {
       async lock(tx, tenantId, { paymentId, status, note }) {
         lockReconciliation(tx, tenantId);
         const { payment } = (await lockPaymentsById(tx, tenantId, [paymentId])).require(paymentId);
-        const { version, account, asset, amount, beneficiary } = viewPayment(payment);
+        const {
+          version,
+          account,
+          asset,
+          amount,
+          beneficiary,
+          remittance,
+          creditorReference,
+          executionDate,
+        } = viewPayment(payment);
         const old = { status: payment.status, attentionReason: payment.attention };
         return {
           subject: paymentId,
+          within: account,
           version,
           detail: {
             status,
@@ -49,7 +59,10 @@ export class ResolvePayment {
             account,
             asset,
             amount,
-            beneficiary: { name: beneficiary.name },
+            beneficiary,
+            remittance,
+            creditorReference,
+            executionDate,
             old,
           },
         };

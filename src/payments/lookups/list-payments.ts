@@ -3,6 +3,9 @@ import { type Queryable, type SqlValue, statement } from '../../platform/databas
 import { type Page, PageQuery, toPage } from '../../platform/http/paging.js';
 import { Field } from '../../platform/validation/field.js';
 import { instant, oneOf, text, uuid } from '../../platform/validation/rules.js';
+import { isAmong, newestOfEach, showsPayees } from '../../rights/rights-in-sql.js';
+import type { Rights } from '../../rights/rights.js';
+import { fromBankId } from '../bank-ids.js';
 import { PAYMENT_COLUMNS } from '../payment-queries.js';
 import { PAYMENT_STATUSES, type PaymentStatus } from '../payment-states.js';
 import type { Payment } from '../payment.entity.js';
@@ -42,12 +45,16 @@ const FILTERS = `
        AND p.plan_id = (SELECT plan_id FROM bank_files WHERE tenant_id = $1 AND id = $9))
   AND ($10::timestamptz IS NULL OR p.created_at >= $10)
   AND ($11::timestamptz IS NULL OR p.created_at < $11)
-  AND ($12::boolean IS NULL OR p.status <> 'cancelled')`;
+  AND ($12::boolean IS NULL OR p.status <> 'cancelled')
+  AND ${isAmong('p.account', '$13')}`;
 
-const LIST = statement<Payment>(`
+const newest = (condition: string): string => `
   SELECT ${PAYMENT_COLUMNS} FROM payments p
-  WHERE ${FILTERS} AND ($3::uuid IS NULL OR p.id < $3) ORDER BY p.id DESC LIMIT $2`);
-
+  WHERE ${FILTERS} AND ${condition} AND ($3::uuid IS NULL OR p.id < $3) ORDER BY p.id DESC LIMIT $2`;
+const LIST = statement<Payment>(newest('true'));
+const LIST_OWN = statement<Payment>(
+  newestOfEach('$13', newest('p.account = own'), 'id DESC', '$2'),
+);
 // In order of id, the first row would be found only after passing every payment made since.
 const LIST_UNTIL = statement<Payment>(`
   SELECT ${PAYMENT_COLUMNS} FROM payments p
@@ -55,16 +62,17 @@ const LIST_UNTIL = statement<Payment>(`
     (SELECT created_at FROM payments WHERE tenant_id = $1 AND id = $3), $3))
   ORDER BY p.created_at DESC, p.id DESC LIMIT $2`);
 
+// A payment whose payee is withheld is found only by its whole end-to-end id.
 const SEARCH = statement<Payment>(`
   SELECT ${PAYMENT_COLUMNS}
   FROM payment_lookups l JOIN payments p ON (p.tenant_id, p.id) = (l.tenant_id, l.payment_id)
-  WHERE ${FILTERS} AND l.search_text LIKE ANY ($13)
+  WHERE ${FILTERS} AND l.search_text LIKE ANY ($14) AND (${showsPayees('p.plan_id', '$15')} OR p.id = $16)
     AND ($3::uuid IS NULL OR l.payment_id < $3 AND p.id < $3)
   ORDER BY p.id DESC LIMIT $2`);
 
 export async function listPayments(
   db: Queryable,
-  tenantId: string,
+  { tenantId, accounts, payrollsOf }: Rights,
   query: ListPaymentsQuery,
 ): Promise<Page<PaymentView>> {
   const { cursor, status, planId, needsAttention, asset, bankAccountId, fileId, from, to, q } =
@@ -81,10 +89,15 @@ export async function listPayments(
     to,
     query.cancelled,
   ];
-  const values: SqlValue[] = [tenantId, query.limit + 1, ...filters.map((value) => value ?? null)];
+  const values: SqlValue[] = [
+    tenantId,
+    query.limit + 1,
+    ...filters.map((value) => value ?? null),
+    accounts,
+  ];
   const rows = await (q === undefined
-    ? db.query(to ? LIST_UNTIL : LIST, values)
-    : db.query(SEARCH, [...values, patternsOf(q)]));
+    ? db.query(to ? LIST_UNTIL : accounts ? LIST_OWN : LIST, values)
+    : db.query(SEARCH, [...values, patternsOf(q), payrollsOf, fromBankId(q) ?? null]));
   return toPage(rows, query, viewPayment);
 }
 

@@ -1,5 +1,7 @@
 import type { Party } from '../../parties/party.js';
 import { type Queryable, type Statement, prepared } from '../../platform/database/statement.js';
+import { isAmong, showsPayees } from '../../rights/rights-in-sql.js';
+import type { Rights } from '../../rights/rights.js';
 import type { PaymentStatus } from '../payment-states.js';
 import type { PayeeKeys } from './lookup-keys.js';
 
@@ -20,7 +22,7 @@ export interface PaidBefore {
 const firstPaid = (value: string, condition: string, order: string): string => `(
   SELECT ${value} FROM (SELECT * FROM payment_lookups WHERE is_live AND ${condition} ORDER BY ${order} OFFSET 0) AS l,
   LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = l.payment_id OFFSET 0) AS p
-  WHERE p.status NOT IN ('rejected', 'returned', 'cancelled') LIMIT 1)`;
+  WHERE p.status NOT IN ('rejected', 'returned', 'cancelled') AND ${isAmong('p.account', '$3')} AND ${showsPayees('p.plan_id', '$4')} LIMIT 1)`;
 
 const PAYEES =
   'json_to_recordset($2) AS s (key text, "accountKey" uuid, "nameKey" uuid, asset text)';
@@ -50,7 +52,7 @@ const OF_PAIRS = prepared<Facts>(`
 /** One for each payee, in their order. It takes three queries, which ask each thing once. */
 export async function paidBefore(
   db: Queryable,
-  tenantId: string,
+  { tenantId, accounts: own, payrollsOf }: Rights,
   payees: Payee[],
 ): Promise<PaidBefore[]> {
   async function ask(
@@ -64,7 +66,7 @@ export async function paidBefore(
       nameKey,
       asset,
     }));
-    const rows = await db.query(sql, [tenantId, JSON.stringify(asked)]);
+    const rows = await db.query(sql, [tenantId, JSON.stringify(asked), own, payrollsOf]);
     const byKey = new Map(rows.map((row) => [row.key, row]));
     return payees.map((payee) => byKey.get(keyOf(payee)));
   }

@@ -1,15 +1,16 @@
 import type { StreamableFile } from '@nestjs/common';
 import type { Queryable } from '../../platform/database/statement.js';
-import { csvDownload } from '../../platform/http/csv.js';
+import { exportCsv } from '../../rights/csv-export.js';
+import type { Rights } from '../../rights/rights.js';
 import { type ListPaymentsQuery, listPayments } from './list-payments.js';
 
 /** Every payment that the query matches, with the beneficiary's details as columns. */
 export function paymentsAsCsv(
   db: Queryable,
-  tenantId: string,
+  rights: Rights,
   query: ListPaymentsQuery,
 ): Promise<StreamableFile> {
-  return csvDownload({
+  return exportCsv(db, rights, {
     name: 'payments',
     columns: [
       'paymentId',
@@ -41,9 +42,7 @@ export function paymentsAsCsv(
       'reference',
     ],
     amounts: ['amount', 'returnedAmount'],
-    async readPage(paging) {
-      const { data, nextCursor } = await listPayments(db, tenantId, { ...query, ...paging });
-      return { data: data.map((payment) => ({ ...payment, ...payment.beneficiary })), nextCursor };
-    },
+    readPage: (paging) => listPayments(db, rights, { ...query, ...paging }),
+    rowOf: (payment) => ({ ...payment, ...payment.beneficiary }),
   });
 }

@@ -26,25 +26,33 @@ const RECENT = prepared<RefundedPayment>(`
       LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = r.payment_id OFFSET 0) AS p
     WHERE p.status IN ('rejected', 'returned') LIMIT s.most) AS r`);
 
+const WITH_REFERENCE = prepared<RefundedPayment>(`
+  SELECT wanted AS key, r.* FROM unnest($2::text[]) AS wanted, LATERAL (
+    SELECT p.id, p.status, ${PAYMENT_TEXT} AS text, r.actor
+    FROM (SELECT payment_id FROM duplicate_keys WHERE key = wanted::uuid ORDER BY day DESC OFFSET 0) AS k,
+      LATERAL (SELECT * FROM refunds WHERE tenant_id = $1 AND payment_id = k.payment_id AND at >= $3 OFFSET 0) AS r,
+      LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = k.payment_id OFFSET 0) AS p
+    WHERE p.status IN ('rejected', 'returned') ORDER BY p.id DESC LIMIT 1) AS r`);
+
+export function isRefund({ before, after }: PaymentChange): boolean {
+  return after.status === 'rejected'
+    ? before.status !== 'rejected'
+    : BigInt(after.returnedAmount) > BigInt(before.returnedAmount);
+}
+
 export function noteRefunds(
   tx: Transaction,
   { tenantId, actor }: Author,
   changes: PaymentChange[],
 ): void {
-  const rows = changes
-    .filter(({ before, after }) =>
-      after.status === 'rejected'
-        ? before.status !== 'rejected'
-        : BigInt(after.returnedAmount) > BigInt(before.returnedAmount),
-    )
-    .map(({ after: { id, instruction, asset, amount } }) => ({
-      id,
-      key: likenessKey(
-        accountKeyOf(tenantId, instruction.beneficiary),
-        `${asset} ${amount}`,
-        instruction,
-      ),
-    }));
+  const rows = changes.filter(isRefund).map(({ after: { id, instruction, asset, amount } }) => ({
+    id,
+    key: likenessKey(
+      accountKeyOf(tenantId, instruction.beneficiary),
+      `${asset} ${amount}`,
+      instruction,
+    ),
+  }));
   if (rows.length > 0) tx.send(NOTE, [tenantId, JSON.stringify(actor), JSON.stringify(rows)]);
 }
 
@@ -61,5 +69,17 @@ export async function refundedSince(
   }));
   const rows =
     asked.length > 0 ? await db.query(RECENT, [tenantId, JSON.stringify(asked), since]) : [];
+  return groupBy(rows, ({ key }) => key);
+}
+
+/** The same by `byReference`, at any amount and with any text, and only the latest. */
+export async function refundedWithReference(
+  db: Queryable,
+  tenantId: string,
+  keys: string[],
+  since: Date,
+): Promise<Map<string, RefundedPayment[]>> {
+  const rows =
+    keys.length > 0 ? await db.query(WITH_REFERENCE, [tenantId, [...new Set(keys)], since]) : [];
   return groupBy(rows, ({ key }) => key);
 }

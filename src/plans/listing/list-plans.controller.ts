@@ -5,7 +5,7 @@ import { ApprovalsModule } from '../../approvals/approving/approvals.module.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { paymentSummaries } from '../../payments/payment-summaries.js';
 import { Database } from '../../platform/database/database.js';
-import { type SqlValue, statement } from '../../platform/database/statement.js';
+import { type Queryable, type SqlValue, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Operation } from '../../platform/http/operation.js';
 import {
@@ -18,6 +18,9 @@ import {
 import { ValidQuery } from '../../platform/http/parameters.js';
 import { Field } from '../../platform/validation/field.js';
 import { oneOf } from '../../platform/validation/rules.js';
+import { isAmong, newestOfEach, showsPayees } from '../../rights/rights-in-sql.js';
+import type { Rights } from '../../rights/rights.js';
+import { WithinAccounts } from '../../rights/route-rights.js';
 import { planLabel } from '../dto/create-plan.dto.js';
 import { PLAN_STATUSES, type PlanStatus } from '../plan-status.js';
 import { ListedPlanView, viewPlan } from '../plan.view.js';
@@ -49,25 +52,26 @@ class ListPlansQuery extends PageQuery {
 }
 
 const COLUMNS = 'id, status, hash, terms, created_at AS "createdAt"';
-const FILTERS = `tenant_id = $1 AND ($3::text IS NULL OR status = $3)
-  AND ($4::text IS NULL OR creator = $4) AND ($5::text IS NULL OR reference = $5)`;
-
-const NEWEST_FIRST = statement<StoredPlan>(
-  withinPageSize(`
-    SELECT ${COLUMNS} FROM plans
-    WHERE ${FILTERS} AND id < $6 AND ($7::boolean IS NULL OR (id = ANY ($8::uuid[])) = $7)
-    ORDER BY id DESC LIMIT $2`),
+const FILTERS = `tenant_id = $1 AND ($3::text IS NULL OR status = $3) AND ($4::text IS NULL OR creator = $4)
+  AND ($5::text IS NULL OR reference = $5 AND ${showsPayees('plans.id', '$7')}) AND ${isAmong('account', '$6')}`;
+const newest = (condition: string): string => `
+  SELECT ${COLUMNS} FROM plans
+  WHERE ${FILTERS} AND ${condition} AND id < $8 AND ($9::boolean IS NULL OR (id = ANY ($10::uuid[])) = $9)
+  ORDER BY id DESC LIMIT $2`;
+const OF_ALL = statement<StoredPlan>(withinPageSize(newest('true')));
+const OF_SOME = statement<StoredPlan>(
+  withinPageSize(newestOfEach('$6', newest('account = own'), 'id DESC', '$2')),
 );
-
 const IN_ORDER = statement<StoredPlan>(
   withinPageSize(`
-    SELECT p.* FROM unnest($6::uuid[]) WITH ORDINALITY AS queue (wanted, place),
+    SELECT p.* FROM unnest($8::uuid[]) WITH ORDINALITY AS queue (wanted, place),
       LATERAL (SELECT ${COLUMNS} FROM plans WHERE ${FILTERS} AND id = wanted OFFSET 0) AS p
     ORDER BY place LIMIT $2`),
 );
 
 @ApiTags('Plans')
 @Controller('api/plans')
+@WithinAccounts()
 export class ListPlansController {
   constructor(
     private readonly database: Database,
@@ -84,12 +88,7 @@ export class ListPlansController {
     const database = this.database.for(tenantId);
     const rows = await ((query.awaiting ?? query.awaitingApproval)
       ? database.snapshot((tx) => this.readAwaiting(tx, caller, query))
-      : database.query(NEWEST_FIRST, [
-          ...valuesOf(tenantId, query),
-          query.cursor ?? AFTER_EVERY_ID,
-          null,
-          [],
-        ]));
+      : newestPlans(database, caller, query));
     const summaries =
       query.expand &&
       (await paymentSummaries(
@@ -104,32 +103,52 @@ export class ListPlansController {
 
   private async readAwaiting(
     tx: Transaction,
-    { tenantId, actor }: Caller,
+    caller: Caller,
     query: ListPlansQuery,
   ): Promise<StoredPlan[]> {
     const { awaiting, awaitingApproval = 'true', cursor } = query;
-    const [values, drafts] = [
-      valuesOf(tenantId, query),
-      await this.queue.read(tx, tenantId, awaiting && cursor),
-    ];
+    const drafts = await this.queue.read(tx, caller.tenantId, awaiting && cursor);
     if (!awaiting)
-      return tx.query(NEWEST_FIRST, [
-        ...values,
-        cursor ?? AFTER_EVERY_ID,
-        awaitingApproval === 'true',
+      return newestPlans(
+        tx,
+        caller,
+        query,
         drafts.map(({ id }) => id),
-      ]);
+      );
     return awaitingApproval === 'true'
-      ? tx.query(IN_ORDER, [...values, awaitedFrom(actor.id, drafts)])
+      ? tx.query(IN_ORDER, [...valuesOf(caller, query), awaitedFrom(caller.actor.id, drafts)])
       : [];
   }
 }
 
+function newestPlans(
+  db: Queryable,
+  rights: Rights,
+  query: ListPlansQuery,
+  awaitingIds: string[] = [],
+): Promise<StoredPlan[]> {
+  const { cursor = AFTER_EVERY_ID, awaitingApproval = null } = query;
+  return db.query(rights.accounts ? OF_SOME : OF_ALL, [
+    ...valuesOf(rights, query),
+    cursor,
+    awaitingApproval,
+    awaitingIds,
+  ]);
+}
+
 function valuesOf(
-  tenantId: string,
+  { tenantId, accounts, payrollsOf }: Rights,
   { limit, status, creator, reference }: ListPlansQuery,
 ): SqlValue[] {
-  return [tenantId, limit + 1, status ?? null, creator ?? null, reference ?? null];
+  return [
+    tenantId,
+    limit + 1,
+    status ?? null,
+    creator ?? null,
+    reference ?? null,
+    accounts,
+    payrollsOf,
+  ];
 }
 
 @Module({ imports: [ApprovalsModule], controllers: [ListPlansController] })

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Environment } from './environment.js';
+import { type MailSettings, readMail } from './mail-settings.js';
 import { OperatorError } from './operator-error.js';
 import { type OidcSettings, readOidc, readPublicUrl } from './sign-in-settings.js';
 
@@ -24,6 +25,8 @@ export abstract class Settings {
   /** Only if it was set; `publicUrlOf` knows the default. */
   abstract readonly publicUrl: string | undefined;
   abstract readonly oidc: OidcSettings | undefined;
+  abstract readonly mail: MailSettings | undefined;
+  abstract readonly mailSignIn: boolean;
   abstract readonly logLevel: (typeof LOG_LEVELS)[number];
   abstract readonly dataDir: string;
   abstract readonly databaseUrl: string;
@@ -46,13 +49,16 @@ export type GivenSettings = Omit<Settings, 'databaseUrl'> & { databaseUrl: strin
 
 export function readSettings(variables: NodeJS.ProcessEnv): GivenSettings {
   const env = new Environment(variables);
+  const dataDir = resolve(env.text('DATA_DIR') ?? '.data');
   return {
     host: env.text('HOST') ?? '127.0.0.1',
     port: env.integer('PORT', 8080, 0, 65_535),
     publicUrl: readPublicUrl(env),
     oidc: readOidc(env),
     logLevel: env.choice('LOG_LEVEL', LOG_LEVELS),
-    dataDir: resolve(env.text('DATA_DIR') ?? '.data'),
+    mail: readMail(env, dataDir),
+    mailSignIn: env.flag('MAIL_SIGN_IN'),
+    dataDir,
     databaseUrl: env.databaseUrl('DATABASE_URL'),
     databasePoolerUrl: readPoolerUrl(env),
     databasePoolSize: env.integer('DATABASE_POOL_SIZE', 10, 2, 1000),

@@ -35,6 +35,8 @@ const CODES = {
   too_late_to_cancel: { status: 409, title: 'It is too late to cancel the payment' },
   beneficiary_exists: { status: 409, title: 'The account is in the register already' },
   proposal_decided: { status: 409, title: 'The proposal has been decided' },
+  person_exists: { status: 409, title: 'The person has been added already' },
+  last_of_role: { status: 409, title: 'Nobody else has the role for all accounts' },
   line_not_open: { status: 409, title: 'Nothing of the line is open' },
   statement_in_use: { status: 409, title: 'Lines of the statement are explained' },
   no_statement: { status: 409, title: 'There is no statement yet' },

@@ -16,7 +16,7 @@ interface OperationDocs {
   id?: string;
   summary: string;
   description?: string;
-  status?: 200 | 201 | 302;
+  status?: 200 | 201 | 202 | 204 | 302;
   takesXml?: true;
   /** The class of the answer; in brackets, a page of them. */
   answer?: Type | [Type];

@@ -12,6 +12,7 @@ const SECTIONS = [
   'proposals',
   'beneficiaries',
   'policy',
+  'people',
   'plans',
   'payments',
   'files',

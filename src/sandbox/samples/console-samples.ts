@@ -17,7 +17,7 @@ import {
   addControlledTenant,
 } from './controlled-tenant.js';
 import { addSampleGroup } from './sample-group.js';
-import { addSamplePeople, sampleLinks } from './sample-people.js';
+import { addLimitedClerk, addSamplePeople, sampleLinks } from './sample-people.js';
 import { SampleStaff } from './sample-staff.js';
 
 const CONNECTION_NAME = 'sample-bank';
@@ -60,6 +60,7 @@ export class ConsoleSamples {
     const today = readFileSync(file, 'utf8');
     try {
       await addSampleGroup({ staff, today, connect: (id) => this.connect(id) });
+      await this.database.transaction((tx) => addLimitedClerk(tx, this.author));
       await this.database.transaction(addControlledTenant);
       await controlled.signIn(await this.links(CONTROLLED_TENANT, this.settings.port));
       await addControlledSamples(controlled);

@@ -1,5 +1,5 @@
 import { SYSTEM_ACTOR } from '../../history/actor.js';
-import { addPerson } from '../../identity/people/people.js';
+import { savePerson } from '../../identity/people/people.js';
 import type { PersonRole } from '../../identity/people/roles.js';
 import { provisionTenant } from '../../ledger/accounts/provision-tenant.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -29,7 +29,7 @@ const POLICY = {
 export async function addControlledTenant(tx: Transaction): Promise<void> {
   const author = { tenantId: await provisionTenant(tx, CONTROLLED_TENANT), actor: SYSTEM_ACTOR };
   for (const [name, roles, groups] of PEOPLE)
-    await addPerson(tx, author, `${name}@${CONTROLLED_DOMAIN}`, roles, groups);
+    await savePerson(tx, author, `${name}@${CONTROLLED_DOMAIN}`, { roles, groups });
 }
 
 /** A policy, a register, and something of each kind that waits for an approver. */

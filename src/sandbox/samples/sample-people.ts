@@ -1,17 +1,27 @@
 import { type Author, SYSTEM_ACTOR } from '../../history/actor.js';
 import type { Member } from '../../identity/people/members.js';
-import { addPerson, listPeople } from '../../identity/people/people.js';
+import { listPeople, savePerson } from '../../identity/people/people.js';
 import { PERSON_ROLES, type PersonRole } from '../../identity/people/roles.js';
 import { createSignInLink, signInUrl } from '../../identity/sessions/sign-in-links.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { CONTROLLED_DOMAIN } from './controlled-tenant.js';
+
+const LIMITED_CLERK = 'uk-clerk@example.com';
 
 export const addressOf = (role: PersonRole): string => `${role}@example.com`;
 
 /** One for each role, in a sandbox that has nobody. After that, its people are its owner's affair. */
 export async function addSamplePeople(tx: Transaction, author: Author): Promise<void> {
   if ((await listPeople(tx)).length > 0) return;
-  for (const role of PERSON_ROLES) await addPerson(tx, author, addressOf(role), [role]);
+  for (const role of PERSON_ROLES) await savePerson(tx, author, addressOf(role), { roles: [role] });
+}
+
+/** Once the company is there. */
+export async function addLimitedClerk(tx: Transaction, author: Author): Promise<void> {
+  await savePerson(tx, author, LIMITED_CLERK, {
+    roles: ['preparer', 'accountant'],
+    accounts: ['trading-uk'],
+  });
 }
 
 /** A new link for each sample person that the tenant has, by address. */
@@ -38,6 +48,7 @@ export async function sampleLinks(
 
 function isSample(email: string): boolean {
   return (
+    email === LIMITED_CLERK ||
     email.endsWith(`@${CONTROLLED_DOMAIN}`) ||
     PERSON_ROLES.some((role) => email === addressOf(role))
   );

@@ -108,3 +108,12 @@ export class ConnectionGauges {
     );
   }
 }
+
+const FAILING = statement<{ tenantId: string; name: string }>(
+  `SELECT tenant_id AS "tenantId", name FROM bank_connections c WHERE ${LAST_ERROR} IS NOT NULL`,
+);
+
+/** Of every tenant. */
+export function failingConnections(db: Queryable): Promise<{ tenantId: string; name: string }[]> {
+  return db.query(FAILING);
+}

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { TenantId } from '../../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import { Operation } from '../../../platform/http/operation.js';
 import { type Page, PageQuery } from '../../../platform/http/paging.js';
@@ -20,7 +20,7 @@ export class ConnectionsController {
     answer: [ConnectionView],
   })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @ValidQuery(PageQuery) query: PageQuery,
   ): Promise<Page<ConnectionView>> {
     return pageOfConnections(this.database.for(tenantId), tenantId, query);

@@ -1,9 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../../history/actor.js';
 import { type Change, recordHistory } from '../../../history/history-log.js';
+import type { Caller } from '../../../identity/caller.js';
 import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
+import { notFound } from '../../../platform/errors/refusal.js';
+import { isUuid } from '../../../platform/validation/rules.js';
+import { beyondAccounts, reaches, requireReach } from '../../../rights/rights.js';
+import { hiddenAmong } from '../../../rights/withhold.js';
 import { filesOnLines, lockPayments } from '../../matching/evidence-store.js';
+import { requireOwnPayments } from '../../matching/locked-payments.js';
 import { type Line, dismissLine, noteLine, reopenLine } from '../../statements/lines/line-store.js';
 import { Reconciler } from '../reconciler.js';
 import { lockReconciliation } from '../reconciliation-lock.js';
@@ -35,11 +41,12 @@ export class LineActions {
 
   async book(
     tx: Transaction,
-    author: Author,
+    author: Caller,
     id: string,
     { account, note, version }: BookLineDto,
   ): Promise<LineView> {
     const { tenantId } = author;
+    requireReach(author, account, 'account');
     const line = await lockOpenLine(tx, tenantId, id, version);
     await requireKept(tx, tenantId, bankAccountOfLine(line), account);
     const [refusal] = await bookLines(tx, tenantId, [
@@ -53,12 +60,14 @@ export class LineActions {
 
   async match(
     tx: Transaction,
-    author: Author,
+    author: Caller,
     id: string,
     { paymentIds, bookingIds, version }: MatchLineDto,
   ): Promise<LineView> {
     const { tenantId } = author;
     const line = await lockOpenLine(tx, tenantId, id, version);
+    const hidden = await hiddenAmong(tx, author, paymentIds?.filter(isUuid) ?? []);
+    if ([...hidden.values()].some(({ isForeign }) => isForeign)) throw notFound('payment');
     if (paymentIds) await matchPayments(tx, this.reconciler, author, line, paymentIds);
     if (bookingIds) await matchBookings(tx, this.reconciler, author, line, bookingIds);
     return recorded(tx, author, line, 'line.matched', { paymentIds, bookingIds });
@@ -80,7 +89,7 @@ export class LineActions {
   /** Undoes all that explains the line, and takes back what a person has said of payments by it. */
   async reopen(
     tx: Transaction,
-    author: Author,
+    author: Caller,
     id: string,
     { version }: SeenLineDto,
   ): Promise<LineView> {
@@ -89,6 +98,9 @@ export class LineActions {
     const line = await findLine(tx, tenantId, id);
     const ties = await tiesOfLines(tx, [id]);
     const payments = await lockPayments(tx, tenantId, await filesOnLines(tx, [id]));
+    requireOwnPayments(author, payments);
+    if (!ties.every(({ account }) => reaches(author, account)))
+      throw beyondAccounts("undo what another's account has on this line");
     payments.reopen(id);
     if (line.byHand && !line.dismissed && ties.length + payments.touched.size === 0)
       return viewLine(tx, tenantId, id);
@@ -125,6 +137,7 @@ export class LineActions {
       some.map(({ bookingId }) => bookingId),
     );
     return recorded(tx, author, line, 'line.reopened', {
+      account: booked[0]?.account,
       wasDismissed: line.dismissed,
       reversed,
       untied,

@@ -8,6 +8,8 @@ import {
   withinPageSize,
 } from '../../../platform/http/paging.js';
 import { versionOf } from '../../../platform/http/version.js';
+import { isAmong, lineShowsParty } from '../../../rights/rights-in-sql.js';
+import type { Rights } from '../../../rights/rights.js';
 import { LINE_COLUMNS, type Line } from '../../statements/lines/line-store.js';
 import type { LinesQuery } from './lines.dto.js';
 import type { LineView } from './lines.views.js';
@@ -54,10 +56,11 @@ const PAGE = statement<Row>(
       WHERE statement_account_id = a.id AND amount IS NOT NULL AND (booked_on, id) < ($3::date, $4::uuid)
         AND booked_on >= $6::date AND booked_on < $7::date
         AND ($8::text IS NULL OR ($8 = 'true' AND open <> 0) OR ($8 = 'false' AND open = 0))
-        AND ($9::text IS NULL OR concat_ws(E'\\n', counterparty, text, reference, end_to_end_id) ~ $9)
+        AND ($9::text IS NULL OR concat_ws(E'\\n', reference, end_to_end_id) ~ $9
+               OR concat_ws(E'\\n', counterparty, text) ~ $9 AND ${lineShowsParty('bank_lines', '$12')})
         AND ($10::uuid IS NULL OR ${OF_PAYMENT})
       ORDER BY booked_on DESC, id DESC LIMIT $5) AS l
-    WHERE a.tenant_id = $1 AND ($2::uuid IS NULL OR a.bank_account_id = $2)
+    WHERE a.tenant_id = $1 AND ($2::uuid IS NULL OR a.bank_account_id = $2) AND ${isAmong('a.bank_account_id', '$11', 'uuid')}
     ORDER BY booked_on DESC, l.id DESC LIMIT $5) AS l
   JOIN statement_accounts a ON a.id = l.statement_account_id
   ORDER BY l.booked_on DESC, l.id DESC`),
@@ -72,7 +75,7 @@ export async function viewLine(db: Queryable, tenantId: string, id: string): Pro
 /** The latest booking day first. */
 export async function listLines(
   db: Queryable,
-  tenantId: string,
+  { tenantId, bankAccountIds, payrollsOf }: Rights,
   query: LinesQuery,
 ): Promise<Page<LineView>> {
   const { bankAccountId = null, open = null, paymentId = null, q, limit } = query;
@@ -89,6 +92,8 @@ export async function listLines(
     open,
     q ? inAnyCase(q) : null,
     paymentId,
+    bankAccountIds,
+    payrollsOf,
   ];
   return toPage(
     await db.query(PAGE, values),

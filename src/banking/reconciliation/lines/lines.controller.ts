@@ -1,15 +1,18 @@
 import { Controller, Get, Headers, Post, type StreamableFile } from '@nestjs/common';
 import { ApiHeader, ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, TenantId } from '../../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { Access } from '../../../platform/http/access.js';
-import { CSV_CONTENT, csvDownload, wantsCsv } from '../../../platform/http/csv.js';
+import { CSV_CONTENT, wantsCsv } from '../../../platform/http/csv.js';
 import { Operation } from '../../../platform/http/operation.js';
 import type { Page } from '../../../platform/http/paging.js';
 import { PathParameter, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
 import { lowerCased } from '../../../platform/validation/rules.js';
 import { Tx } from '../../../platform/writes/write.js';
+import { exportCsv } from '../../../rights/csv-export.js';
+import { requireReach } from '../../../rights/rights.js';
+import { WithinAccounts } from '../../../rights/route-rights.js';
 import { listStatements } from '../../statements/statement-list.js';
 import { AssignStatementDto, StatementsQuery } from '../../statements/statements.dto.js';
 import { StatementView } from '../../statements/statements.views.js';
@@ -45,6 +48,7 @@ const CSV_COLUMNS = [
 
 @ApiTags('Reconciliation')
 @Controller('api/bank')
+@WithinAccounts()
 export class LinesController {
   constructor(
     private readonly database: Database,
@@ -55,10 +59,10 @@ export class LinesController {
   @Get('statements')
   @Operation({ summary: 'List statements', answer: [StatementView] })
   statements(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(StatementsQuery) query: StatementsQuery,
   ): Promise<Page<StatementView>> {
-    return listStatements(this.database.for(tenantId), tenantId, query);
+    return listStatements(this.database.for(caller.tenantId), caller, query);
   }
 
   @Post('statements/:statementId/assign')
@@ -75,6 +79,7 @@ export class LinesController {
     @PathParameter('statementId', 'statement') id: string,
     @ValidBody(AssignStatementDto) body: AssignStatementDto,
   ): Promise<StatementView> {
+    requireReach(caller, lowerCased(body.bankAccountId), 'bank account');
     return assignStatement(tx, this.reconciler, caller, id, lowerCased(body.bankAccountId));
   }
 
@@ -87,29 +92,24 @@ export class LinesController {
     content: CSV_CONTENT,
   })
   list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(LinesQuery) query: LinesQuery,
     @Headers('accept') accept: string = '',
   ): Promise<Page<LineView> | StreamableFile> {
-    const db = this.database.for(tenantId);
-    if (!wantsCsv(accept)) return listLines(db, tenantId, query);
-    return csvDownload({
+    const db = this.database.for(caller.tenantId);
+    if (!wantsCsv(accept)) return listLines(db, caller, query);
+    return exportCsv(db, caller, {
       name: 'lines',
       columns: CSV_COLUMNS,
       amounts: ['amount', 'open'],
-      async readPage(paging) {
-        const { data, nextCursor } = await listLines(db, tenantId, { ...query, ...paging });
-        return {
-          data: data.map((line) => ({ ...line, paymentIds: line.paymentIds.join(' ') })),
-          nextCursor,
-        };
-      },
+      readPage: (paging) => listLines(db, caller, { ...query, ...paging }),
+      rowOf: (line) => ({ ...line, paymentIds: line.paymentIds.join(' ') }),
     });
   }
 
   @Get('lines/:lineId')
   @Operation({ summary: 'Read a line, with what might explain it', answer: LineDetailsView })
-  read(@TenantId() tenantId: string, @LineId() id: string): Promise<LineDetailsView> {
+  read(@CurrentCaller() { tenantId }: Caller, @LineId() id: string): Promise<LineDetailsView> {
     return this.database.for(tenantId).snapshot((tx) => viewLineDetails(tx, tenantId, id));
   }
 

@@ -1,4 +1,4 @@
-import type { Author } from '../../../history/actor.js';
+import type { Caller } from '../../../identity/caller.js';
 import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
 import { OPEN_ITEM_COLUMNS } from '../../../ledger/open-items/open-items.js';
 import { statement } from '../../../platform/database/statement.js';
@@ -7,6 +7,7 @@ import { type Refusal, notFound } from '../../../platform/errors/refusal.js';
 import { groupBy } from '../../../platform/group-by.js';
 import { inPieces } from '../../../platform/threads/packed.js';
 import { isUuid } from '../../../platform/validation/rules.js';
+import { requireReach } from '../../../rights/rights.js';
 import { keptNow } from '../../accounts/kept-accounts.js';
 import { lockPaymentsById } from '../../matching/evidence-store.js';
 import type { LockedPayments } from '../../matching/locked-payments.js';
@@ -32,7 +33,7 @@ const EXISTS = statement<object>('SELECT FROM bookings WHERE tenant_id = $1 AND 
 export async function matchBookings(
   tx: Transaction,
   reconciler: Reconciler,
-  author: Author,
+  author: Caller,
   line: Line,
   bookingIds: string[],
 ): Promise<void> {
@@ -46,6 +47,7 @@ export async function matchBookings(
     const foundIds = new Set(found.map(({ bookingId }) => bookingId));
     const missing = ids.find((id) => !foundIds.has(id));
     if (missing) throw await refusalOf(tx, tenantId, missing);
+    for (const { account } of found) requireReach(author, account, 'booking');
     items.push(...found);
   }
   await addTies(

@@ -1,10 +1,11 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { TenantId } from '../../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import { Operation } from '../../../platform/http/operation.js';
 import { type Page, PageQuery } from '../../../platform/http/paging.js';
 import { NoQuery, ValidQuery } from '../../../platform/http/parameters.js';
+import { WithinAccounts } from '../../../rights/route-rights.js';
 import { BankAccountId } from '../../accounts/bank-accounts.controller.js';
 import { findBankAccount } from '../../accounts/bank-accounts.js';
 import { listOutstanding } from './outstanding.js';
@@ -13,6 +14,7 @@ import { OutstandingView, ReconciliationView } from './report.views.js';
 
 @ApiTags('Reconciliation')
 @Controller('api/bank-accounts/:bankAccountId')
+@WithinAccounts()
 export class ReconciliationController {
   constructor(private readonly database: Database) {}
 
@@ -23,7 +25,7 @@ export class ReconciliationController {
     errors: ['no_statement'],
   })
   report(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @BankAccountId() id: string,
     @ValidQuery(NoQuery) _query: NoQuery,
   ): Promise<ReconciliationView> {
@@ -35,7 +37,7 @@ export class ReconciliationController {
   @Get('outstanding')
   @Operation({ summary: 'List the bookings that no line explains', answer: [OutstandingView] })
   outstanding(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId }: Caller,
     @BankAccountId() id: string,
     @ValidQuery(PageQuery) query: PageQuery,
   ): Promise<Page<OutstandingView>> {

@@ -45,6 +45,7 @@ export const NEW_RULE: Proposable<NewRule, RuleView> = {
   lock: (_tx, _tenantId, { ruleId, ...detail }) =>
     Promise.resolve({
       subject: ruleId,
+      within: detail.bankAccountId,
       version: '',
       detail,
       isHarmless: detail.direction === 'credit',

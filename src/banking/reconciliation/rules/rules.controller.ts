@@ -4,7 +4,7 @@ import type { FastifyReply } from 'fastify';
 import { MayBeProposed, Proposals, type Submit } from '../../../approvals/proposals/proposals.js';
 import { ProposedView } from '../../../approvals/proposals/proposals.views.js';
 import { NeedsKeyRecord } from '../../../idempotency/failing-open.js';
-import { type Caller, CurrentCaller, TenantId } from '../../../identity/caller.js';
+import { type Caller, CurrentCaller } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import { newId } from '../../../platform/database/ids.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
@@ -13,6 +13,8 @@ import { Operation } from '../../../platform/http/operation.js';
 import { type Page, pageOptions, toPage } from '../../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
 import { Tx } from '../../../platform/writes/write.js';
+import { anyOf, requireReach } from '../../../rights/rights.js';
+import { WithinAccounts } from '../../../rights/route-rights.js';
 import { BankRule } from './bank-rule.entity.js';
 import { NEW_RULE, type NewRule, deleteRule, findRule } from './rule-store.js';
 import { CreateRuleDto, RuleView, RulesQuery, viewRule } from './rules.dto.js';
@@ -21,6 +23,7 @@ const RuleId = (): ParameterDecorator => PathParameter('ruleId', 'rule');
 
 @ApiTags('Reconciliation')
 @Controller('api/bank/rules')
+@WithinAccounts()
 export class RulesController {
   private readonly submit: Submit<NewRule, RuleView>;
 
@@ -49,6 +52,8 @@ export class RulesController {
     @ValidBody(CreateRuleDto) fields: CreateRuleDto,
     @Reply() reply: FastifyReply,
   ): Promise<RuleView | ProposedView> {
+    requireReach(caller, fields.bankAccountId, 'bank account');
+    requireReach(caller, fields.account, 'account');
     const ruleId = newId();
     reply.header('location', `/api/bank/rules/${ruleId}`);
     return this.submit(tx, caller, reply, { ...fields, ruleId });
@@ -57,16 +62,18 @@ export class RulesController {
   @Get()
   @Operation({ summary: 'List rules', answer: [RuleView] })
   async list(
-    @TenantId() tenantId: string,
+    @CurrentCaller() { tenantId, bankAccountIds: own }: Caller,
     @ValidQuery(RulesQuery) query: RulesQuery,
   ): Promise<Page<RuleView>> {
-    const options = pageOptions(query, { tenantId, bankAccountId: query.bankAccountId });
+    const asked =
+      query.bankAccountId && [query.bankAccountId].filter((id) => own?.includes(id) ?? true);
+    const options = pageOptions(query, { tenantId, bankAccountId: anyOf(asked || own) });
     return toPage(await this.database.for(tenantId).find(BankRule, options), query, viewRule);
   }
 
   @Get(':ruleId')
   @Operation({ summary: 'Read a rule', answer: RuleView })
-  async read(@TenantId() tenantId: string, @RuleId() id: string): Promise<RuleView> {
+  async read(@CurrentCaller() { tenantId }: Caller, @RuleId() id: string): Promise<RuleView> {
     return viewRule(await findRule(this.database.for(tenantId), tenantId, id));
   }
 

@@ -88,3 +88,14 @@ function areEqual(a: string, b: string): boolean {
 export function withoutZeros(number: string): string {
   return number.replace(/^0+/, '');
 }
+
+/** One real account can be written as an IBAN or as a number with its bank, and can hold several currencies. */
+export function mayBeOneAccount(one: Party, other: Party): boolean {
+  if (one.IBAN && other.IBAN) return one.IBAN === other.IBAN;
+  const written = (party: Party): Account => {
+    const number = plainNumber(numberOf(party));
+    return looksLikeIban(number) ? ofIban(number, bankOfIban(number)) : accountOf(party);
+  };
+  const [a, b] = [written(one), written(other)];
+  return a.iban && b.iban ? a.iban === b.iban : fits(a, b);
+}

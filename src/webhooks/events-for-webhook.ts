@@ -1,0 +1,25 @@
+import { EventView, viewEvent } from '../events/event.view.js';
+import { membersWithIds, rightsOf } from '../identity/people/members.js';
+import type { Queryable } from '../platform/database/statement.js';
+import { allRights } from '../rights/rights.js';
+import { withholdFrom } from '../rights/withhold.js';
+import type { DueDelivery, Turn } from './delivery-queue.js';
+
+const NOBODY = '00000000-0000-0000-0000-000000000000';
+
+/** Each event as the webhook's maker may see it now, or undefined if it is of an account that they no longer have. */
+export async function eventsFor(
+  db: Queryable,
+  { tenantId, personId }: Turn,
+  events: DueDelivery[],
+): Promise<(EventView | undefined)[]> {
+  const views = events.map(viewEvent);
+  if (personId === null) return views;
+  // A leaver's webhook may be the company's, so it goes on, but with no payroll.
+  const [person] = await membersWithIds(db, [personId]);
+  const rights = person ? rightsOf(person) : { ...allRights(tenantId), payrollsOf: NOBODY };
+  const seen = await withholdFrom(db, rights, views);
+  return seen.map((view) =>
+    rights.accounts && !(view.data as { planId?: string | null }).planId ? undefined : view,
+  );
+}
