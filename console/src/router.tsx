@@ -39,6 +39,7 @@ const routeTree = root.addChildren([
   page('/approvals', lazy(() => import('./approvals/approvals-page'), 'ApprovalsPage')),
   page('/proposals/$proposalId', lazy(() => import('./approvals/proposal-page'), 'ProposalPage')),
   page('/policy', lazy(() => import('./policy/policy-page'), 'PolicyPage')),
+  page('/people', lazy(() => import('./people/people-page'), 'PeoplePage')),
   page('/beneficiaries', lazy(() => import('./beneficiaries/beneficiaries-page'), 'BeneficiariesPage')),
   page('/beneficiaries/$beneficiaryId', lazy(() => import('./beneficiaries/beneficiary-page'), 'BeneficiaryPage')),
   page('/plans', lazy(() => import('./plans/plans-page'), 'PlansPage')),

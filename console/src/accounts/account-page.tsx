@@ -13,6 +13,7 @@ import { ChoiceFilter, DayFilters, Filters } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail, Table } from '../ui/lists/table';
 import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { useSearch } from '../ui/use-search';
 import { BALANCE_COLUMNS, balancesOf } from './balances';
@@ -74,7 +75,7 @@ export function AccountPage(): ReactNode {
   const { name } = useParams({ from: '/accounts/$name' });
   const query = useApi('get', '/api/accounts/{name}', { params: { path: { name } } });
   const bankAccounts = useBankAccounts().data ?? [];
-  const actions = useMay('administer') && query.data && (
+  const actions = useMay('administer') && query.data?.balances && (
     <>
       <FundingDialog kind="withdrawal" account={query.data} />
       <FundingDialog kind="deposit" account={query.data} />
@@ -88,18 +89,22 @@ export function AccountPage(): ReactNode {
       actions={actions}
     >
       <Loaded query={query}>
-        {(account) => (
-          <>
-            <Table
-              label="Balances"
-              columns={BALANCE_COLUMNS}
-              rows={balancesOf(account)}
-              keyOf={({ asset }) => asset}
-              empty="This account has never held money."
-            />
-            <Entries account={account} />
-          </>
-        )}
+        {(account) =>
+          account.balances === null ? (
+            <Notice>You are limited to other accounts.</Notice>
+          ) : (
+            <>
+              <Table
+                label="Balances"
+                columns={BALANCE_COLUMNS}
+                rows={balancesOf(account)}
+                keyOf={({ asset }) => asset}
+                empty="This account has never held money."
+              />
+              <Entries account={account} />
+            </>
+          )
+        }
       </Loaded>
     </Page>
   );
@@ -153,7 +158,7 @@ function Entries({ account }: { account: Account }): ReactNode {
           name="asset"
           label="Only this currency"
           all="Any currency"
-          choices={Object.keys(account.balances)}
+          choices={Object.keys(account.balances ?? {})}
         />
         <DayFilters />
       </Filters>

@@ -15,6 +15,7 @@ import { type Column, Detail } from '../ui/lists/table';
 import { Page } from '../ui/page';
 import { useSearch } from '../ui/use-search';
 import { balancesOf } from './balances';
+import { NewCompany } from './bank-account-dialogs';
 import { holderOf } from './keeper';
 
 function AccountName({ name }: { name: string }): ReactNode {
@@ -29,6 +30,7 @@ function AccountName({ name }: { name: string }): ReactNode {
 }
 
 function available(account: Account): ReactNode {
+  if (account.balances === null) return <span className="muted">Not yours to see</span>;
   const totals = balancesOf(account).map(({ asset, available: amount }) => ({ asset, amount }));
   return totals.length > 0 ? (
     <Totals totals={totals} />
@@ -54,7 +56,14 @@ export function AccountsPage(): ReactNode {
     <Page
       title="Accounts"
       about="Whose money it is, in the books: one for each company or purpose."
-      actions={useMay('administer') && <NewAccount />}
+      actions={
+        useMay('govern') && (
+          <>
+            <NewAccount />
+            <NewCompany />
+          </>
+        )
+      }
     >
       <PagedTable
         label="Accounts"
@@ -78,19 +87,21 @@ function NewAccount(): ReactNode {
       label="New account"
       title="New account"
       confirm="Open account"
-      button={{ variant: 'filled' }}
       initial={{ name: '' }}
       blame={{ account_exists: 'name' }}
       send={send}
     >
       {(form) => (
         <>
-          <Text size="sm">It starts empty. It can never be renamed or removed.</Text>
+          <Text size="sm">
+            It is for a purpose, such as taxes. For a company with its own bank account, use Add
+            company. It starts empty, and can never be renamed or removed.
+          </Text>
           <TextField
             form={form}
             path="name"
             label="Name"
-            description="Letters, digits, hyphens and underscores."
+            description="Small letters, digits, hyphens and underscores."
             data-autofocus
           />
         </>

@@ -6,7 +6,7 @@ import { type Column, Detail } from '../ui/lists/table';
 export type Balance = Schemas['BalanceView'] & { asset: string };
 
 export function balancesOf({ balances }: Account): Balance[] {
-  return Object.entries(balances).map(([asset, balance]) => ({ ...balance, asset }));
+  return Object.entries(balances ?? {}).map(([asset, balance]) => ({ ...balance, asset }));
 }
 
 const HELD = { inFlight: 'In flight', pledged: 'Pledged', owed: 'Owed' };

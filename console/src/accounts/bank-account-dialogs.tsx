@@ -1,11 +1,11 @@
-import { Checkbox, Group, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useAccounts } from '../api/lookups';
+import { bodyOf } from '../api/client';
 import type { BankAccount } from '../api/types';
 import { SecondPersonNote } from '../approvals/second-person';
 import { addressInWords, bankAccountTitle } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
-import { AssetField, type FieldProps, Fields, TextField } from '../forms/fields';
+import { AccountsField, AssetField, type FieldProps, Fields, TextField } from '../forms/fields';
 import {
   AddressFields,
   BLANK_ADDRESS,
@@ -35,7 +35,6 @@ export function NewBankAccount(): ReactNode {
       label="Add bank account"
       title="Add a bank account"
       confirm="Add"
-      button={{ variant: 'filled' }}
       size="lg"
       initial={BLANK}
       blame={{ ...BLAME, bank_account_exists: 'IBAN' }}
@@ -51,6 +50,58 @@ export function NewBankAccount(): ReactNode {
             <NumberFields form={form} at="" party={form.values} />
           </Fields>
           <ChangeableFields form={form} />
+        </>
+      )}
+    </ActionDialog>
+  );
+}
+
+const BLANK_COMPANY = { ...BLANK_PARTY, asset: '', account: '' };
+
+export function NewCompany(): ReactNode {
+  async function send(values: typeof BLANK_COMPANY, { write }: Sending<unknown>): Promise<string> {
+    const body = { ...readParty(values), asset: values.asset, account: values.account };
+    const { name, accounts } = await bodyOf(write.POST('/api/companies', { body }));
+    return `${name} is added, with the account ${accounts.join()} and its bank account.`;
+  }
+
+  return (
+    <ActionDialog
+      name="company"
+      label="Add company"
+      title="Add a company"
+      confirm="Add"
+      button={{ variant: 'filled' }}
+      size="lg"
+      initial={BLANK_COMPANY}
+      blame={{ bank_account_exists: 'IBAN', account_exists: 'account' }}
+      fieldAt={partyFieldAt}
+      send={send}
+    >
+      {(form) => (
+        <>
+          <Text size="sm">
+            This opens its account in the books, and adds the bank account that pays for it. No
+            money moves.
+          </Text>
+          <Fields>
+            <TextField
+              form={form}
+              path="name"
+              label="Company's name"
+              description="As its bank has it."
+              data-autofocus
+            />
+            <TextField
+              form={form}
+              path="account"
+              label="Short name (optional)"
+              description="For lists. It can never be changed."
+            />
+            <AssetField form={form} path="asset" label="Currency" payable />
+            <NumberFields form={form} at="" party={form.values} />
+          </Fields>
+          <AddressFields form={form} at="" />
         </>
       )}
     </ActionDialog>
@@ -127,20 +178,15 @@ function subjectOf(bankAccount: BankAccount): Subject {
 }
 
 function ChangeableFields({ form }: Pick<FieldProps, 'form'>): ReactNode {
-  const accounts = useAccounts().data ?? [];
   return (
     <>
-      <Checkbox.Group
+      <AccountsField
+        form={form}
+        path="accounts"
         label="Pays for these accounts"
         description="An account that is ticked on any bank account stops using the default ones."
-        {...form.getInputProps('accounts')}
-      >
-        <Group gap="sm" my={6} mah={140} style={{ overflowY: 'auto' }}>
-          {accounts.map(({ name }) => (
-            <Checkbox key={name} size="xs" value={name} label={name} />
-          ))}
-        </Group>
-      </Checkbox.Group>
+        withUnused
+      />
       <Fields>
         <TextField form={form} path="label" label="Label (optional)" />
         <TextField form={form} path="initiatorId" label="Customer id at the bank (optional)" />

@@ -2,13 +2,14 @@ import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
+import { PendingProposals } from '../approvals/second-person';
 import { accountNumberOf } from '../format/text';
 import { useMay } from '../session/session';
-import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
+import { Page } from '../ui/page';
 import { useSearch } from '../ui/use-search';
-import { EditBankAccount, NewBankAccount } from './bank-account-dialogs';
+import { EditBankAccount, NewBankAccount, NewCompany } from './bank-account-dialogs';
 import { ReportLink } from './report-link';
 
 function paysFor({ accounts, isDefault }: BankAccount): string {
@@ -52,13 +53,21 @@ export function BankAccountsPage(): ReactNode {
     { params: { query: { cursor } } },
     { placeholderData: keepPreviousData },
   );
-  const mayEdit = useMay('administer');
+  const mayEdit = useMay('govern');
   return (
     <Page
       title="Bank accounts"
       about="Each account keeps each currency at one bank account, and only that one pays for it."
-      actions={mayEdit && <NewBankAccount />}
+      actions={
+        mayEdit && (
+          <>
+            <NewBankAccount />
+            <NewCompany />
+          </>
+        )
+      }
     >
+      <PendingProposals actions={['bank_account.change']} />
       <PagedTable
         label="Bank accounts"
         query={query}

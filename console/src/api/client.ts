@@ -3,11 +3,13 @@ import createClient, { type Client, type Middleware } from 'openapi-fetch';
 import createQueryHooks from 'openapi-react-query';
 import { Refused, readProblem } from './errors';
 import type { Me, Routes } from './types';
+import { STAND_IN_PAYEES } from './withheld';
 
 export const SESSION_QUERY = ['session'];
 
 /** These change nothing that a second request could double. */
 type Unkeyed =
+  | '/auth/email'
   | '/auth/link'
   | '/auth/sign-out'
   | '/api/plans/import'
@@ -44,7 +46,7 @@ export function clientWith<Paths extends object>(
   send: (request: Request) => Promise<Response>,
 ): Client<Paths> {
   const client = createClient<Paths>({ fetch: send });
-  client.use(THROW_REFUSALS);
+  client.use(STAND_IN_PAYEES, THROW_REFUSALS);
   return client;
 }
 

@@ -30,6 +30,33 @@ export function useAccounts(): UseQueryResult<Account[]> {
   });
 }
 
+export const STARTING_ACCOUNTS = ['main', 'treasury'];
+
+/** Each with its company's name. The two that every tenant starts with are left out until they are used, or `chosen`. */
+export function useAccountChoices(
+  chosen: string[],
+): { value: string; label: string; isOwn: boolean }[] {
+  const [accounts, bankAccounts] = [useAccounts().data ?? [], useBankAccounts().data ?? []];
+  const holdersOf = (name: string): string[] => [
+    ...new Set(
+      bankAccounts.filter((bank) => bank.accounts.includes(name)).map((bank) => bank.name),
+    ),
+  ];
+  const isUnused = ({ name, balances }: Account): boolean =>
+    STARTING_ACCOUNTS.includes(name) &&
+    !chosen.includes(name) &&
+    balances !== null &&
+    Object.keys(balances).length + holdersOf(name).length === 0;
+  const hasCompanies = accounts.length > STARTING_ACCOUNTS.length;
+  return accounts
+    .filter((account) => !hasCompanies || !isUnused(account))
+    .map(({ name, balances }) => ({
+      value: name,
+      label: [name, ...holdersOf(name)].slice(0, 2).join(' · '),
+      isOwn: balances !== null,
+    }));
+}
+
 export const BANK_ACCOUNTS = queryOptions({
   queryKey: ['bank-accounts'],
   queryFn: () => readList((query) => api.GET('/api/bank-accounts', { params: { query } })),
@@ -56,7 +83,7 @@ export function usePayments(paymentIds: string[]): UseQueryResult<Payment[]> {
 /** Those that some account holds come first, as they are the likely choice. */
 export function useAssetCodes(payableOnly = false): string[] {
   const assets = useApi('get', '/api/assets', {}, { staleTime: Infinity }).data?.data ?? [];
-  const held = new Set(useAccounts().data?.flatMap(({ balances }) => Object.keys(balances)));
+  const held = new Set(useAccounts().data?.flatMap(({ balances }) => Object.keys(balances ?? {})));
   const codes = assets.filter(({ payable }) => payable || !payableOnly).map(({ code }) => code);
   return [...codes.filter((code) => held.has(code)), ...codes.filter((code) => !held.has(code))];
 }

@@ -42,6 +42,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   internal_error: 'The service failed unexpectedly. If it does so again, tell whoever runs it.',
   item_dismissed: 'This report has been put aside. Bring it back first.',
   item_mismatch: AS_GIVEN,
+  last_of_role: AS_GIVEN,
   line_not_open: AS_GIVEN,
   ltv_exceeded: AS_GIVEN,
   no_statement: AS_GIVEN,
@@ -50,6 +51,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   payload_too_large: AS_GIVEN,
   payment_not_submitted: AS_GIVEN,
   payment_returned: AS_GIVEN,
+  person_exists: AS_GIVEN,
   plan_aborted:
     'The plan has been aborted, or replaced with an edited one, so this changed nothing.',
   plan_already_executed: 'The plan had already been executed, so this changed nothing.',
@@ -85,6 +87,7 @@ const FIELD_NAMES: Record<string, string> = {
   chargeBearer: 'charges',
   executionDate: 'day to pay on',
   initiatorId: 'customer id',
+  limits: 'limit',
   maxAmount: 'upper limit',
   maxSpend: 'most to spend',
   minRecv: 'least to buy',

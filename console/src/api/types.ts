@@ -30,6 +30,7 @@ export type Statement = Schemas['StatementView'];
 export type Proposal = Schemas['ProposalView'];
 export type Registered = Schemas['RegisteredView'];
 export type PolicyRule = Schemas['PolicyRuleDto'];
+export type Person = Schemas['PersonView'];
 export type Me = Schemas['MeView'];
 export type Scope = Me['scopes'][number];
 export type Actor = Me['actor'];

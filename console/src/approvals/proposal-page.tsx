@@ -2,6 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { bodyOf, useApi } from '../api/client';
+import { problemIn } from '../api/errors';
 import { useBankAccount } from '../api/lookups';
 import type { Proposal } from '../api/types';
 import { formatTotals } from '../format/amounts';
@@ -15,6 +16,7 @@ import { SubjectHistory } from '../history/subject-history';
 import { useMay, useMe } from '../session/session';
 import { Facts } from '../ui/facts';
 import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { Status } from '../ui/status';
 import { needInWords } from './need-words';
@@ -69,17 +71,30 @@ export function ProposalPage(): ReactNode {
 }
 
 function Effect({ proposal }: { proposal: Proposal }): ReactNode {
-  const { effect, facts, totals } = proposalInWords(proposal);
+  const { effect, risk, facts, totals } = proposalInWords(proposal);
   const { bankAccountId = proposal.subject } = proposal.detail as { bankAccountId?: string };
   const bankAccount = useBankAccount(bankAccountId);
   return (
     <>
       <Text size="sm">{effect}</Text>
+      {risk && <Notice tone="warning">{risk}</Notice>}
       <Facts
         of={{
           Amount: formatTotals(totals),
           'Bank account': bankAccount && bankAccountTitle(bankAccount),
-          ...facts,
+          ...Object.fromEntries(
+            Object.entries(facts).map(([label, fact]) => [
+              label,
+              Array.isArray(fact)
+                ? fact.length > 0 &&
+                  fact.map((line, index) => (
+                    <Text key={index} inherit mb={4}>
+                      {line}
+                    </Text>
+                  ))
+                : fact,
+            ]),
+          ),
         }}
       />
     </>
@@ -98,14 +113,20 @@ function Decisions({ proposal }: { proposal: Proposal }): ReactNode {
   const isAwaited = awaiting.some(({ id }) => id === actor.id);
 
   async function approve(_values: unknown, { write }: Sending<unknown>): Promise<string> {
-    const answer = await bodyOf(write.POST('/api/proposals/{proposalId}/approve', { params }));
+    const answer = await bodyOf(
+      write.POST('/api/proposals/{proposalId}/approve', { params }),
+    ).catch((error: unknown) => {
+      // The usual sentence would say that it changed while this page was open.
+      const problem = problemIn(error);
+      throw problem?.error === 'changed_meanwhile' ? new Error(problem.detail) : error;
+    });
     return answer.status === 'approved'
       ? 'Approved, and done.'
       : `Approved. ${needInWords(answer)}`;
   }
   async function reject(body: { reason: string }, { write }: Sending<unknown>): Promise<string> {
     await write.POST('/api/proposals/{proposalId}/reject', { params, body });
-    return 'The proposal is rejected. It has changed nothing.';
+    return `The proposal is ${isProposer ? 'withdrawn' : 'rejected'}. It has changed nothing.`;
   }
   return (
     <>
@@ -113,8 +134,8 @@ function Decisions({ proposal }: { proposal: Proposal }): ReactNode {
         <ActionDialog
           name="reject"
           label={isProposer ? 'Withdraw' : 'Reject'}
-          title="Reject this proposal"
-          confirm="Reject proposal"
+          title={`${isProposer ? 'Withdraw' : 'Reject'} this proposal`}
+          confirm={`${isProposer ? 'Withdraw' : 'Reject'} proposal`}
           isDestructive
           initial={{ reason: '' }}
           send={reject}

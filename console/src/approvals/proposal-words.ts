@@ -1,11 +1,13 @@
 import { type LinkProps, linkOptions } from '@tanstack/react-router';
-import type { BankAccount, Payment, PolicyRule, Proposal, Schemas } from '../api/types';
+import type { BankAccount, Payment, Person, PolicyRule, Proposal, Schemas } from '../api/types';
 import { type Money, formatAmount, formatMoney } from '../format/amounts';
-import { firstFewOf } from '../format/text';
+import { formatDay } from '../format/dates';
+import { accountNumberOf, firstFewOf } from '../format/text';
 import { changesInWords } from '../history/history-words';
 import { DOUBTS } from '../payments/doubts';
 import { PAYMENT_STATUSES } from '../payments/payment-words';
-import { ruleInSentence, rulesInWords } from '../policy/policy-words';
+import { roleInWords } from '../people/role-words';
+import { ruleInSentence } from '../policy/policy-words';
 import type { StatusWords } from '../ui/status';
 
 export const PROPOSAL_STATUSES: Record<Proposal['status'], StatusWords> = {
@@ -18,13 +20,24 @@ interface ProposalWords {
   title: string;
   /** What approving it does. */
   effect: string;
-  facts: Record<string, string | false | null | undefined>;
+  /** What could be overlooked in it. */
+  risk?: string | false;
+  facts: Record<string, string | string[] | false | null | undefined>;
   totals: Money[];
   /** To the page of what it is about. */
   link: LinkProps;
 }
 
-type Resolution = Pick<Payment, 'account' | 'asset' | 'amount' | 'beneficiary'> &
+type Resolution = Pick<
+  Payment,
+  | 'account'
+  | 'asset'
+  | 'amount'
+  | 'beneficiary'
+  | 'remittance'
+  | 'creditorReference'
+  | 'executionDate'
+> &
   Schemas['ResolveDto'] & { old: Pick<Payment, 'status' | 'attentionReason'> };
 type OldAndNew<Fields> = Record<'old' | 'new', Fields>;
 
@@ -49,6 +62,9 @@ function resolutionInWords(paymentId: string, detail: Resolution): ProposalWords
     title: `Resolve the payment to ${beneficiary.name} ${ANSWERS[status]}`,
     effect: effects[status],
     facts: {
+      'Their account': accountNumberOf(beneficiary),
+      Message: detail.creditorReference ?? detail.remittance,
+      'Pay on': formatDay(detail.executionDate),
       'Its status then': PAYMENT_STATUSES[old.status].label,
       'Its flag then': old.attentionReason && DOUBTS[old.attentionReason].label,
       Note: note,
@@ -57,6 +73,9 @@ function resolutionInWords(paymentId: string, detail: Resolution): ProposalWords
     link: linkOptions({ to: '/payments/$paymentId', params: { paymentId } }),
   };
 }
+
+const mostOf = (rules: PolicyRule[]): number =>
+  Math.max(0, ...rules.map(({ approvals = 0 }) => approvals));
 
 export function proposalInWords({
   action,
@@ -72,7 +91,10 @@ export function proposalInWords({
         title: `Book debits with “${text}” by a rule`,
         effect: `Every later debit with this party or text is taken from ${account}, and nobody is asked to look at it.`,
         facts: {
-          'Up to': maxAmount === undefined ? 'Any amount' : formatAmount(String(maxAmount)),
+          'Up to':
+            maxAmount === undefined
+              ? 'Any amount'
+              : `${formatAmount(String(maxAmount))}, in the bank account's currency`,
         },
         totals: [],
         link: linkOptions({
@@ -84,21 +106,51 @@ export function proposalInWords({
     }
     case 'policy.set': {
       const { old, new: next } = detail as OldAndNew<Schemas['PolicyDto']>;
-      const lacking = (rules: PolicyRule[], others: PolicyRule[]): string =>
-        rules
-          .map(ruleInSentence)
-          .filter((rule) => !others.map(ruleInSentence).includes(rule))
-          .join(' ');
+      const lacking = (rules: PolicyRule[], others: PolicyRule[]): string[] =>
+        rules.map(ruleInSentence).filter((rule) => !others.map(ruleInSentence).includes(rule));
       return {
         title: 'Change the policy',
+        risk:
+          mostOf(next.rules) < mostOf(old.rules) &&
+          (mostOf(next.rules) === 0
+            ? 'Afterwards no rule asks for any approval. Unless whoever runs this service has required one, a single person can then pay, and change these controls.'
+            : 'Afterwards the largest plans need fewer approvals.'),
         effect: 'The new policy applies at once, to existing drafts too.',
         facts: {
           Removed: lacking(old.rules, next.rules),
           Added: lacking(next.rules, old.rules),
-          'All its rules afterwards': rulesInWords(next.rules),
+          'All its rules afterwards':
+            next.rules.length > 0 ? next.rules.map(ruleInSentence) : 'No rules.',
         },
         totals: [],
         link: linkOptions({ to: '/policy' }),
+      };
+    }
+    case 'person.add': {
+      const { email, roles, groups = [], accounts } = detail as Schemas['AddPersonDto'];
+      return {
+        title: `Add ${email}`,
+        effect: 'Whoever reads mail at this address can then sign in.',
+        risk:
+          roles.includes('approver') &&
+          'They will be an approver. Make sure that this is not another address of somebody who is here already.',
+        facts: {
+          Roles: roles.map(roleInWords),
+          Groups: groups.join(', '),
+          Accounts: accounts?.join(', ') ?? 'All',
+        },
+        totals: [],
+        link: linkOptions({ to: '/people' }),
+      };
+    }
+    case 'person.change': {
+      const { email, old, new: next } = detail as OldAndNew<Partial<Person>> & { email: string };
+      return {
+        title: `Change what ${email} may do`,
+        effect: 'It holds at once, also where they are signed in.',
+        facts: { Changes: changesInWords(old, next) },
+        totals: [],
+        link: linkOptions({ to: '/people' }),
       };
     }
     case 'bank_account.change': {

@@ -28,11 +28,11 @@ export function PlanPayees({ plan }: { plan: Plan }): ReactNode {
   const doubtful = payees.filter((payee) => payee.status !== null && !isVerified(payee));
   const payeeOf = ({ step }: Payee): Schemas['BeneficiaryDto'] =>
     (plan.steps[step] as Schemas['PayStep']).beneficiary;
-  const newPayees = [
-    ...new Map(unknown.map(payeeOf).map((party) => [accountNumberOf(party), party])).values(),
-  ];
+  const newPayees = [...Map.groupBy(unknown.map(payeeOf), accountNumberOf).values()].flatMap(
+    (same) => same.slice(0, 1),
+  );
   const register = useMay('prepare') && unknown.length > 0 && (
-    <RegisterPayees planId={plan.planId} payees={newPayees} />
+    <RegisterPayees plan={plan} payees={newPayees} />
   );
   return (
     <Section title="Beneficiaries" actions={register}>
@@ -73,10 +73,10 @@ export function PlanPayees({ plan }: { plan: Plan }): ReactNode {
 }
 
 function RegisterPayees({
-  planId,
+  plan: { planId, confidential },
   payees,
 }: {
-  planId: string;
+  plan: Plan;
   payees: Schemas['BeneficiaryDto'][];
 }): ReactNode {
   async function send(_values: unknown, { write }: Sending<unknown>): Promise<string> {
@@ -98,10 +98,12 @@ function RegisterPayees({
       {() => (
         <Text size="sm">
           {firstFewOf(
-            payees.map(({ name }) => name),
+            payees.map((party) => `${party.name} (${accountNumberOf(party)})`),
             MOST_LISTED,
           )}
           . Each starts as not verified. The plan stays as it is.
+          {confidential &&
+            ' Everybody here can read the register, so they will see these names and accounts, though no salary.'}
         </Text>
       )}
     </ActionDialog>

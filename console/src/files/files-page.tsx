@@ -4,6 +4,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankFile } from '../api/types';
+import { useMay } from '../session/session';
 import { ChoiceFilter, Filters } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
@@ -41,7 +42,9 @@ export function FilesPage(): ReactNode {
         views={{
           files: { label: 'Files', content: <Files /> },
           held: { label: 'Held', content: <HeldFiles /> },
-          connections: { label: 'Connections', content: <Connections /> },
+          ...(useMay('seeAll') && {
+            connections: { label: 'Connections', content: <Connections /> },
+          }),
         }}
       />
     </Page>

@@ -1,6 +1,6 @@
-import { useBankAccount } from '../api/lookups';
+import { useBankAccounts } from '../api/lookups';
 import type { BankFile } from '../api/types';
-import { addressInWords, bankAccountTitle } from '../format/text';
+import { accountNumberOf, addressInWords, bankAccountTitle } from '../format/text';
 
 export interface Payer {
   title: string;
@@ -9,10 +9,14 @@ export interface Payer {
 }
 
 /** Undefined while the bank accounts load. Only a file that an earlier release queued has no bank account of its own. */
-export function usePayerOf({ bankAccountId }: BankFile): Payer | undefined {
-  const payer = useBankAccount(bankAccountId);
+export function usePayerOf({ bankAccountId, payer: named }: BankFile): Payer | undefined {
+  const bankAccounts = useBankAccounts().data;
+  const payer = bankAccounts?.find((one) => one.bankAccountId === bankAccountId);
   if (bankAccountId === null) return { title: 'Default bank accounts' };
-  if (!payer) return undefined;
+  if (!bankAccounts) return undefined;
+  // A person who is limited to some accounts knows no more of a bank account that others share.
+  if (!payer)
+    return { title: named ? `${named.name}, ${accountNumberOf(named)}` : 'A shared bank account' };
   const details = [payer.name, addressInWords(payer.address), payer.BIC, payer.initiatorId];
   return { title: bankAccountTitle(payer), details: details.filter(Boolean).join(', ') };
 }

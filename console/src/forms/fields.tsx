@@ -1,7 +1,14 @@
-import { NativeSelect, SimpleGrid, TextInput, type TextInputProps } from '@mantine/core';
+import {
+  Checkbox,
+  Group,
+  NativeSelect,
+  SimpleGrid,
+  TextInput,
+  type TextInputProps,
+} from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { useAccounts, useAssetCodes } from '../api/lookups';
+import { STARTING_ACCOUNTS, useAccountChoices, useAssetCodes } from '../api/lookups';
 import { formatWholeDay } from '../format/dates';
 import { decimalMarkOf } from '../format/typed-amount';
 import { dayIn } from '../format/typed-day';
@@ -51,9 +58,36 @@ export function AssetField({ payable, ...field }: FieldProps & { payable?: true 
   return <ChoiceField {...field} choices={[NO_CHOICE, ...useAssetCodes(payable)]} />;
 }
 
-export function AccountField(props: FieldProps): ReactNode {
-  const names = useAccounts().data?.map(({ name }) => name) ?? [];
-  return <ChoiceField {...props} choices={[NO_CHOICE, ...names]} />;
+/** It offers the person's own accounts, unless it is `ofAnybody`. */
+export function AccountField({
+  ofAnybody,
+  ...field
+}: FieldProps & { ofAnybody?: true }): ReactNode {
+  const chosen = field.form.getInputProps(field.path).value as string;
+  const choices = useAccountChoices([chosen])
+    .filter(({ isOwn }) => isOwn || ofAnybody)
+    .map(({ value, label }) => ({ value, label }));
+  return <ChoiceField {...field} choices={[NO_CHOICE, ...choices]} />;
+}
+
+/** Boxes to tick. `withUnused` is for where an account gets its first use. */
+export function AccountsField({
+  form,
+  path,
+  withUnused,
+  ...group
+}: FieldProps & { withUnused?: true }): ReactNode {
+  const input = form.getInputProps(path);
+  const choices = useAccountChoices(withUnused ? STARTING_ACCOUNTS : (input.value as string[]));
+  return (
+    <Checkbox.Group {...group} {...input}>
+      <Group gap="sm" my={6} mah={140} style={{ overflowY: 'auto' }}>
+        {choices.map(({ value }) => (
+          <Checkbox key={value} size="xs" value={value} label={value} />
+        ))}
+      </Group>
+    </Checkbox.Group>
+  );
 }
 
 /** `readDay` reads it. It spells out the day that it is taken for, as people differ on which number is the month. */

@@ -2,12 +2,11 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, useApi } from '../api/client';
-import { useBankAccount } from '../api/lookups';
-import type { HistoryEntry } from '../api/types';
+import type { HistoryEntry, Proposal } from '../api/types';
 import { formatTime, instantsOf } from '../format/dates';
-import { bankAccountTitle, inWords, shortId } from '../format/text';
+import { inWords, shortId } from '../format/text';
 import { AS_CSV, DownloadButton } from '../ui/download';
-import { DayFilters, Filters, TextFilter } from '../ui/lists/filters';
+import { ChoiceFilter, DayFilters, Filters, TextFilter } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
 import { Page } from '../ui/page';
@@ -16,12 +15,46 @@ import { actionInWords, actorInWords, detailInWords } from './history-words';
 
 const UUID = /^[\da-f-]{36}$/;
 
+const PROPOSED: Record<Proposal['action'], string> = {
+  'payment.resolve': 'resolve a payment',
+  'rule.create': 'make a rule for debits',
+  'policy.set': 'change the policy',
+  'person.add': 'add a person',
+  'person.change': 'change a person',
+  'bank_account.change': 'change a bank account',
+};
+const KINDS = {
+  plan: 'Plans',
+  'plan.approved': 'Approvals of plans',
+  'plan.executed': 'Executions of plans',
+  payment: 'Payments',
+  file: 'Bank files',
+  line: 'Statement lines',
+  bank_message: "The bank's messages",
+  rule: 'Rules',
+  deposit: 'Deposits',
+  withdrawal: 'Withdrawals',
+  bank_account: 'Bank accounts',
+  beneficiary: 'Beneficiaries',
+  rates: 'Rates',
+  policy: 'The policy',
+  proposal: 'Proposals',
+  person: 'People and sign-ins',
+  key: 'API keys',
+};
+
 /** To the object's own page, or else to the rest of its history. */
-function SubjectLink({ action, subject }: HistoryEntry): ReactNode {
-  const bankAccount = useBankAccount(subject);
-  const name = bankAccount ? bankAccountTitle(bankAccount) : subject;
+function SubjectLink({ action, subject, subjectName, detail }: HistoryEntry): ReactNode {
   const kind = action.replace(/\..*/, '');
-  const words = UUID.test(name) ? `${inWords(kind)} ${shortId(name)}` : name;
+  // What has been deleted is named by its entry.
+  const { name, text, origin, action: proposed } = detail as Record<string, string | undefined>;
+  const called =
+    subjectName ?? name ?? text ?? origin ?? (proposed && PROPOSED[proposed as Proposal['action']]);
+  const words = !UUID.test(subject)
+    ? subject
+    : called
+      ? `${inWords(kind)}: ${called}`
+      : `${inWords(kind)} ${shortId(subject)}`;
   switch (kind) {
     case 'plan':
       return (
@@ -90,7 +123,12 @@ const COLUMNS: Column<HistoryEntry>[] = [
 
 export function HistoryPage(): ReactNode {
   const [search] = useSearch();
-  const filter = { subject: search.subject?.trim() || undefined, ...instantsOf(search) };
+  const filter = {
+    subject: search.subject?.trim() || undefined,
+    actor: search.actor?.trim() || undefined,
+    action: search.action,
+    ...instantsOf(search),
+  };
   const history = useApi(
     'get',
     '/api/history',
@@ -108,8 +146,15 @@ export function HistoryPage(): ReactNode {
         />
       }
     >
-      <Filters names={['subject', 'from', 'to']}>
+      <Filters names={['subject', 'actor', 'action', 'from', 'to']}>
         <TextFilter name="subject" label="An object's id, or an account's name" />
+        <TextFilter name="actor" label="Who: a whole email address" />
+        <ChoiceFilter
+          name="action"
+          label="What"
+          all="Any change"
+          choices={Object.entries(KINDS).map(([value, label]) => ({ value, label }))}
+        />
         <DayFilters />
       </Filters>
       <PagedTable

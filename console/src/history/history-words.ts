@@ -56,7 +56,7 @@ function nameInWords(name: string): string {
 }
 
 function valueInWords(value: unknown, name = ''): string {
-  if (value === null || value === undefined) return 'none';
+  if (value === null || value === undefined) return name === 'accounts' ? 'all' : 'none';
   if (name === 'rules') return `“${rulesInWords(value as PolicyRule[])}”`;
   if (name === 'totals') return formatTotals(moneyIn(value as Record<string, string>)) || 'none';
   if (name === 'warnings') return warningsInWords(value as Warning[]);
@@ -94,7 +94,10 @@ function changeInWords(
   before: Record<string, unknown>,
   after: Record<string, unknown>,
 ): string {
-  const [was, is] = [valueInWords(before[name], name), valueInWords(after[name], name)];
+  const [was, is] = [
+    name in before ? valueInWords(before[name], name) : 'none',
+    valueInWords(after[name], name),
+  ];
   if (name === 'attentionReason' && is === 'none') return `Flag cleared: ${was}`;
   return `${nameInWords(name)}: ${name in before && was !== 'none' ? `from ${was} to ` : ''}${is}`;
 }

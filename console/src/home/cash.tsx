@@ -5,6 +5,7 @@ import { holderOf } from '../accounts/keeper';
 import { useAccounts, useBankAccounts } from '../api/lookups';
 import type { Account } from '../api/types';
 import { formatAmount, isZero, totalsByAsset } from '../format/amounts';
+import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
 import { Figures } from '../ui/facts';
 import { Loaded } from '../ui/loaded';
@@ -23,8 +24,8 @@ export function Cash(): ReactNode {
 }
 
 function CashOf({ accounts }: { accounts: Account[] }): ReactNode {
-  const bankAccounts = useBankAccounts().data;
-  const funded = accounts.filter(({ balances }) => Object.keys(balances).length > 0);
+  const [bankAccounts, seesAll] = [useBankAccounts().data, useMay('seeAll')];
+  const funded = accounts.filter(({ balances }) => Object.keys(balances ?? {}).length > 0);
   if (funded.length === 0) {
     return (
       <div className="empty">
@@ -52,7 +53,8 @@ function CashOf({ accounts }: { accounts: Account[] }): ReactNode {
           >
             <strong>{account.name}</strong>
             <span className="muted">
-              {bankAccounts ? holderOf(bankAccounts, account.name) || 'No bank account' : '\u00a0'}
+              {(bankAccounts && holderOf(bankAccounts, account.name)) ||
+                (bankAccounts && seesAll ? 'No bank account' : '\u00a0')}
             </span>
             {balancesOf(account).map((balance) => (
               <Holding key={balance.asset} {...balance} />

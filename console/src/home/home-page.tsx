@@ -5,6 +5,7 @@ import { useMe } from '../session/session';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Cash } from './cash';
+import { FirstSteps } from './first-steps';
 import { Waiting } from './waiting';
 
 export function HomePage(): ReactNode {
@@ -12,6 +13,7 @@ export function HomePage(): ReactNode {
     <Page title="Home" actions={<NewPlanButtons />}>
       <NoControls />
       <Waiting />
+      <FirstSteps />
       <Cash />
     </Page>
   );

@@ -281,7 +281,7 @@ export async function readTasks(me: Me): Promise<Task[]> {
   const [waiting, bankAccounts, failing] = await Promise.all([
     bodyOf(api.GET('/api/waiting')),
     queryClient.fetchQuery(BANK_ACCOUNTS),
-    connections(),
+    may(me, 'seeAll') ? connections() : [],
   ]);
   return [
     ...heldFiles(waiting),

@@ -2,6 +2,7 @@ import { Button, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Payment } from '../api/types';
+import { isWithheld } from '../api/withheld';
 import { formatMoney } from '../format/amounts';
 import { ActionDialog } from '../forms/action-dialog';
 import { TextField } from '../forms/fields';
@@ -20,10 +21,11 @@ interface ActionProps {
 
 export function PaymentActions(props: ActionProps): ReactNode {
   const [mayCancel, mayResolve] = [useMay('stop'), useMay('reconcile')];
+  const seesPayee = !isWithheld(props.payment.beneficiary);
   return (
     <>
-      {mayCancel && props.payment.status === 'queued' && <Cancel {...props} />}
-      {useMay('prepare') && <PayAgain payment={props.payment} />}
+      {mayCancel && seesPayee && props.payment.status === 'queued' && <Cancel {...props} />}
+      {useMay('prepare') && seesPayee && <PayAgain payment={props.payment} />}
       {mayResolve && <UndoAppliedReport payment={props.payment} />}
       {mayResolve && <Resolve {...props} />}
     </>

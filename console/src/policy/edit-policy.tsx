@@ -1,16 +1,21 @@
 import { Button, Checkbox, Group, Paper, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { FieldFault } from '../api/errors';
-import { useAccounts } from '../api/lookups';
 import type { PolicyRule, Schemas } from '../api/types';
-import { SecondPersonNote } from '../approvals/second-person';
+import { SecondPersonNote, useConfirm } from '../approvals/second-person';
 import { moneyIn } from '../format/amounts';
 import { firstFewOf } from '../format/text';
 import { asTyped, readAmount } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
-import { AmountField, AssetField, ChoiceField, Fields, TextField } from '../forms/fields';
+import {
+  AccountsField,
+  AmountField,
+  AssetField,
+  ChoiceField,
+  Fields,
+  TextField,
+} from '../forms/fields';
 import type { Form, Sending } from '../forms/use-action-form';
-import { useMe } from '../session/session';
 import { PolicyTrial } from './policy-trial';
 import { ruleInSentence, rulesInWords } from './policy-words';
 
@@ -91,7 +96,7 @@ export function EditPolicy({
   policy: Schemas['PolicyDto'];
   approvers: Approver[];
 }): ReactNode {
-  const { secondPerson } = useMe().controls;
+  const confirm = useConfirm('Save policy', 'Propose policy');
   async function send(values: Values, { write, version }: Sending<Values>): Promise<string> {
     await write.PUT('/api/policy', { body: { rules: values.rules.map(readRule), version } });
     return 'The policy is changed. It applies to existing drafts too.';
@@ -101,7 +106,7 @@ export function EditPolicy({
       name="edit"
       label="Edit policy"
       title="Edit the policy"
-      confirm={secondPerson ? 'Propose policy' : 'Save policy'}
+      confirm={confirm}
       size="lg"
       initial={{ rules: policy.rules.map(asTypedRule) }}
       subject={{
@@ -139,7 +144,7 @@ function RuleFields(props: {
   approvers: Approver[];
 }): ReactNode {
   const { form, index, rule, approvers } = props;
-  const [at, read, accounts] = [`rules.${index}.`, readableRule(rule), useAccounts().data ?? []];
+  const [at, read] = [`rules.${index}.`, readableRule(rule)];
   const groups = [...new Set([...approvers.flatMap((approver) => approver.groups), rule.group])]
     .filter(Boolean)
     .sort();
@@ -149,10 +154,12 @@ function RuleFields(props: {
   return (
     <Paper withBorder p="sm" radius={8} role="group" aria-label={`Rule ${index + 1}`}>
       <Stack gap="sm">
-        <Group justify="space-between" wrap="nowrap" align="flex-start">
-          <Text size="sm" fw={500}>
-            {read ? ruleInSentence(read) : `Rule ${index + 1}`}{' '}
-            {rule.group && `That is ${firstFewOf(inGroup) || 'nobody'}.`}
+        <Group justify="space-between" gap="xs" align="flex-start">
+          <Text size="sm" fw={500} flex="1 1 14rem">
+            {read ? ruleInSentence(read) : `Rule ${index + 1}.`}{' '}
+            {rule.group &&
+              Boolean(read?.approvals) &&
+              `That is ${firstFewOf(inGroup) || 'nobody'}.`}
           </Text>
           <Button variant="subtle" flex="none" onClick={() => form.removeListItem('rules', index)}>
             Remove rule
@@ -173,17 +180,17 @@ function RuleFields(props: {
           {...form.getInputProps(`${at}verifiedOnly`, { type: 'checkbox' })}
         />
         {rule.limits.map((_, place) => (
-          <Group key={place} gap="xs" align="flex-start" wrap="nowrap" grow>
+          <Fields key={place} columns={3}>
             <AmountField form={form} path={`${at}limits.${place}.amount`} label="Only over" />
             <AssetField form={form} path={`${at}limits.${place}.asset`} label="Currency" />
             <Button
               variant="subtle"
-              mt={26}
+              mt={{ sm: 26 }}
               onClick={() => form.removeListItem(`${at}limits`, place)}
             >
               Remove limit
             </Button>
-          </Group>
+          </Fields>
         ))}
         <Group>
           <Button
@@ -193,17 +200,12 @@ function RuleFields(props: {
             Add a limit
           </Button>
         </Group>
-        <Checkbox.Group
+        <AccountsField
+          form={form}
+          path={`${at}accounts`}
           label="Only for these accounts"
           description="With none ticked, it is for all."
-          {...form.getInputProps(`${at}accounts`)}
-        >
-          <Group gap="sm" my={6} mah={140} style={{ overflowY: 'auto' }}>
-            {accounts.map(({ name }) => (
-              <Checkbox key={name} size="xs" value={name} label={name} />
-            ))}
-          </Group>
-        </Checkbox.Group>
+        />
       </Stack>
     </Paper>
   );

@@ -24,11 +24,12 @@ const APPROVER_COLUMNS: Column<Approver>[] = [
 ];
 
 export function PolicyPage(): ReactNode {
+  const seesAll = useMay('seeAll');
   const [policy, approvers] = [
     useApi('get', '/api/policy'),
-    useApi('get', '/api/policy/approvers'),
+    useApi('get', '/api/policy/approvers', {}, { enabled: seesAll }),
   ];
-  const edit = useMay('administer') && policy.data && approvers.data && (
+  const edit = useMay('govern') && policy.data && approvers.data && (
     <EditPolicy policy={policy.data} approvers={approvers.data.data} />
   );
   return (
@@ -41,25 +42,29 @@ export function PolicyPage(): ReactNode {
               <Section title="Rules">
                 <Rules rules={rules} />
               </Section>
-              <Section title="Try a payment">
-                <PolicyTrial rules={rules} />
-              </Section>
+              {seesAll && (
+                <Section title="Try a payment">
+                  <PolicyTrial rules={rules} />
+                </Section>
+              )}
             </>
           )}
         </Loaded>
-        <Section title="Approvers">
-          <Loaded query={approvers}>
-            {({ data }) => (
-              <Table
-                label="Approvers"
-                columns={APPROVER_COLUMNS}
-                rows={data}
-                keyOf={({ actor }) => actor.id}
-                empty="Nobody is an approver."
-              />
-            )}
-          </Loaded>
-        </Section>
+        {seesAll && (
+          <Section title="Approvers">
+            <Loaded query={approvers}>
+              {({ data }) => (
+                <Table
+                  label="Approvers"
+                  columns={APPROVER_COLUMNS}
+                  rows={data}
+                  keyOf={({ actor }) => actor.id}
+                  empty="Nobody is an approver."
+                />
+              )}
+            </Loaded>
+          </Section>
+        )}
       </Stack>
     </Page>
   );
@@ -87,8 +92,8 @@ function Rules({ rules }: { rules: PolicyRule[] }): ReactNode {
         {secondPerson
           ? 'Because approvals are required, a second person must also approve'
           : 'Once any approval is required, a second person must also approve'}{' '}
-        resolving a payment, a rule for debits, taking an account off a bank account, and a change
-        to this policy.
+        resolving a payment, a rule for debits, taking an account off a bank account, adding or
+        changing a person, and a change to this policy.
       </Text>
     </>
   );

@@ -21,7 +21,7 @@ export function ruleInSentence({
     approvals > 0 && `needs ${counted(approvals, 'approval')}${from}`,
     verifiedOnly && 'may pay only verified beneficiaries',
   ].filter(Boolean);
-  return `${conditions.length > 0 ? `A plan ${conditions.join(' and ')}` : 'Every plan'} ${demands.join(', and ') || 'needs nothing more'}.`;
+  return `${conditions.length > 0 ? `A plan ${conditions.join(' and ')}` : 'Every plan'} ${demands.join(', and ') || 'needs no approval by this rule'}.`;
 }
 
 export function rulesInWords(rules: PolicyRule[]): string {

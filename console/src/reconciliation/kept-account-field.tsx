@@ -15,7 +15,10 @@ export function KeptAccountField(
 ): ReactNode {
   const { bankAccountId, asset } = props.bankAccount;
   const bankAccounts = useBankAccounts().data ?? [];
-  const names = useAccounts().data?.map(({ name }) => name) ?? [];
+  const names =
+    useAccounts()
+      .data?.filter(({ balances }) => balances)
+      .map(({ name }) => name) ?? [];
   const kept = names.filter(
     (name) => keeperOf(bankAccounts, name, asset)?.bankAccountId === bankAccountId,
   );

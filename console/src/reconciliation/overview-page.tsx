@@ -4,10 +4,11 @@ import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
 import { formatDay } from '../format/dates';
 import { accountNumberOf } from '../format/text';
+import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
-import { Page } from '../ui/page';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
+import { Page } from '../ui/page';
 import { useSearch } from '../ui/use-search';
 import { ViewTabs } from '../ui/view-tabs';
 import { OpenLines } from './open-lines';
@@ -73,7 +74,9 @@ export function OverviewPage(): ReactNode {
           accounts: { label: 'Bank accounts', content: <BankAccounts /> },
           lines: { label: 'Open lines', content: <OpenLines /> },
           statements: { label: 'Statements', content: <Statements /> },
-          unmatched: { label: 'Unmatched reports', content: <UnmatchedReports /> },
+          ...(useMay('seeAll') && {
+            unmatched: { label: 'Unmatched reports', content: <UnmatchedReports /> },
+          }),
         }}
       />
     </Page>

@@ -2,7 +2,7 @@ import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount, Line, Schemas } from '../api/types';
-import { SecondPersonNote } from '../approvals/second-person';
+import { PendingProposals, SecondPersonNote } from '../approvals/second-person';
 import { formatMoney, isNegative } from '../format/amounts';
 import { readAmount } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
@@ -81,6 +81,7 @@ export function Rules({ bankAccount }: { bankAccount: BankAccount }): ReactNode 
   ];
   return (
     <Stack gap="md">
+      <PendingProposals actions={['rule.create']} />
       {mayEdit && (
         <Group>
           <ActionDialog label="New rule" title="New rule" {...ruleForm(bankAccount)} />

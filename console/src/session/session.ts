@@ -66,11 +66,16 @@ const SCOPES_FOR = {
   upload: ['bank'],
   reconcile: ['reconcile', 'admin'],
   administer: ['admin'],
+  seeAll: ['read'],
+  govern: ['admin'],
 } satisfies Record<string, Scope[]>;
 
 type Deed = keyof typeof SCOPES_FOR;
 
-export function may({ scopes }: Me, deed: Deed): boolean {
+const FOR_ALL_ACCOUNTS: Deed[] = ['seeAll', 'govern'];
+
+export function may({ scopes, accounts }: Me, deed: Deed): boolean {
+  if (accounts && FOR_ALL_ACCOUNTS.includes(deed)) return false;
   return SCOPES_FOR[deed].some((scope) => scopes.includes(scope));
 }
 

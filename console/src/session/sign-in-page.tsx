@@ -9,6 +9,7 @@ import { Brand } from '../shell/brand';
 import { Placeholder } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { useSearch } from '../ui/use-search';
+import { MailSignIn } from './mail-sign-in';
 import { useSession, wasSignedIn } from './session';
 
 export function SignInFrame({ children }: { children: ReactNode }): ReactNode {
@@ -31,7 +32,7 @@ export function SignInPage({ token }: { token: string }): ReactNode {
   const [{ error: providerError }] = useSearch();
   const me = useSession().data;
   const attempt = useSignIn(pasted || token);
-  const hasProvider = useApi('get', '/auth/methods').data?.oidc;
+  const { oidc: hasProvider, email: hasMail } = useApi('get', '/auth/methods').data ?? {};
 
   function submit(event: SyntheticEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -83,6 +84,7 @@ export function SignInPage({ token }: { token: string }): ReactNode {
           Sign in with your company account
         </Button>
       )}
+      {hasMail && <MailSignIn isMain={!hasProvider} />}
       <form onSubmit={submit}>
         <Stack gap="sm">
           <TextInput
@@ -95,7 +97,7 @@ export function SignInPage({ token }: { token: string }): ReactNode {
           <Button
             type="submit"
             size="sm"
-            variant={hasProvider ? 'default' : 'filled'}
+            variant={hasProvider || hasMail ? 'default' : 'filled'}
             loading={attempt.isFetching}
           >
             Continue
@@ -103,8 +105,8 @@ export function SignInPage({ token }: { token: string }): ReactNode {
         </Stack>
       </form>
       <Text size="xs" c="dimmed">
-        There are no passwords. Open or paste a link from whoever runs this service. You will come
-        back to where you were.
+        There are no passwords. Open or paste a link from{' '}
+        {hasMail ? 'your mail' : 'whoever runs this service'}. You will come back to where you were.
       </Text>
     </SignInFrame>
   );

@@ -12,12 +12,14 @@ import {
   ScaleIcon,
   SendIcon,
   ShieldCheckIcon,
+  UsersIcon,
   WalletIcon,
 } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { firstFewOf } from '../format/text';
 import { ActionError } from '../forms/action-error';
 import { useAction } from '../forms/use-action';
-import { signOut, useMe } from '../session/session';
+import { signOut, useMay, useMe } from '../session/session';
 import { Brand } from './brand';
 import { HoldBanner } from './hold-banner';
 import { UnansweredActions } from './unanswered-actions';
@@ -35,12 +37,14 @@ const SECTIONS = [
   { to: '/beneficiaries', label: 'Beneficiaries', Icon: ContactIcon },
   { to: '/rates', label: 'Rates', Icon: ArrowLeftRightIcon },
   { to: '/policy', label: 'Policy', Icon: ShieldCheckIcon, startsGroup: true },
+  { to: '/people', label: 'People', Icon: UsersIcon },
   { to: '/history', label: 'History', Icon: HistoryIcon },
 ] as const;
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [isMenuOpen, setMenuOpen] = useState(false);
   const pathname = useLocation({ select: (place) => place.pathname });
+  const seesAll = useMay('seeAll');
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(pathname);
 
@@ -70,12 +74,14 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           </div>
           <div className="menu" data-open={isMenuOpen || undefined}>
             <nav aria-label="Sections" onClick={() => setMenuOpen(false)}>
-              {SECTIONS.map(({ to, label, Icon, ...section }) => (
-                <Link key={to} to={to} data-starts-group={'startsGroup' in section || undefined}>
-                  <Icon size={16} strokeWidth={1.75} />
-                  {label}
-                </Link>
-              ))}
+              {SECTIONS.filter(({ to }) => seesAll || to !== '/people').map(
+                ({ to, label, Icon, ...section }) => (
+                  <Link key={to} to={to} data-starts-group={'startsGroup' in section || undefined}>
+                    <Icon size={16} strokeWidth={1.75} />
+                    {label}
+                  </Link>
+                ),
+              )}
             </nav>
             <SignedInAs />
           </div>
@@ -91,7 +97,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 }
 
 function SignedInAs(): ReactNode {
-  const { actor, tenant, roles } = useMe();
+  const { actor, tenant, roles, accounts } = useMe();
   const { run, isRunning, error } = useAction();
   return (
     <Stack gap={8} p={8}>
@@ -101,6 +107,7 @@ function SignedInAs(): ReactNode {
         </Text>
         <Text size="xs" c="dimmed">
           {roles.join(', ')} at {tenant}
+          {accounts && `, for ${firstFewOf(accounts)}`}
         </Text>
       </div>
       <Button variant="default" loading={isRunning} onClick={() => void run(signOut)}>

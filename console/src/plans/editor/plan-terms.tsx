@@ -69,6 +69,9 @@ export function useSavePlan(inherited: Inherited = {}): SavePlan {
 }
 
 export function TermsFields({ form }: Pick<FieldProps, 'form'>): ReactNode {
+  // A payroll is booked as one line, so that the bank's statement shows no salary.
+  const tick = (path: string, isTicked: boolean): void =>
+    (form.getInputProps(path).onChange as (value: boolean) => void)(isTicked);
   return (
     <Stack gap="sm">
       <Fields columns={3}>
@@ -89,7 +92,12 @@ export function TermsFields({ form }: Pick<FieldProps, 'form'>): ReactNode {
       <Checkbox
         size="xs"
         label="These are salaries"
+        description="Only you, approvers and people with the role payroll will see who is paid."
         {...form.getInputProps('isPayroll', { type: 'checkbox' })}
+        onChange={({ currentTarget: { checked } }) => {
+          tick('isPayroll', checked);
+          if (checked) tick('batchBooking', true);
+        }}
       />
       <Checkbox
         size="xs"

@@ -35,7 +35,7 @@ export function StepFields(props: StepProps): ReactNode {
     case 'transfer':
       return (
         <Fields columns={3}>
-          <AccountField form={form} path={`${at}to`} label="To account" />
+          <AccountField form={form} path={`${at}to`} label="To account" ofAnybody />
           <AssetField form={form} path={`${at}asset`} label="Currency" />
           <StepAmount {...props} />
         </Fields>

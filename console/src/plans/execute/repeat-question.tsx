@@ -1,4 +1,4 @@
-import { Checkbox, Paper, Stack } from '@mantine/core';
+import { Checkbox, Paper, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/client';
 import { Loaded } from '../../ui/loaded';
@@ -19,12 +19,19 @@ export function RepeatQuestion({ review, repeat, isLocked, onAnswer }: QuestionP
     'get',
     '/api/payments/{paymentId}',
     { params: { path: { paymentId: paymentId ?? '' } } },
-    { enabled: paymentId !== undefined },
+    { enabled: Boolean(paymentId) },
   );
   // There is nothing to tick until both sides are on show.
-  const beside = (earlier: Side): ReactNode => (
+  const beside = (earlier?: Side): ReactNode => (
     <>
-      <Comparison step={sideOfStep(review, step)} earlier={earlier} />
+      {earlier ? (
+        <Comparison step={sideOfStep(review, step)} earlier={earlier} />
+      ) : (
+        <Text size="sm">
+          Step {step + 1} repeats a payment of an account that you cannot see. Ask somebody who can,
+          before you tick it.
+        </Text>
+      )}
       <div data-single-click={isConfirmed ? undefined : ''}>
         <Checkbox
           label={`Pay step ${step + 1} as well`}
@@ -38,10 +45,10 @@ export function RepeatQuestion({ review, repeat, isLocked, onAnswer }: QuestionP
   return (
     <Paper withBorder p="sm" radius={8} role="group" aria-label={`Step ${step + 1}`}>
       <Stack gap="sm">
-        {repeatsStep === undefined ? (
+        {paymentId ? (
           <Loaded query={payment}>{(earlier) => beside(sideOfPayment(earlier))}</Loaded>
         ) : (
-          beside(sideOfStep(review, repeatsStep))
+          beside(repeatsStep === undefined ? undefined : sideOfStep(review, repeatsStep))
         )}
       </Stack>
     </Paper>

@@ -1,6 +1,7 @@
 import { Button, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { hasWithheldPayees } from '../../api/withheld';
 import { useHeldFiles } from '../../files/use-held-files';
 import { ActionDialog } from '../../forms/action-dialog';
 import { TextField } from '../../forms/fields';
@@ -25,13 +26,15 @@ export function PlanActions({
   standing?: Standing;
 }): ReactNode {
   const { status, payments = [] } = review.status;
-  const isDraft = status === 'draft';
+  const [isDraft, seesPayees] = [status === 'draft', !hasWithheldPayees(review.plan)];
   const isAllUnsent =
     status === 'pending' && payments.every((one) => ['queued', 'cancelled'].includes(one.status));
   return (
     <>
-      {useMay('prepare') && <StartFrom planId={review.plan.planId} isDraft={isDraft} />}
-      {useMay('stop') && (isDraft || isAllUnsent) && <Abort review={review} />}
+      {useMay('prepare') && seesPayees && (
+        <StartFrom planId={review.plan.planId} isDraft={isDraft} />
+      )}
+      {useMay('stop') && seesPayees && (isDraft || isAllUnsent) && <Abort review={review} />}
       {isDraft && standing?.mayApprove && <Approve review={review} isNext={standing.isAwaited} />}
       {isDraft && standing?.mayExecute && <ExecuteDialog review={review} />}
     </>

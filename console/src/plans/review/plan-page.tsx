@@ -3,6 +3,7 @@ import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/client';
 import type { Actor, Payment, Plan } from '../../api/types';
+import { hasWithheldPayees } from '../../api/withheld';
 import { PlanPayees } from '../../beneficiaries/plan-payees';
 import { FilesOfPlan } from '../../files/files-of-plan';
 import { formatDay, formatTime } from '../../format/dates';
@@ -12,6 +13,7 @@ import { PAYMENT_STATUSES } from '../../payments/payment-words';
 import { useMe } from '../../session/session';
 import { Facts } from '../../ui/facts';
 import { Loaded } from '../../ui/loaded';
+import { Notice } from '../../ui/notice';
 import { Page, Section } from '../../ui/page';
 import { Status } from '../../ui/status';
 import { type Approvals, standingOf } from '../approval-standing';
@@ -72,6 +74,11 @@ function PlanView({ plan, status }: { plan: Plan; status: PlanStatus }): ReactNo
       summary={isDraft && <Payees review={review} />}
       actions={<PlanActions review={review} standing={standing} />}
     >
+      {hasWithheldPayees(plan) && (
+        <Notice title="This is a payroll">
+          Only its maker, approvers and people with the role payroll see who is paid.
+        </Notice>
+      )}
       <Grid gap={{ base: 24, md: 40 }}>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack gap={24}>
@@ -91,7 +98,9 @@ function PlanView({ plan, status }: { plan: Plan; status: PlanStatus }): ReactNo
                 </Loaded>
               </Section>
             )}
-            {isDraft && plan.steps.some(({ type }) => type === 'pay') && <PlanPayees plan={plan} />}
+            {isDraft &&
+              plan.steps.some(({ type }) => type === 'pay') &&
+              !hasWithheldPayees(plan) && <PlanPayees plan={plan} />}
             <Section title="Details">
               <PlanFacts
                 plan={plan}
@@ -126,7 +135,8 @@ const LAPSES: Record<Approvals['lapsed'][number]['why'], string> = {
   amounts_changed: 'an amount is now over 2% from the one that they saw',
   new_warning: 'there is a grave warning that they have not seen',
   bank_accounts_changed: 'another bank account would pay than the one that they saw',
-  approver_removed: 'they have been removed, or have lost the role, after giving it',
+  approver_removed:
+    'they have been removed, or have lost the role or this account, after giving it',
 };
 
 function ApprovedBy({ approvals, isDraft }: { approvals: Approvals; isDraft: boolean }): ReactNode {
@@ -172,6 +182,7 @@ function PlanFacts({
         'Stated creator': maker && maker.name !== plan.creator && `${plan.creator} (not verified)`,
         'Pay on': plan.executionDate && formatDay(plan.executionDate),
         Category: plan.categoryPurpose === 'SALA' ? 'Salaries (SALA)' : plan.categoryPurpose,
+        Payees: plan.confidential && 'Confidential',
         Statement: plan.batchBooking && 'One line for each batch',
         'Loan limit': plan.maxLTV !== undefined && `${plan.maxLTV} of the collateral`,
         Notes:

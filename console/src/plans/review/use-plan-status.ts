@@ -3,6 +3,7 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { api, bodyOf, queryClient } from '../../api/client';
 import type { Schemas } from '../../api/types';
+import { parseAnswer } from '../../api/withheld';
 
 export type PlanStatus = Schemas['StatusView'];
 
@@ -25,7 +26,7 @@ export function usePlanStatus(planId: string): UseQueryResult<PlanStatus> {
     if (!isWatched) return undefined;
     const stream = new EventSource(`/api/plans/${encodeURIComponent(planId)}/status/stream`);
     stream.onmessage = ({ data }: MessageEvent<string>) => {
-      const status = JSON.parse(data) as PlanStatus;
+      const status = parseAnswer(data) as PlanStatus;
       const shown = queryClient.getQueryData<PlanStatus>(keyOf(planId));
       queryClient.setQueryData(keyOf(planId), status);
       if (shown?.status !== status.status) void queryClient.invalidateQueries();
