@@ -11,6 +11,7 @@ import { payroll } from './payroll.ts';
 import { people } from './people.ts';
 import { profile } from './profile.ts';
 import { withRig } from './rig.ts';
+import { rights } from './rights.ts';
 import { sizes } from './sizes.ts';
 import { advices, reconciliation, statements } from './statements.ts';
 import { strain } from './strain.ts';
@@ -23,6 +24,7 @@ const BENCHMARKS = {
   sizes,
   payroll,
   controls,
+  rights,
   statements,
   advices,
   reconciliation,

@@ -16,7 +16,7 @@ import { zip } from './support/zip.ts';
 const sandbox = createSandbox();
 let api, document, operations;
 beforeAll(async () => {
-  ({ api } = await sandbox.start({ WEBHOOK_ALLOW_PRIVATE: 'true' }));
+  ({ api } = await sandbox.start({ WEBHOOK_ALLOW_PRIVATE: 'true', MAIL_SIGN_IN: 'true' }));
   document = ok(await api.get('/openapi.json'));
   operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ ...operation, path, method })),
@@ -53,6 +53,7 @@ test('every route gives answers that fit the document', async () => {
     const answer = await portal[method](path, body, options);
     cookie ||= cookiesOf(answer);
     const label = `${method} ${path} ${answer.status}`;
+    if (answer.status === 204 && operation.responses[204]) return uncalled.delete(operation);
     const content =
       operation.responses[answer.status]?.content[answer.headers['content-type'].split(';')[0]];
     expect(content, label).toBeDefined();
@@ -184,6 +185,21 @@ test('every route gives answers that fit the document', async () => {
   await call('post', `/api/beneficiaries/${beneficiaryId}/verify`, note, asPerson);
   await call('post', `/api/beneficiaries/${beneficiaryId}/block`, note);
   await call('delete', `/api/beneficiaries/${beneficiaryId}`);
+  await call('post', '/auth/email', exampleOf('AskForLinkDto'));
+  await call('post', '/api/companies', {
+    asset: 'GBP',
+    name: 'Example Ltd',
+    IBAN: 'GB29NWBK60161331926819',
+  });
+  const { personId } = await call(
+    'post',
+    '/api/people',
+    { email: 'joiner@example.com', roles: ['viewer'] },
+    asPerson,
+  );
+  await call('patch', `/api/people/${personId}`, { accounts: ['main'] }, asPerson);
+  await call('get', `/api/people/${personId}`);
+  await call('delete', `/api/people/${personId}`, undefined, asPerson);
   const rules = [{ approvals: 1, over: { EUR: '5' }, accounts: ['main'] }];
   await call('post', '/api/policy/simulate', { rules, account: 'main', asset: 'EUR', amount: '6' });
   await call('put', '/api/policy', { rules }, asPerson);
@@ -227,7 +243,9 @@ test('every write documents the idempotency headers, and every path its paramete
     const isKeyed = method !== 'get' && !/^\/auth\/|(simulate|import)$/.test(path);
     expect(named('header'), path).toEqual(isKeyed ? ['Idempotency-Key'] : []);
     expect(
-      'Idempotent-Replayed' in (responses[200] ?? responses[201] ?? responses[302]).headers,
+      'Idempotent-Replayed' in
+        (responses[200] ?? responses[201] ?? responses[202] ?? responses[204] ?? responses[302])
+          .headers,
       path,
     ).toBe(isKeyed);
     expect(named('path'), path).toEqual([...path.matchAll(/{(\w+)}/g)].map((match) => match[1]));

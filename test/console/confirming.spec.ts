@@ -4,6 +4,7 @@ import { controls } from './controls.ts';
 import { figures } from './figures.ts';
 import { useConsole } from './fixture.ts';
 import { mending } from './mending.ts';
+import { rights } from './rights.ts';
 import { staleScreens } from './stale-screens.ts';
 import { typing } from './typing.ts';
 import { warnings } from './warnings.ts';
@@ -18,5 +19,6 @@ if (findChromium()) {
   describe('typing', () => typing(it));
   describe('words', () => words(it));
   describe('controls', () => controls(it));
+  describe('rights', () => rights(it));
   describe('mending a plan', () => mending(it));
 } else test.skip(`the flows in a browser: ${NO_BROWSER}`);

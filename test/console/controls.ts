@@ -81,7 +81,7 @@ export function controls(it) {
     await colleague.reload();
     await colleague.getByRole('link', { name: 'Change the policy' }).click();
     await press(colleague, 'Approve');
-    await sees(dialog(colleague), 'No rules.');
+    await sees(dialog(colleague), 'a single person can then pay');
     await press(colleague, 'Approve proposal');
     await sees(colleague, 'Approved, and done.');
     expect(ok(await api.get('/api/policy')).rules).toEqual([]);
@@ -111,8 +111,8 @@ export function controls(it) {
     await page.goto(`/proposals/${proposalId}`);
     await press(page, 'Withdraw');
     await fillIn(dialog(page), { Reason: 'It was paid after all' });
-    await press(page, 'Reject proposal');
-    await sees(page, 'The proposal is rejected');
+    await press(page, 'Withdraw proposal');
+    await sees(page, 'The proposal is withdrawn');
     await colleague.reload();
     await sees(colleague, 'It was paid after all');
     await expect.poll(() => colleague.getByRole('button', { name: /Approve/ }).count()).toBe(0);

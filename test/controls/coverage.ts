@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { payTo, postBankAccount, randomIban } from '../support/bank-accounts.ts';
+import { payTo, postBankAccount, randomIban, releaseFileOf } from '../support/bank-accounts.ts';
+import { statusReport } from '../support/bank-messages.ts';
 import { openOffice } from '../support/office.ts';
+import { tell } from '../support/payouts.ts';
 import {
   deposit,
   listAll,
@@ -132,6 +134,20 @@ export function coverage(it) {
         'paid',
       ]);
     }
+  });
+
+  test('a rejection that one person posts does not bring a lapsed approval back', async () => {
+    const { api, first, draft } = await openOffice(it, 1);
+    const steps = invoice({ reference: 'INV-55', remittance: 'Rent February' });
+    const [one, other] = [await draft(steps), await draft([{ ...steps[0], amount: '100.01' }])];
+    for (const run of [one, other]) ok(await run.approve(first));
+    const [payment] = ok(await one.execute()).payments;
+    await releaseFileOf(api, payment);
+    await tell(api, statusReport([[payment, 'RJCT', 'AC04']]));
+    expect(ok(await other.simulate()).warnings).toContainEqual(
+      expect.objectContaining({ code: 'refunded_before', repeatsPaymentId: payment.paymentId }),
+    );
+    refused(await other.execute(), 422, 'approval_required');
   });
 
   test('a warning that is not grave, or that goes away, ends nothing', async () => {

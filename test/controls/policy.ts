@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { postBankAccount } from '../support/bank-accounts.ts';
 import { scratchFolder } from '../support/cluster.ts';
 import { client } from '../support/client.ts';
 import { openOffice } from '../support/office.ts';
@@ -105,6 +106,24 @@ export function policy(it) {
       expect((await (await draft(steps, account)).standing()).required, JSON.stringify(steps)).toBe(
         required,
       );
+  });
+
+  test('a rule on an account covers its bank account when that is added again, in another currency or spelling', async () => {
+    const { api, staff, company, draft } = await openOffice(it, 0);
+    await staff.policy({ accounts: [company.account], approvals: 2 });
+    const domestic = { accountNumber: company.IBAN.slice(12), BIC: 'COBADEFF' };
+    for (const [asset, number, required] of [
+      ['USD', { IBAN: company.IBAN }, 2],
+      ['EUR', domestic, 2],
+      ['EUR', {}, 0],
+    ]) {
+      const account = await openAccount(api);
+      ok(await postBankAccount(api, [account], { asset, ...number }), 201);
+      expect(
+        (await (await draft([pay('1', asset)], account)).standing()).required,
+        JSON.stringify(number),
+      ).toBe(required);
+    }
   });
 
   test('the queue has urgent drafts first, and then the earliest, and never your own', async () => {

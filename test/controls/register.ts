@@ -93,9 +93,14 @@ export function register(it) {
     const { IBAN } = supplier();
     const address = { town: 'Köln', country: 'DE' };
     const runs = await Promise.all(
-      [{ IBAN }, { accountNumber: IBAN, BIC: 'COBADEFF', address }].map((party) =>
-        draft([transfer('1'), payTo('1', party)]),
-      ),
+      [
+        { IBAN },
+        ...[IBAN, IBAN.slice(12)].map((accountNumber) => ({
+          accountNumber,
+          BIC: 'COBADEFF',
+          address,
+        })),
+      ].map((party) => draft([transfer('1'), payTo('1', party)])),
     );
     ok(await runs[0].approve(first));
     ok(await (await add(api, { name: 'Another name', IBAN })).block(api));
@@ -132,6 +137,18 @@ export function register(it) {
     ok(await entry.verify(first));
     expect(await refusalOf({ ...party, name: 'Somebody else' })).toMatch('another name');
     ok(await (await draft([payTo('1', party)])).execute());
+  });
+
+  test("a plan's maker cannot verify the payees that a colleague has registered from it", async () => {
+    const { api, staff, maker, first, draft } = await openOffice(it, 0);
+    ok(await (await staff.hire('preparer')).post(`${(await draft()).path}/payees`));
+    const [{ beneficiaryId }] = await listAll(api, '/api/beneficiaries');
+    refused(
+      await maker.post(`/api/beneficiaries/${beneficiaryId}/verify`, NOTE),
+      403,
+      'four_eyes_required',
+    );
+    ok(await first.post(`/api/beneficiaries/${beneficiaryId}/verify`, NOTE));
   });
 
   test("a draft's new payees are registered in one go", async () => {

@@ -126,7 +126,7 @@ export function historyOfChanges(it) {
     expect(
       parse(text, { columns: true }).map((row) => [row.at, row.actor, JSON.parse(row.detail)]),
     ).toEqual(all.map(({ at, actor, detail }) => [at, actor.name, detail]));
-    for (const query of ['cursor=1_x', 'from=yesterday', 'subject=%00', 'action=x']) {
+    for (const query of ['cursor=1_x', 'from=yesterday', 'subject=%00', 'who=x']) {
       refused(await api.get(`/api/history?${query}`), 400, 'validation_failed');
     }
   });

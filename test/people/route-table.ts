@@ -3,14 +3,20 @@ import { plan, transfer } from '../support/requests.ts';
 /** Who may call a route: these roles, and keys with any of these scopes. */
 const may = (roles, scopes) => ({ roles: roles.split(' '), scopes: scopes.split(' ') });
 
-const READ = may('viewer preparer approver accountant admin', 'read');
+const READ = may('viewer preparer approver accountant admin payroll', 'read');
 const PREPARE = may('preparer', 'plans');
 const REVIEW = may('preparer approver', 'plans');
 const RELEASE = may('approver admin', 'release admin');
 const BANK = may('accountant', 'bank');
 const RECONCILE = may('accountant admin', 'reconcile admin');
 const ADMIN = may('admin', 'admin');
+const PEOPLE = may('admin', '');
 export const PUBLIC = {};
+
+/** It is closed to a person who is limited to some accounts. */
+const ofAll = (row) => ({ ...row, isOfAll: true });
+/** On a payroll, it is closed to a person who may not see who is paid. */
+const withPayees = (row) => ({ ...row, needsPayees: true });
 
 const FUNDING = { asset: 'EUR', amount: '1', reference: 'access' };
 
@@ -23,6 +29,7 @@ export const ROUTES = {
   'GET /ready': PUBLIC,
   'GET /metrics': PUBLIC,
   'GET /auth/methods': PUBLIC,
+  'POST /auth/email': PUBLIC,
   'POST /auth/link': PUBLIC,
   'POST /auth/sign-out': PUBLIC,
   'GET /auth/oidc': PUBLIC,
@@ -40,18 +47,23 @@ export const ROUTES = {
   'POST /api/plans/{planId}/approve': { ...may('approver', ''), body: { planHash: '0x00' } },
   'GET /api/plans/{planId}/approvals': READ,
   'POST /api/plans/{planId}/execute': may('approver', 'execute'),
-  'POST /api/plans/{planId}/abort': REVIEW,
-  'POST /api/plans/{planId}/replace': { ...PREPARE, body: plan([transfer('1')]) },
-  'GET /api/plans/{planId}/payees': READ,
-  'POST /api/plans/{planId}/payees': PREPARE,
+  'POST /api/plans/{planId}/abort': withPayees(REVIEW),
+  'POST /api/plans/{planId}/replace': withPayees({ ...PREPARE, body: plan([transfer('1')]) }),
+  'GET /api/plans/{planId}/payees': withPayees(READ),
+  'POST /api/plans/{planId}/payees': withPayees(PREPARE),
   'GET /api/waiting': READ,
   'GET /api/plans/{planId}/status': READ,
   'GET /api/plans/{planId}/status/stream': READ,
 
+  'GET /api/people': ofAll(READ),
+  'GET /api/people/{personId}': ofAll(READ),
+  'POST /api/people': ofAll(PEOPLE),
+  'PATCH /api/people/{personId}': ofAll({ ...PEOPLE, body: { groups: ['audit'] } }),
+  'DELETE /api/people/{personId}': ofAll(PEOPLE),
   'GET /api/policy': READ,
-  'PUT /api/policy': may('admin', ''),
-  'GET /api/policy/approvers': READ,
-  'POST /api/policy/simulate': READ,
+  'PUT /api/policy': ofAll(PEOPLE),
+  'GET /api/policy/approvers': ofAll(READ),
+  'POST /api/policy/simulate': ofAll(READ),
   'GET /api/proposals': READ,
   'GET /api/proposals/{proposalId}': READ,
   'POST /api/proposals/{proposalId}/approve': may('approver', ''),
@@ -70,30 +82,34 @@ export const ROUTES = {
   'GET /api/payments/{paymentId}': READ,
   'GET /api/payments/{paymentId}/outcomes': READ,
   'GET /api/payments/{paymentId}/replacements': READ,
-  'POST /api/payments/{paymentId}/cancel': REVIEW,
+  'POST /api/payments/{paymentId}/cancel': withPayees(REVIEW),
   'POST /api/payments/{paymentId}/resolve': {
     ...RECONCILE,
     body: { status: 'settled', note: 'n' },
   },
 
-  'POST /api/bank-accounts': ADMIN,
+  'POST /api/companies': ofAll(ADMIN),
+  'POST /api/bank-accounts': ofAll(ADMIN),
   'GET /api/bank-accounts': READ,
   'GET /api/bank-accounts/{bankAccountId}': READ,
-  'PATCH /api/bank-accounts/{bankAccountId}': { ...ADMIN, body: { label: 'Payroll' } },
-  'PUT /api/bank/accounts/{asset}': { ...ADMIN, namesNoObject: true },
+  'PATCH /api/bank-accounts/{bankAccountId}': ofAll({ ...ADMIN, body: { label: 'Payroll' } }),
+  'PUT /api/bank/accounts/{asset}': ofAll({ ...ADMIN, namesNoObject: true }),
   'GET /api/bank/accounts': READ,
   'GET /api/bank/files': READ,
-  'GET /api/bank/files/{fileId}': RELEASE,
-  'POST /api/bank/files/{fileId}/release': RELEASE,
+  'GET /api/bank/files/{fileId}': withPayees(RELEASE),
+  'POST /api/bank/files/{fileId}/release': withPayees(RELEASE),
   'POST /api/bank/messages': BANK,
-  'GET /api/bank/unmatched': READ,
-  'POST /api/bank/unmatched/{id}/match': { ...RECONCILE, body: ({ paymentId }) => ({ paymentId }) },
-  'POST /api/bank/unmatched/{id}/unmatch': RECONCILE,
-  'POST /api/bank/unmatched/{id}/dismiss': { ...RECONCILE, body: { note: 'n' } },
-  'POST /api/bank/unmatched/{id}/reopen': RECONCILE,
+  'GET /api/bank/unmatched': ofAll(READ),
+  'POST /api/bank/unmatched/{id}/match': ofAll({
+    ...RECONCILE,
+    body: ({ paymentId }) => ({ paymentId }),
+  }),
+  'POST /api/bank/unmatched/{id}/unmatch': ofAll(RECONCILE),
+  'POST /api/bank/unmatched/{id}/dismiss': ofAll({ ...RECONCILE, body: { note: 'n' } }),
+  'POST /api/bank/unmatched/{id}/reopen': ofAll(RECONCILE),
 
   'POST /api/bank/archives': BANK,
-  'GET /api/bank/connections': READ,
+  'GET /api/bank/connections': ofAll(READ),
   'GET /api/bank/statements': READ,
   'POST /api/bank/statements/{statementId}/assign': {
     ...RECONCILE,
@@ -115,22 +131,22 @@ export const ROUTES = {
   'GET /api/bank-accounts/{bankAccountId}/reconciliation': READ,
   'GET /api/bank-accounts/{bankAccountId}/outstanding': READ,
 
-  'POST /api/accounts': ADMIN,
+  'POST /api/accounts': ofAll(ADMIN),
   'GET /api/accounts': READ,
   'GET /api/accounts/{name}': READ,
   'POST /api/accounts/{name}/deposits': { ...ADMIN, body: FUNDING },
   'POST /api/accounts/{name}/withdrawals': { ...ADMIN, body: FUNDING },
   'GET /api/accounts/{name}/entries': READ,
   'GET /api/assets': READ,
-  'GET /api/trial-balance': READ,
-  'PUT /api/rates': ADMIN,
+  'GET /api/trial-balance': ofAll(READ),
+  'PUT /api/rates': ofAll(ADMIN),
   'GET /api/rates': READ,
   'GET /api/rates/quote': READ,
 
-  'GET /api/events': READ,
-  'POST /api/webhooks': ADMIN,
-  'GET /api/webhooks': READ,
-  'GET /api/webhooks/{webhookId}': READ,
-  'GET /api/webhooks/{webhookId}/deliveries': READ,
-  'DELETE /api/webhooks/{webhookId}': ADMIN,
+  'GET /api/events': ofAll(READ),
+  'POST /api/webhooks': ofAll(ADMIN),
+  'GET /api/webhooks': ofAll(READ),
+  'GET /api/webhooks/{webhookId}': ofAll(READ),
+  'GET /api/webhooks/{webhookId}/deliveries': ofAll(READ),
+  'DELETE /api/webhooks/{webhookId}': ofAll(ADMIN),
 };

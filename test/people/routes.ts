@@ -1,23 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, expect, test } from 'vitest';
 import { KEY_SCOPES } from '../../dist/src/platform/http/access.js';
-import { openCompany } from '../support/bank-accounts.ts';
+import { payTo } from '../support/bank-accounts.ts';
 import { statusReport } from '../support/bank-messages.ts';
 import { client } from '../support/client.ts';
-import { tell } from '../support/payouts.ts';
-import { staffOf } from '../support/people.ts';
-import { newKey, ok, pay, plan, setRates, transfer } from '../support/requests.ts';
-import { statement } from '../support/statements.ts';
+import { resolve, tell } from '../support/payouts.ts';
+import { newAddress, staffOf } from '../support/people.ts';
+import { createPlan, listAll, newKey, ok, plan, setRates, transfer } from '../support/requests.ts';
+import { company, newIban, statement } from '../support/statements.ts';
 import { PUBLIC, ROUTES } from './route-table.ts';
 
-const ROLES = ['viewer', 'preparer', 'approver', 'accountant', 'admin'];
+const ROLES = ['viewer', 'preparer', 'approver', 'accountant', 'admin', 'payroll'];
 const GUARDED = Object.entries(ROUTES).filter(([, row]) => row !== PUBLIC);
 
 /** A path parameter with no value gets an id that names nothing. */
-function call(who, route, { body }, values = {}) {
+function call(who, route, { body }, values = {}, options?) {
   const [method, template] = route.split(' ');
   const path = template.replace(/{(\w+)}/g, (_match, name) => values[name] ?? randomUUID());
-  return who[method.toLowerCase()](path, typeof body === 'function' ? body(values) : body);
+  return who[method.toLowerCase()](path, typeof body === 'function' ? body(values) : body, options);
 }
 
 /** The routes that let the caller past the guard. */
@@ -30,31 +30,45 @@ async function openTo(who, refusal) {
 const routesWhere = (isListed) =>
   GUARDED.filter(([, row]) => isListed(row)).map(([route]) => route);
 
-/** One of each kind of object, by the name of its path parameter. */
+/** One of each kind of object, by the name of its path parameter. `secrets` say who is paid, in a payroll that the bank has booked. */
 async function makeObjects(api, staff) {
-  const { account, bankAccountId, IBAN, run } = await openCompany(api);
-  const [key, { planId, payments }] = [newKey(), await run([pay('1')])];
-  const [{ paymentId, fileId }] = payments;
+  const bank = await company(api, 9000);
+  const { account, bankAccountId, IBAN } = bank;
+  const [name, remittance, reference, planReference, note] = Array.from(
+    { length: 5 },
+    () => `Secret ${newKey().slice(-12)}`,
+  );
+  const [key, payee] = [newKey(), { name, IBAN: newIban() }];
+  const salary = payTo('1', payee, { remittance, reference });
+  const { payment } = await bank.send([salary], {
+    categoryPurpose: 'SALA',
+    reference: planReference,
+    metadata: { note },
+  });
+  const { planId, paymentId, fileId, endToEndId } = payment;
+  await createPlan(api, [{ ...salary, purpose: 'SALA' }], { account });
   ok(await api.post('/api/plans', plan([transfer('1')]), { key }), 201);
   await setRates(api, { USD: '1.1' });
   await tell(api, statusReport([[{ endToEndId: 'LOST' }, 'ACSC']]));
   const [{ id }] = ok(await api.get('/api/bank/unmatched')).data;
-  const [{ statementId }] = (await tell(api, statement({ IBAN, asset: 'EUR' }, 2, 5, [])))
-    .statements;
-  const [{ lineId }] = ok(await api.get('/api/bank/lines')).data;
+  const debit = { amount: -1, id: endToEndId, party: name, iban: payee.IBAN, text: remittance };
+  const [{ statementId }] = (await tell(api, statement(bank, 2, 9000, [debit, debit]))).statements;
+  const [{ lineId }] = await bank.lines();
   const rule = { bankAccountId, direction: 'debit', text: 'Fee', account };
   const { ruleId } = ok(await api.post('/api/bank/rules', rule), 201);
   const { webhookId } = ok(await api.post('/api/webhooks', { url: api.url }), 201);
   const { beneficiaryId } = ok(
-    await api.post('/api/beneficiaries', { name: 'Other GmbH', IBAN }),
+    await api.post('/api/beneficiaries', { name: 'Other GmbH', IBAN: newIban() }),
     201,
   );
   await staff.set({ approvals: 1 });
-  const { proposalId } = ok(await api.post('/api/bank/rules', rule), 202);
+  const { proposalId } = ok(await resolve(api, payment, 'settled'), 202);
   await staff.set({ approvals: 0 });
-  return {
+  const { id: personId } = await staff.add(newAddress(), 'viewer');
+  const objects = {
     beneficiaryId,
     proposalId,
+    personId,
     name: account,
     bankAccountId,
     planId,
@@ -67,6 +81,20 @@ async function makeObjects(api, staff) {
     webhookId,
     key,
   };
+  return { objects, IBAN, secrets: [name, payee.IBAN, remittance, reference, planReference, note] };
+}
+
+const AS_CSV = { headers: { accept: 'text/csv' } };
+
+/** The answer of each route, and of each read as CSV too. Reads come first, while every object is as it was made. */
+async function* everyAnswer(who, objects) {
+  for (const [route, row] of GUARDED.toSorted(
+    ([a], [b]) => Number(b.startsWith('GET')) - Number(a.startsWith('GET')),
+  )) {
+    const { status, text } = await call(who, route, row, objects);
+    const csv = route.startsWith('GET') ? (await call(who, route, row, objects, AS_CSV)).text : '';
+    yield { route, row, status, text: text + csv };
+  }
 }
 
 export function routes(it) {
@@ -100,7 +128,7 @@ export function routes(it) {
   });
 
   test("another tenant's person, with every role, finds and changes nothing", async () => {
-    const objects = await makeObjects(it.api, staff);
+    const { objects } = await makeObjects(it.api, staff);
     await it.tenant('globex');
     const stranger = await staffOf(it.world, it.server.url, 'globex').hire(...ROLES);
     const owner = await staff.hire(...ROLES);
@@ -119,6 +147,54 @@ export function routes(it) {
     // So each 404 above was for the tenant's sake, and for no other.
     for (const [route, row] of aboutAnObject) {
       expect((await call(owner, route, row, objects)).status, route).not.toBe(404);
+    }
+  });
+
+  /** A tenant of its own, with a stranger to the company whose objects they are. */
+  async function withObjects(...roles) {
+    const tenant = newKey();
+    const [api, own] = [await it.tenant(tenant), staffOf(it.world, it.server.url, tenant)];
+    return { api, own, person: await own.hire(...roles), ...(await makeObjects(api, own)) };
+  }
+
+  test("a person with every role for one company finds and changes nothing of another's", async () => {
+    const { api, own, person, objects, IBAN, secrets } = await withObjects(...ROLES);
+    await own.limit(person, (await company(api, 1)).account);
+    const { name, beneficiaryId, key: _key, ...theirs } = objects;
+    const before = await listAll(api, '/api/history');
+    for await (const { route, row, status, text } of everyAnswer(person, {
+      ...objects,
+      beneficiaryId: undefined,
+    })) {
+      const namesTheirs =
+        route.includes('{') && !row.namesNoObject && route !== 'GET /api/accounts/{name}';
+      if (row.isOfAll || namesTheirs) expect(status, route).toBe(row.isOfAll ? 403 : 404);
+      else expect(status, route).not.toBe(403);
+      for (const value of [...Object.values(theirs), IBAN, ...secrets, '9000', '8999'])
+        expect(text, route).not.toMatch(new RegExp(`(?<![\w-])${value}(?![\w-])`));
+    }
+    expect(await listAll(api, '/api/history')).toEqual(before);
+    expect(ok(await person.get(`/api/accounts/${name}`)).balances).toBeNull();
+    ok(await person.get(`/api/beneficiaries/${beneficiaryId}`));
+
+    // So each 404 above was for the company's sake, and for no other.
+    await own.limit(person, name);
+    for await (const { route, row, status } of everyAnswer(person, objects))
+      if (!row.isOfAll && !route.includes('replace') && !route.includes('/book'))
+        expect([403, 404], route).not.toContain(status);
+  });
+
+  test('a person who may not see a payroll finds its payee in no answer, and cannot stop or take it', async () => {
+    const { own, person, objects, secrets } = await withObjects('preparer', 'accountant', 'admin');
+    const seer = await own.hire('payroll');
+    let seen = '';
+    for await (const { text } of everyAnswer(seer, objects)) seen += text;
+    for (const secret of secrets) expect(seen).toContain(secret);
+
+    for await (const { route, row, status, text } of everyAnswer(person, objects)) {
+      if (row.needsPayees)
+        expect([status, text], route).toEqual([403, expect.stringContaining('payroll')]);
+      for (const secret of secrets) expect(text, route).not.toContain(secret);
     }
   });
 }

@@ -158,7 +158,7 @@ export function signingIn(it) {
   });
 
   test('with no provider set up, the service says so', async () => {
-    expect(ok(await it.api.get('/auth/methods'))).toEqual({ oidc: false });
+    expect(ok(await it.api.get('/auth/methods'))).toEqual({ oidc: false, email: false });
     for (const path of ['/auth/oidc', '/auth/oidc/callback'])
       refused(await it.api.get(path), 404, 'not_found');
   });

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { rejectProposalsOf } from '../../dist/src/approvals/proposals/proposal-store.js';
 import { setPolicy } from '../../dist/src/approvals/set-policy.js';
 import { operatorIn } from '../../dist/src/cli/operator.js';
 import { createApiKey } from '../../dist/src/identity/api-keys.js';
 import { lockMember } from '../../dist/src/identity/people/members.js';
-import { addPerson, removePerson } from '../../dist/src/identity/people/people.js';
+import { savePerson } from '../../dist/src/identity/people/people.js';
 import { createSignInLink } from '../../dist/src/identity/sessions/sign-in-links.js';
+import { dismiss } from '../../dist/src/identity/team/team.js';
 import { setControls } from '../../dist/src/identity/tenants.js';
 import { KEY_SCOPES } from '../../dist/src/platform/http/access.js';
 import { client } from './client.ts';
@@ -34,16 +34,21 @@ export function staffOf(world, url, tenant) {
       work(tx, await operatorIn(tx, tenant)),
     );
   const staff = {
-    add: (email, ...roles) => run((tx, operator) => addPerson(tx, operator, email, roles)),
+    add: (email, ...roles) => run((tx, operator) => savePerson(tx, operator, email, { roles })),
     remove: (email) =>
+      run(async (tx, operator) => dismiss(tx, operator, await lockMember(tx, email))),
+    /** Limits the person to these accounts. */
+    limit: (person, ...accounts) =>
       run(async (tx, operator) => {
-        const person = await lockMember(tx, email);
-        removePerson(tx, operator, person);
-        await rejectProposalsOf(tx, operator, person.id);
+        await savePerson(tx, operator, person.email, {
+          ...(await lockMember(tx, person.email)),
+          accounts,
+        });
+        return person;
       }),
     /** Makes the person an approver, of just these groups. */
     appoint: (email, ...groups) =>
-      run((tx, operator) => addPerson(tx, operator, email, ['approver'], groups)),
+      run((tx, operator) => savePerson(tx, operator, email, { roles: ['approver'], groups })),
     keyOf: async (owner) =>
       client(
         url,
