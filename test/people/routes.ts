@@ -160,7 +160,8 @@ export function routes(it) {
   test("a person with every role for one company finds and changes nothing of another's", async () => {
     const { api, own, person, objects, IBAN, secrets } = await withObjects(...ROLES);
     await own.limit(person, (await company(api, 1)).account);
-    const { name, beneficiaryId, key: _key, ...theirs } = objects;
+    const { name, beneficiaryId, ...theirs } = objects;
+    delete theirs.key;
     const before = await listAll(api, '/api/history');
     for await (const { route, row, status, text } of everyAnswer(person, {
       ...objects,
@@ -171,7 +172,7 @@ export function routes(it) {
       if (row.isOfAll || namesTheirs) expect(status, route).toBe(row.isOfAll ? 403 : 404);
       else expect(status, route).not.toBe(403);
       for (const value of [...Object.values(theirs), IBAN, ...secrets, '9000', '8999'])
-        expect(text, route).not.toMatch(new RegExp(`(?<![\w-])${value}(?![\w-])`));
+        expect(text, route).not.toMatch(new RegExp(`(?<![\\w-])${value}(?![\\w-])`));
     }
     expect(await listAll(api, '/api/history')).toEqual(before);
     expect(ok(await person.get(`/api/accounts/${name}`)).balances).toBeNull();

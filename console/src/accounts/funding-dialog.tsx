@@ -30,7 +30,11 @@ export function FundingDialog({
 }): ReactNode {
   const { label, route, effect } = KINDS[kind];
   const { name } = account;
-  const initial = { asset: Object.keys(account.balances ?? {})[0] ?? '', amount: '', reference: '' };
+  const initial = {
+    asset: Object.keys(account.balances ?? {})[0] ?? '',
+    amount: '',
+    reference: '',
+  };
 
   async function send(values: typeof initial, { write }: Sending<unknown>): Promise<string> {
     const body = { ...values, amount: readAmount(values.amount, 'amount') };
