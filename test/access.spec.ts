@@ -61,7 +61,7 @@ test('the CLI makes, lists and revokes keys, which are stored only as hashes', a
 
   const listed = await it.world.cli('keys', 'list', '--tenant', 'globex');
   const [header, line] = listed.stdout.split('\n');
-  expect(header).toBe('ID\tTENANT\tKEY\tSCOPES\tCREATED\tSTATE');
+  expect(header).toBe('ID\tTENANT\tKEY\tSCOPES\tCREATED\tSTATE\tOWNER');
   const [keyId, ...shown] = line.split('\t');
   expect(shown).toEqual([
     'globex',

@@ -37,10 +37,11 @@ test('every write refuses a query parameter that it does not know, and does noth
       .map((method) => [method, path]),
   );
   expect(writes.length).toBeGreaterThan(25);
-  const person = await staffOf(it.world, it.server.url, 'acme').hire('approver');
+  const person = await staffOf(it.world, it.server.url, 'acme').hire('approver', 'admin');
   for (const [method, path] of writes) {
-    const via = /approve$|^\/auth/.test(path) ? person : it.api;
-    const answer = await via[method](`${path.replace(/{\w+}/g, 'x')}?dryRun=true`);
+    const send = (caller) => caller[method](`${path.replace(/{\w+}/g, 'x')}?dryRun=true`);
+    const byKey = await send(it.api);
+    const answer = byKey.status === 403 || path.startsWith('/auth') ? await send(person) : byKey;
     expect(faults(answer), path).toHaveProperty('dryRun');
   }
 

@@ -39,7 +39,8 @@ const SAMPLE = {
 
 test('a plan is stored normalised, under the hash of that form', async () => {
   const answer = await create(SAMPLE);
-  const { planId, planHash, status, createdAt, ...terms } = ok(answer, 201);
+  const { planId, planHash, status, createdAt, confidential, ...terms } = ok(answer, 201);
+  expect(confidential).toBe(false);
   expect([status, planId, createdAt]).toEqual(['draft', expect.any(String), expect.any(String)]);
   expect(terms).toMatchObject({ account: 'main', maxRecursion: 3 });
   expect(terms.steps[0]).toEqual({

@@ -49,6 +49,7 @@ test('each person is told of the drafts that wait for them, however many newer o
     ],
   });
 
+  await setRates(api, { USD: '1.25', JPY: '0.5' });
   const { planHash } = ok(await api.get(`/api/plans/${planId}`));
   ok(await first.post(`/api/plans/${planId}/approve`, { planHash }));
   expect(await countsFor(first)).toEqual({ ownDrafts: 25 });

@@ -290,12 +290,12 @@ test('a plan that lacks funds still shows its amounts and warnings, and what the
   });
 });
 
-test('any other refusal still has the warnings, also of the steps after it, and is not hidden by a lack of funds', async () => {
+test('any other refusal still has the warnings, also of the steps after it, and a plan that is short too has no version', async () => {
   const { run, answer } = await newCompany();
   const paid = payTo('10', payee('Supplier'), { remittance: 'RE-1' });
   await run([paid]);
   const steps = [
-    payTo('999999', payee('A')),
+    payTo('1', payee('A')),
     swap('USD', 'EUR', { amount: '5' }),
     payTo({ step: 1 }, payee('B')),
     paid,
@@ -307,6 +307,8 @@ test('any other refusal still has the warnings, also of the steps after it, and 
     '3 possible_duplicate',
   ]);
   expect([problem.step, problem.version]).toEqual([1, undefined]);
+  const short = await answer(steps.with(0, payTo('999999', payee('A'))));
+  expect(refused(short, 422, 'insufficient_funds')).not.toHaveProperty('version');
 });
 
 test('each of a long list of equal amounts finds its own in an earlier run, however many were aborted', async () => {

@@ -165,3 +165,10 @@ export function useConsole() {
   });
   return it;
 }
+
+/** Has a new approver see a proposal through. */
+export async function seconded(staff, answer) {
+  const { proposalId } = ok(answer, 202);
+
+  ok(await (await staff.hire('approver')).post(`/api/proposals/${proposalId}/approve`));
+}

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { statusReport } from '../support/bank-messages.ts';
 import { tell } from '../support/payouts.ts';
 import { IBAN, balances, listAll, ok, openAccount, pay, setRates } from '../support/requests.ts';
-import { dialog, draft, press, sees, send, upload } from './fixture.ts';
+import { dialog, draft, press, seconded, sees, send, upload } from './fixture.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)> Ltd';
 
@@ -43,7 +43,7 @@ export function paying(it) {
     await preparer.getByLabel('From account').selectOption('main');
     await preparer.getByLabel('Reference (optional)').fill('May');
     await press(preparer, 'Save draft');
-    await sees(preparer, 'Only an approver can give one.');
+    await sees(preparer, /needs 1 (more )?approval/i);
     await sees(preparer, `Pay ${MARKUP}`);
 
     const approver = await signIn('approver', { locale: 'de-DE' });
@@ -161,8 +161,7 @@ export function paying(it) {
   });
 
   test('a dialog shows the plan as it stands now, and an approval covers only what it showed', async () => {
-    const { api, signIn } = await it.company({ approvals: 1 });
-
+    const { api, staff, signIn } = await it.company({ approvals: 1 });
     await draft(api, { reference: 'June', creator: 'cfo@example.com' });
     const page = await signIn('approver');
     await sees(page, /from main, by API key/);
@@ -182,7 +181,7 @@ export function paying(it) {
     await sees(dialog(page), 'Acme GmbH');
 
     const [{ bankAccountId }] = await listAll(api, '/api/bank-accounts');
-    ok(await api.patch(`/api/bank-accounts/${bankAccountId}`, { accounts: [] }));
+    await seconded(staff, await api.patch(`/api/bank-accounts/${bankAccountId}`, { accounts: [] }));
     ok(
       await api.post('/api/bank-accounts', {
         asset: 'EUR',

@@ -4,7 +4,17 @@ import { settled } from '../support/browser.ts';
 import { resolve, tell } from '../support/payouts.ts';
 import { IBAN, createPlan, listAll, ok, pay, plan, setRates, swap } from '../support/requests.ts';
 import { act, statement } from '../support/statements.ts';
-import { OWN_IBAN, dialog, draft, holdBack, press, sees, send, upload } from './fixture.ts';
+import {
+  OWN_IBAN,
+  dialog,
+  draft,
+  holdBack,
+  press,
+  seconded,
+  sees,
+  send,
+  upload,
+} from './fixture.ts';
 
 const FOR_PROGRAMS =
   /\?\w+=|\/api\/|[\da-f]{8}-[\da-f]{4}-|\b[a-z]+_[a-z]+|\b[a-z]+[A-Z][a-z]+|→|Step 0/;
@@ -122,7 +132,7 @@ export function words(it) {
       ok(await approver.post(`/api/plans/${planId}/approve`, { planHash }));
     await staff.remove(approvers[0].email);
     const [{ bankAccountId }] = await listAll(api, '/api/bank-accounts');
-    ok(await api.patch(`/api/bank-accounts/${bankAccountId}`, { accounts: [] }));
+    await seconded(staff, await api.patch(`/api/bank-accounts/${bankAccountId}`, { accounts: [] }));
     const page = await signIn('viewer', { at: `/plans/${planId}` });
     await sees(page, `${approvers[0].email} no longer counts, since they have been removed`);
     await sees(
