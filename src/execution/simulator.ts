@@ -1,22 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import type { Need } from '../approvals/policy/need.js';
 import type { Caller } from '../identity/caller.js';
-import { type TenantControls, readControls } from '../identity/tenants.js';
+import { readControls, type TenantControls } from '../identity/tenants.js';
 import { readBook } from '../ledger/book/open-book.js';
 import { livePaymentsFor } from '../payments/duplicates/live-payments.js';
-import { requireOwnMoney } from '../plans/plan-rights.js';
+import { isPayroll, requireOwnMoney } from '../plans/plan-rights.js';
 import { PlansService, type StoredPlan } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, resultOrRefusal } from '../platform/errors/refusal.js';
+import { readHold } from '../platform/hold/hold.js';
+import { leastRights } from '../rights/rights.js';
+import { WarningView } from '../warnings/warning.view.js';
 import { warningsSeenBy } from '../warnings/warnings-seen.js';
 import { warningsFor } from '../warnings/warnings.js';
 import type { SimulationView } from './execution.views.js';
 import { findExecution } from './executions.js';
 import { noLongerDraft, requireHash } from './plan-checks.js';
 import { checkedPlan, duplicatesIn } from './plan-duplicates.js';
-import { type Surroundings, bookScopeOf, needOfPlan, readSurroundings } from './run-plan.js';
-import { type Trial, type TrialSetting, outcomeOf, tryPlan } from './trial.js';
+import { bookScopeOf, needOfPlan, readSurroundings, type Surroundings } from './run-plan.js';
+import { outcomeOf, tryPlan, type Trial, type TrialSetting } from './trial.js';
 
 /** Runs a plan as `execute` would, without the locks and the writes. */
 @Injectable()
@@ -61,6 +64,18 @@ export class Simulator {
   /** For a draft. */
   async try(tx: Transaction, plan: StoredPlan): Promise<Trial> {
     return tryPlan(tx, plan, await this.read(tx, plan));
+  }
+
+  /** The trial's warnings as anybody who sees the plan may know them: without those from a payroll, or from another account. */
+  async openWarnings(tx: Transaction, plan: StoredPlan, trial: Trial): Promise<WarningView[]> {
+    if (isPayroll(plan.terms)) return trial.warnings.filter(({ step }) => step === null);
+    return warningsFor(
+      tx,
+      leastRights(plan.tenantId, plan.terms.account),
+      plan,
+      trial.planned,
+      await readHold(tx),
+    );
   }
 
   /** What the policy asks of a plan, whether or not it is still a draft. */

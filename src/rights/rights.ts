@@ -1,4 +1,5 @@
 import { Any, type FindOperator } from 'typeorm';
+import { firstIdAt } from '../platform/database/ids.js';
 import { Refusal, notFound } from '../platform/errors/refusal.js';
 
 /** Whose view a query gives. Every list takes one, so none can be written without saying. */
@@ -14,6 +15,11 @@ export interface Rights {
 
 export function allRights(tenantId: string): Rights {
   return { tenantId, accounts: null, bankAccountIds: null, payrollsOf: null };
+}
+
+/** Those of whoever sees the least of an account: it alone, and no payroll. */
+export function leastRights(tenantId: string, account: string): Rights {
+  return { tenantId, accounts: [account], bankAccountIds: [], payrollsOf: firstIdAt(0) };
 }
 
 export function seesAll({ accounts, payrollsOf }: Rights): boolean {

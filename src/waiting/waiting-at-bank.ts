@@ -46,7 +46,9 @@ const COUNTS = statement<Record<'openLines' | 'unmatchedItems' | 'unassignedStat
          (SELECT count(*)::int FROM unmatched_items
           WHERE tenant_id = $1 AND matched_payment_id IS NULL AND NOT is_line AND dismissed_at IS NULL AND $2 IS NULL) AS "unmatchedItems",
          (SELECT count(*)::int FROM statement_accounts a JOIN bank_statements ON statement_account_id = a.id
-          WHERE tenant_id = $1 AND bank_account_id IS NULL AND $2 IS NULL) AS "unassignedStatements"`);
+          WHERE tenant_id = $1 AND bank_account_id IS NULL AND $2 IS NULL
+        AND (EXISTS (SELECT FROM bank_lines WHERE statement_account_id = a.id AND open <> 0)
+          OR NOT EXISTS (SELECT FROM bank_lines WHERE statement_account_id = a.id AND dismissed))) AS "unassignedStatements"`);
 
 type AtBank = Omit<
   WaitingView,

@@ -80,6 +80,44 @@ export function payroll(it) {
     ]);
   });
 
+  test("an approval's entry in the history shows no warning that comes from it", async () => {
+    const { api, first, outsider, steps, run, draft } = await withPayroll();
+    ok(await run.approve(first));
+    ok(await run.execute());
+    const again = await draft([{ ...steps[0], purpose: undefined }]);
+    ok(await again.approve(first));
+    const seenBy = async (who) =>
+      (await listAll(who, '/api/history?action=plan.approved')).map(({ detail }) => [
+        Object.keys(detail).includes('openWarnings'),
+        ...detail.warnings.map(({ code }) => code),
+      ]);
+    expect(await seenBy(api)).toEqual([
+      [false, 'possible_duplicate'],
+      [false, 'new_beneficiary'],
+    ]);
+    expect(await seenBy(outsider)).toEqual([[false, 'new_beneficiary'], [false]]);
+  });
+
+  test("an open line with no id is withheld if it has a salary's account and amount", async () => {
+    const { api, company, outsider, employee, run } = await withPayroll();
+    await releaseFileOf(api, ok(await run.execute()).payments[0]);
+    const line = (amount) => ({
+      amount,
+      ref: `B${amount}`,
+      party: employee.name,
+      iban: employee.IBAN,
+    });
+    await tell(api, statement(company, 2, 0, [line(-820), line(815), line(20)]));
+    const parties = (await listAll(outsider, '/api/bank/lines?open=true')).map(
+      ({ amount, counterparty }) => [amount, counterparty],
+    );
+    expect(Object.fromEntries(parties)).toEqual({
+      '-820.00': null,
+      '815.00': null,
+      '20.00': employee.name,
+    });
+  });
+
   test("a stream and a person's webhook withhold it, and a key's webhook does not", async () => {
     const { api, staff, outsider, run } = await withPayroll();
     const leaver = await staff.hire('admin', 'payroll');

@@ -1,22 +1,33 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, bodyOf } from '../api/client';
+import { api, bodyOf, useApi } from '../api/client';
 import type { BankFile } from '../api/types';
+import { isWithheld } from '../api/withheld';
 import { formatTotals, moneyIn } from '../format/amounts';
 import { formatDay, formatTime } from '../format/dates';
 import { counted } from '../format/text';
 import { ActionDialog } from '../forms/action-dialog';
 import type { Subject } from '../forms/subject';
 import type { Sending } from '../forms/use-action-form';
-import { useMay } from '../session/session';
+import { useMay, useMe } from '../session/session';
 import { saveFile } from '../ui/download';
 import { Notice } from '../ui/notice';
 import { statusOfFile } from './file-words';
 import { RefundedPayments, useRefundedIn } from './refunded-payments';
-import { type Payer, usePayerOf } from './use-payer';
+import { usePayerOf, type Payer } from './use-payer';
 
 export function FileActions({ file }: { file: BankFile }): ReactNode {
-  if (!useMay('release') || file.status === 'cancelled') return null;
+  const [mayRelease, { roles }] = [useMay('release'), useMe()];
+  const seesPayrolls = roles?.some((role) => role === 'approver' || role === 'payroll');
+  const payments = useApi(
+    'get',
+    '/api/payments',
+    { params: { query: { fileId: file.fileId, limit: 1 } } },
+    { enabled: mayRelease && !seesPayrolls },
+  );
+  if (payments.data?.data.some(({ beneficiary }) => isWithheld(beneficiary)))
+    return <span className="muted">Confidential</span>;
+  if (!mayRelease || file.status === 'cancelled') return null;
   return file.status === 'queued' || file.held ? (
     <Release file={file} />
   ) : (

@@ -23,7 +23,7 @@ async function readSteps(): Promise<FirstStep[]> {
     bodyOf(api.GET('/api/accounts')),
     bodyOf(api.GET('/api/bank-accounts', one)),
     bodyOf(api.GET('/api/people')),
-    bodyOf(api.GET('/api/bank/statements', one)),
+    bodyOf(api.GET('/api/bank/statements', { params: { query: { limit: 1, assigned: 'true' } } })),
   ]);
   const hasBank = bankAccounts.data.length > 0;
   const hasCompany = hasBank || accounts.data.length > STARTING_ACCOUNTS.length;

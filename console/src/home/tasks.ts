@@ -1,10 +1,11 @@
-import { type LinkProps, linkOptions } from '@tanstack/react-router';
+import { linkOptions, type LinkProps } from '@tanstack/react-router';
 import { api, bodyOf, queryClient } from '../api/client';
 import { BANK_ACCOUNTS } from '../api/lookups';
 import type { BankAccount, BankFile, Line, Me, Payment, Proposal, Schemas } from '../api/types';
+import { isWithheld } from '../api/withheld';
 import { proposalInWords } from '../approvals/proposal-words';
 import { isInTrouble } from '../files/connections';
-import { type Money, moneyIn } from '../format/amounts';
+import { moneyIn, type Money } from '../format/amounts';
 import { formatDay, formatTime } from '../format/dates';
 import { bankAccountTitle, counted } from '../format/text';
 import { actorInWords } from '../history/history-words';
@@ -108,7 +109,7 @@ function paymentTask(payment: Payment, kind: StatusWords, detail = ''): Task {
   const { paymentId, beneficiary, asset, amount } = payment;
   return {
     kind,
-    title: `Payment to ${beneficiary.name}`,
+    title: isWithheld(beneficiary) ? 'A confidential payment' : `Payment to ${beneficiary.name}`,
     detail,
     totals: [{ asset, amount }],
     link: linkOptions({ to: '/payments/$paymentId', params: { paymentId } }),
@@ -214,7 +215,7 @@ function banksMessages({ unassignedStatements, unmatchedItems }: Waiting): Task[
       {
         kind: RECONCILE,
         title: `${counted(unassignedStatements.count, 'statement belongs', 'statements belong')} to no bank account`,
-        detail: 'Assign each to one, or have its bank account added',
+        detail: 'Assign each to one, have its bank account added, or dismiss its lines',
         totals: [],
         link: linkOptions({ to: '/reconciliation', search: UNASSIGNED }),
       },

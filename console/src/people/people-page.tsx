@@ -61,7 +61,9 @@ export function PeoplePage(): ReactNode {
   );
   const actions = (
     <>
-      <DownloadButton fileName="people.csv" read={() => api.GET('/api/people', AS_CSV)} />
+      {people.data && (
+        <DownloadButton fileName="people.csv" read={() => api.GET('/api/people', AS_CSV)} />
+      )}
       {mayEdit && <AddPerson />}
     </>
   );

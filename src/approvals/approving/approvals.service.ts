@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '../../events/event-log.js';
 import { requireDraft, requireHash, requireVersion } from '../../execution/plan-checks.js';
@@ -14,6 +15,7 @@ import { type PlanKey, PlansService, type StoredPlan } from '../../plans/plans.s
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Refusal } from '../../platform/errors/refusal.js';
 import { isStale } from '../../platform/http/version.js';
+import type { WarningView } from '../../warnings/warning.view.js';
 import { readApprovals, saveApproval, weighApprovals } from '../approvals.js';
 import { type Circumstances, coverageOf } from '../coverage.js';
 import type { Need } from '../policy/need.js';
@@ -71,7 +73,8 @@ export class ApprovalsService {
     });
     const view = await viewApprovals(tx, plan, trial);
     if (isNew) {
-      const detail = { planHash: plan.hash, bankAccountIds, note: seen.note, ...evidenceOf(trial) };
+      const evidence = evidenceOf(trial, await this.simulator.openWarnings(tx, plan, trial));
+      const detail = { planHash: plan.hash, bankAccountIds, note: seen.note, ...evidence };
       recordHistory(tx, author, { action: 'plan.approved', subject: planId, detail });
       const data = { planId, status: plan.status, actor, ...view };
       this.events.record(tx, tenantId, [{ type: 'plan.approved', data }]);
@@ -92,10 +95,14 @@ export class ApprovalsService {
 }
 
 /** What the approver was shown. A warning's message is left out, since its fields say all, and name nobody. */
-function evidenceOf({ circumstances: { flows }, warnings }: Trial): object {
+function evidenceOf({ circumstances: { flows }, warnings }: Trial, open: WarningView[]): object {
+  const withoutMessages = (list: WarningView[]): object[] =>
+    list.map((warning) => ({ ...warning, message: undefined }));
+  const [all, ofAnybody] = [withoutMessages(warnings), withoutMessages(open)];
   return {
     totals: formatTotals(flows.flatMap(({ type, output }) => (type === 'pay' && output) || [])),
-    warnings: warnings.map((warning) => ({ ...warning, message: undefined })),
+    warnings: all,
+    openWarnings: isDeepStrictEqual(all, ofAnybody) ? undefined : ofAnybody,
   };
 }
 

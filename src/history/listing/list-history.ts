@@ -3,10 +3,10 @@ import { Person } from '../../identity/people/person.entity.js';
 import { firstIdAt, timeOfId } from '../../platform/database/ids.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { type Page, toPage, withinPageSize } from '../../platform/http/paging.js';
+import { toPage, withinPageSize, type Page } from '../../platform/http/paging.js';
 import { isUuid } from '../../platform/validation/rules.js';
 import { isAmong, isOwnPlan, newestOfEach } from '../../rights/rights-in-sql.js';
-import { type Rights, reachOf } from '../../rights/rights.js';
+import { reachOf, seesAll, type Rights } from '../../rights/rights.js';
 import type { HistoryQuery, HistoryView } from './history.dto.js';
 import { subjectNames } from './subject-names.js';
 
@@ -104,7 +104,7 @@ export async function listHistory(
   return toPage(
     entries,
     query,
-    (entry) => toView(entry, names.get(entry.subject)),
+    (entry) => toView(rights, entry, names.get(entry.subject)),
     (entry) => `${entry.at.getTime()}_${entry.id}`,
   );
 }
@@ -127,8 +127,12 @@ function compare(a: Position, b: Position): number {
 }
 
 function toView(
+  rights: Rights,
   { at, actor, action, subject, detail }: Entry,
   name: string | undefined,
 ): HistoryView {
-  return { at, actor, action, subject, subjectName: name ?? null, detail };
+  // An approval keeps its warnings twice if some come from payments that not everybody may see.
+  const { openWarnings, ...all } = detail as { openWarnings?: object[] };
+  const shown = openWarnings && !seesAll(rights) ? { ...all, warnings: openWarnings } : all;
+  return { at, actor, action, subject, subjectName: name ?? null, detail: shown };
 }

@@ -80,7 +80,7 @@ export async function secondPaymentOf(paymentId: string): Promise<StartingPoint>
     initial: {
       ...termsOf(plan),
       executionDate: '',
-      batchBooking: false,
+      batchBooking: plan.confidential,
       steps: [asTypedStep(step, 0)],
     },
     terms: { categoryPurpose: plan.categoryPurpose },

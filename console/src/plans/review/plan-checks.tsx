@@ -2,6 +2,7 @@ import { Button, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { causeOf, refusalInWords } from '../../api/refusal-words';
 import type { Step } from '../../api/types';
+import { hasWithheldPayees } from '../../api/withheld';
 import { formatMoney } from '../../format/amounts';
 import { counted } from '../../format/text';
 import { Placeholder } from '../../ui/loaded';
@@ -59,7 +60,11 @@ export function Checks({ review }: { review: Review }): ReactNode {
       )}
       {warnings.length > 0 && <Warnings steps={review.plan.steps} warnings={warnings} />}
       {warnings.length === 0 && !refusal && shortfalls.length === 0 && (
-        <Notice tone="good">No warnings. Every step would go through now.</Notice>
+        <Notice tone="good">
+          {hasWithheldPayees(review.plan)
+            ? 'Every step would go through now. Those who see the payees also see any warnings about them.'
+            : 'No warnings. Every step would go through now.'}
+        </Notice>
       )}
     </>
   );
