@@ -17,7 +17,7 @@ const TOLERATED_PERCENT = 2n;
 
 /** What an approver saw of a plan, besides the plan itself. One from before version 0.3.0 has only the payers. */
 export interface Coverage extends PayingAccounts {
-  /** By step, the minor units that it sells and that it gives. Only for a plan that swaps, as no other's can change. */
+  /** By step, the minor units that it sells and that it gives. Only for a plan that converts, as no other's can change. */
   amounts?: [input: string | null, output: string | null][];
   /** From `graveMatters`. */
   warnings?: string[];
@@ -26,7 +26,7 @@ export interface Coverage extends PayingAccounts {
 export interface PayingAccounts {
   /** The ledger account that pays. */
   account: string;
-  /** One for each currency that the plan pays. */
+  /** One for each currency that the plan pays from. */
   payers: { asset: string; bankAccountId: string; bank: string | null }[];
 }
 
@@ -75,7 +75,7 @@ export function coverageOf(
   { flows, matters }: Omit<Circumstances, 'banks'>,
 ): Coverage {
   const unitsOf = (money: Money | undefined): string | null => money?.units.toString() ?? null;
-  const amounts: Coverage['amounts'] = hasSwap(flows)
+  const amounts: Coverage['amounts'] = converts(flows)
     ? flows.map(({ input, output }) => [unitsOf(input), unitsOf(output)])
     : undefined;
   return { ...payers, amounts, warnings: matters };
@@ -87,7 +87,7 @@ export function lapseOf(
   { flows, banks, matters }: Circumstances,
 ): Lapse | undefined {
   if (!hasSamePayers(coverage, banks)) return 'bank_accounts_changed';
-  if (hasSwap(flows) && !hasNearAmounts(coverage, flows)) return 'amounts_changed';
+  if (converts(flows) && !hasNearAmounts(coverage, flows)) return 'amounts_changed';
   return hasNewWarning(coverage, matters) ? 'new_warning' : undefined;
 }
 
@@ -124,8 +124,8 @@ function hasNearAmounts({ amounts }: Coverage, flows: Flow[]): boolean {
   );
 }
 
-function hasSwap(flows: Flow[]): boolean {
-  return flows.some(({ type }) => type === 'swap');
+function converts(flows: Flow[]): boolean {
+  return flows.some(({ type, fromAsset }) => type === 'swap' || fromAsset !== undefined);
 }
 
 /** `PUT` can change the BIC beside an account number, and then that number is another bank's. */

@@ -10,8 +10,10 @@ export interface Flow {
   type: StepType;
   /** That of its output. */
   asset: string;
+  /** Of a payment that the bank converts. */
+  fromAsset?: string;
   lender?: string;
-  /** What a swap sells. */
+  /** What a swap sells, or a converted payment reserves. */
   input?: Money;
   output?: Money;
 }
@@ -23,7 +25,7 @@ export function factsOf(
   banks: readonly ListedBankAccount[],
 ): PlanFacts {
   const payouts = flows.filter(({ type }) => type === 'pay');
-  const payers = [...new Set(payouts.map(({ asset }) => asset))].flatMap(
+  const payers = [...new Set(payouts.map(({ asset, fromAsset }) => fromAsset ?? asset))].flatMap(
     (asset) => payerOf(banks, account, asset) ?? [],
   );
   // Or one admin could add a guarded bank account again, in another currency or spelling, and pay from it unguarded.

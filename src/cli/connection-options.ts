@@ -27,7 +27,11 @@ const changeable = (): Record<string, Option> => ({
   keyFile: option('--key-file <file>', 'our private SSH key, with no passphrase', keyPath),
   hostKey: option('--host-key <fingerprint>', "the server's, as SHA256:…", fingerprint),
   pollSeconds: option('--poll-seconds <n>', 'between polls', wholeNumber(1, DAY_SECONDS)),
-  daysAhead: option('--days-ahead <n>', 'how early a file is sent', wholeNumber(0, MAX_DAYS_AHEAD)),
+  daysAhead: option(
+    '--days-ahead <n>',
+    'how many working days early a file is sent',
+    wholeNumber(0, MAX_DAYS_AHEAD),
+  ),
 });
 
 const DEFAULTS: Record<string, number> = { port: 22, pollSeconds: 60, daysAhead: 2 };

@@ -15,9 +15,12 @@ export class MoneyView {
 
 export class StepView {
   @ApiProperty({ type: String, enum: STEP_TYPES }) type!: StepType;
-  @ApiPropertyOptional({ description: 'What a swap spent.' }) input?: MoneyView;
+  @ApiPropertyOptional({
+    description: 'What a swap spent, or a `pay` with a `fromAsset` reserved.',
+  })
+  input?: MoneyView;
   @ApiProperty() output!: MoneyView;
-  @ApiPropertyOptional({ description: "A swap's rate after the spread, rounded for display." })
+  @ApiPropertyOptional({ description: 'Its rate after the spread, rounded for display.' })
   rate?: string;
   @ApiPropertyOptional({ description: 'The bank account that pays a `pay` step.' })
   bankAccountId?: string;

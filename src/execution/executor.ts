@@ -20,6 +20,7 @@ import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, notFound, resultOrRefusal } from '../platform/errors/refusal.js';
 import { groupBy } from '../platform/group-by.js';
 import type { BatchWork } from '../platform/writes/batch-work.js';
+import { bookDeals, lockDeals, requireNewDeals } from './deals.js';
 import type { ExecuteDto } from './execute.dto.js';
 import { ExecutionRecorder, type FinishedPlan } from './execution-recorder.js';
 import type { ExecutionView } from './execution.views.js';
@@ -85,6 +86,7 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
     // All else is read after any wait for the locks.
     const locking = lockBook(tx, bookScopeOf(tenantId, plans));
     lockPayees(tx, tenantId, checkedAccounts(checked).concat(seen.flatMap(warnedPayees)));
+    lockDeals(tx, tenantId, plans);
     const [book, live, surroundings, executionIds] = await Promise.all([
       locking,
       livePaymentsFor(tx, tenantId, checked),
@@ -125,7 +127,9 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
         );
         const { allowDuplicateSteps } = confirmed;
         refuseDuplicates(duplicatesOf(plan), allowDuplicateSteps);
+        requireNewDeals(plan, surroundings.deals);
         const result = runPlan(plan, book, surroundings, controls);
+        bookDeals(tx, plan, surroundings.deals);
         const executionId = newId();
         executionIds.set(planId, executionId);
         return { executionId, plan, caller, approvals: counting, allowDuplicateSteps, ...result };

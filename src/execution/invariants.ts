@@ -39,8 +39,8 @@ const EXPECTED_ENTRIES = `
     ('repay',    counterparty, 'available', asset,   output),
     ('repay',    account,      'pledged',   pledged, -collateral),
     ('repay',    account,      'available', pledged, collateral),
-    ('pay',      account,      'available', asset,   -output),
-    ('pay',      account,      'inFlight',  asset,   output)
+    ('pay',      account,      'available', coalesce(sold, asset), -coalesce(input, output)),
+    ('pay',      account,      'inFlight',  coalesce(sold, asset), coalesce(input, output))
   ) AS e (type, account, bucket, asset, amount)
   WHERE e.type = s.type GROUP BY 1, 2, 3`;
 

@@ -9,13 +9,14 @@ import type { BookScope } from '../ledger/book/open-book.js';
 import { Fraction, plainDecimal } from '../money/fraction.js';
 import type { Party } from '../parties/party.js';
 import { counterpartyOf } from '../plans/dto/step-links.js';
-import type { StepType } from '../plans/dto/steps.dto.js';
+import { type StepType, needsRate } from '../plans/dto/steps.dto.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { type Hold, readHold } from '../platform/hold/hold.js';
 import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
+import { type BookedDeals, readDeals } from './deals.js';
 import type { StepView } from './execution.views.js';
 import { flowsOf } from './step-outputs.js';
 import { runSteps } from './steps/run-steps.js';
@@ -28,6 +29,7 @@ export interface Surroundings {
   /** Read only if a plan pays. */
   hold: Hold | undefined;
   register: Register;
+  deals: BookedDeals;
 }
 
 export interface PlanResult {
@@ -66,15 +68,19 @@ export async function readSurroundings(
   { rateMaxAgeSeconds }: Settings,
 ): Promise<Surroundings> {
   const payers = [...ownersOf(plans.filter(isPaying))];
-  const [hold, bankAccounts, register, rates] = await Promise.all([
+  const [hold, bankAccounts, register, deals, rates] = await Promise.all([
     payers.length > 0 ? readHold(tx) : undefined,
     payers.length > 0
       ? bankAccountsFor(tx, tenantId, [...new Set([...payers, ...accountsNamedBy(controls)])])
       : [],
     Register.read(tx, tenantId, plans.flatMap(payeesOf)),
-    having(plans, 'swap', 'borrow', 'repay').length > 0 ? currentRates(tx, tenantId) : undefined,
+    readDeals(tx, tenantId, plans),
+    having(plans, 'borrow', 'repay').length > 0 ||
+    plans.some(({ terms }) => terms.steps.some(needsRate))
+      ? currentRates(tx, tenantId)
+      : undefined,
   ]);
-  return { hold, bankAccounts, register, market: new Market(rates, rateMaxAgeSeconds) };
+  return { hold, bankAccounts, register, deals, market: new Market(rates, rateMaxAgeSeconds) };
 }
 
 export function needOfPlan(

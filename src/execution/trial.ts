@@ -20,6 +20,7 @@ import { allRights } from '../rights/rights.js';
 import type { PlannedPayment } from '../warnings/planned-payment.js';
 import type { WarningView } from '../warnings/warning.view.js';
 import { warningsFor } from '../warnings/warnings.js';
+import { requireNewDeals } from './deals.js';
 import type { ShortfallView, SimulationView } from './execution.views.js';
 import { requirePayableBeneficiaries } from './plan-checks.js';
 import { type PlanResult, type Surroundings, needOfPlan, runPlan } from './run-plan.js';
@@ -95,6 +96,7 @@ export function outcomeOf(
 ): PlanResult | Refusal {
   return resultOrRefusal(() => {
     requirePayableBeneficiaries(plan, surroundings.register, need);
+    requireNewDeals(plan, surroundings.deals);
     return runPlan(plan, book, surroundings, controls);
   });
 }
@@ -121,9 +123,16 @@ function plannedPayments(
     if (instruction.type !== 'pay') return [];
     const [money, payer] = [
       outputs[step],
-      payerOf(surroundings.bankAccounts, terms.account, instruction.asset),
+      payerOf(surroundings.bankAccounts, terms.account, instruction.fromAsset ?? instruction.asset),
     ];
     const scheme = money && payer && schemeFor(money, payer.holder, instruction);
-    return { step, instruction, units: money?.units, scheme, duplicate: duplicateAt.get(step) };
+    return {
+      step,
+      instruction,
+      units: money?.units,
+      payer,
+      scheme,
+      duplicate: duplicateAt.get(step),
+    };
   });
 }

@@ -1,4 +1,5 @@
 import { amountOf, assetCode } from '../money/money-rules.js';
+import { BomField } from '../platform/http/csv.js';
 import { BAD_CURSOR, LimitQuery } from '../platform/http/paging.js';
 import { Field } from '../platform/validation/field.js';
 import { instant, stringRule, text } from '../platform/validation/rules.js';
@@ -32,6 +33,7 @@ export class AccountQuery {
 }
 
 export class EntriesQuery extends LimitQuery {
+  @BomField() bom?: string;
   @Field(stringRule(String, (cursor) => (ENTRY_CURSOR.test(cursor) ? undefined : BAD_CURSOR)), {
     optional: true,
     description: 'The `nextCursor` of the page before.',

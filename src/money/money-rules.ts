@@ -88,3 +88,10 @@ export const ratio: Rule = {
       : `must be a number from 0 to 1 with at most ${MAX_NUMBER_DIGITS} digits, such as 0.6`,
   schema: { type: Number, minimum: 0, maximum: 1 },
 };
+
+/** An amount whose asset is not known. */
+export const anyAmount: Rule = {
+  tidy: tidyDecimal,
+  faultIn: faultInPositiveDecimal,
+  schema: { type: String, example: '100.00' },
+};

@@ -7,7 +7,12 @@ import {
   stringRule,
   tidyText,
 } from '../platform/validation/rules.js';
-import { isQrReference, isRfReference, isRoutingNumber } from './check-digits.js';
+import {
+  isBelgianReference,
+  isQrReference,
+  isRfReference,
+  isRoutingNumber,
+} from './check-digits.js';
 import { isIban } from './iban.js';
 import { toSepaText } from './sepa-text.js';
 
@@ -77,17 +82,38 @@ export const initiatorId = matching(
   (text) => text.trim(),
 );
 
-export const creditorReference = stringRule(compacted, (text) => {
-  if (!/^(RF\d\d[A-Z0-9]{1,21}|\d{27})$/.test(text)) {
-    return 'must be an RF reference (ISO 11649) or a Swiss QR reference of 27 digits; put other text in remittance';
-  }
-  if (/^0+$/.test(text)) return ONLY_ZEROS;
-  if (isRfReference(text) || isQrReference(text)) return undefined;
-  return 'has wrong check digits; look for a typing error';
-});
+const BELGIAN_REFERENCE = /^(?:[+*]{3})?(\d{3})\/?(\d{4})\/?(\d{5})(?:[+*]{3})?$/;
+
+export const creditorReference = stringRule(
+  (text) => compacted(text).replace(BELGIAN_REFERENCE, '$1$2$3'),
+  (text) => {
+    if (!/^(RF\d\d[A-Z0-9]{1,21}|\d{27}|\d{12})$/.test(text)) {
+      return 'must be an RF reference (ISO 11649), a Swiss QR reference of 27 digits or a Belgian one of 12; put other text in remittance';
+    }
+    if (/^0+$/.test(text)) return ONLY_ZEROS;
+    if (isRfReference(text) || isQrReference(text) || isBelgianReference(text)) return undefined;
+    return 'has wrong check digits; look for a typing error';
+  },
+);
 
 export const purposeCode = matching(
   /^[A-Z]{4}$/,
   'a purpose code of four letters, such as SALA',
   compacted,
+);
+
+// ISO 20022's ExternalCategoryPurpose1Code.
+const CATEGORY_PURPOSES =
+  `BONU CASH CBLK CCRD CDIS CGWV CIPC CONC CORT CPAY CRYP CTDF DCRD DIVI DVPM EPAY FCDT FCIN FCOL
+  GOVT GP2P HEDG ICCP IDCP INTC INTE LBOX LOAN MP2B MP2P OTHR PENS RPRE RRCT RVPM SALA SAVG SECU SSBE SUPP SWEP TAXS
+  TOPG TRAD TREA VATX VOST WHLD ZABA`.split(/\s+/);
+
+export const categoryPurpose = stringRule(
+  compacted,
+  (code) =>
+    CATEGORY_PURPOSES.includes(code)
+      ? undefined
+      : "must be one of ISO's category purposes, such as SALA, SUPP, TAXS or INTC; other codes go in a step's purpose",
+  // No list, since a plan from before version 0.3.0 may have any code.
+  { example: 'SUPP' },
 );

@@ -22,3 +22,14 @@ export function isQrReference(text: string): boolean {
   for (const digit of text) carry = QR_CARRIES[(carry + Number(digit)) % 10] ?? 0;
   return carry === 0;
 }
+
+/** Belgium's structured reference: ten digits, and their remainder by 97, with 97 for 0. */
+export function isBelgianReference(text: string): boolean {
+  return /^\d{12}$/.test(text) && (Number(text.slice(0, 10)) % 97 || 97) === Number(text.slice(10));
+}
+
+/** Who issues a valid creditor reference: ISO an RF one, the Belgian banks theirs, and the Swiss that of a QR bill. */
+export function kindOfReference(reference: string): 'ISO' | 'BBA' | 'QRR' {
+  if (reference.startsWith('RF')) return 'ISO';
+  return reference.length === 12 ? 'BBA' : 'QRR';
+}

@@ -3,6 +3,11 @@ import { countrySpecs, isSEPACountry, isValidIBAN } from 'ibantools';
 // The library's list was made before these joined.
 const NEWER_SEPA_COUNTRIES = ['AL', 'MD', 'ME', 'MK', 'RS'];
 
+const EEA_COUNTRIES =
+  'AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK'.split(
+    ' ',
+  );
+
 // The IBAN registry allows letters in these countries' account numbers, where the library wants digits.
 const BBAN_CORRECTIONS = {
   BY: '^[A-Z0-9]{4}[0-9]{4}[A-Z0-9]{16}$',
@@ -21,6 +26,10 @@ export function isIban(text: string): boolean {
 export function isSepaIban(iban: string | undefined): boolean {
   const country = iban?.slice(0, 2) ?? '';
   return isSEPACountry(country) || NEWER_SEPA_COUNTRIES.includes(country);
+}
+
+export function isEeaIban(iban: string | undefined): boolean {
+  return EEA_COUNTRIES.includes(iban?.slice(0, 2) ?? '');
 }
 
 /** The bank's number in Swiss clearing, which Liechtenstein shares. */

@@ -1,6 +1,7 @@
 import type { Fault } from '../platform/errors/refusal.js';
 import { type Dto, Field } from '../platform/validation/field.js';
 import { nested } from '../platform/validation/read-dto.js';
+import { oneOf } from '../platform/validation/rules.js';
 import {
   accountNumber,
   bankText,
@@ -10,14 +11,25 @@ import {
   routingNumber,
   sortCode,
 } from './bank-field-rules.js';
-import { type Party, partsOfBritishIban } from './party.js';
+import { ACCOUNT_TYPES, type AccountType, type Party, partsOfBritishIban } from './party.js';
 import { TEXT_ROOM } from './sepa-text.js';
 
-export class AddressDto {
+const DROPPED_ZERO = 'a spreadsheet may have dropped a zero at its start';
+const MAX_US_NUMBER_LENGTH = 17;
+
+export class AddressDto implements Dto {
   @Field(bankText(TEXT_ROOM.street), { optional: true }) street?: string;
   @Field(bankText(TEXT_ROOM.postCode), { optional: true }) postCode?: string;
   @Field(bankText(TEXT_ROOM.town), { example: 'Berlin' }) town!: string;
+  @Field(bankText(TEXT_ROOM.state), { optional: true, description: 'A state or a province.' })
+  state?: string;
   @Field(country, { example: 'DE' }) country!: string;
+
+  faultsBetweenFields(): Fault[] {
+    if (this.country !== 'DE' || typeof this.postCode !== 'string' || /^\d{5}$/.test(this.postCode))
+      return [];
+    return [{ path: 'postCode', message: `must have 5 digits in Germany; ${DROPPED_ZERO}` }];
+  }
 }
 
 export class AccountHolder implements Dto {
@@ -32,12 +44,32 @@ export class AccountHolder implements Dto {
 }
 
 /** A named account: an IBAN, or else a number with its bank's BIC, sort code or routing number. */
-export class BeneficiaryDto extends AccountHolder {
+export class PartyDto extends AccountHolder {
   @Field(sortCode, { optional: true, description: 'Of a bank in the United Kingdom.' })
   sortCode?: string;
   @Field(routingNumber, { optional: true, description: 'Of a bank in the United States.' })
   routingNumber?: string;
   @Field(nested(AddressDto), { optional: true }) address?: AddressDto;
+}
+
+export class BeneficiaryDto extends PartyDto {
+  @Field(oneOf(ACCOUNT_TYPES), {
+    optional: true,
+    description: 'Beside a `routingNumber`. Banks assume `checking`.',
+  })
+  accountType?: AccountType;
+
+  override faultsBetweenFields(): Fault[] {
+    const faults = super.faultsBetweenFields();
+    if (this.accountType === undefined || this.routingNumber !== undefined) return faults;
+    return [
+      ...faults,
+      {
+        path: 'accountType',
+        message: 'is only for an account in the United States, with a routingNumber',
+      },
+    ];
+  }
 }
 
 function faultsBesideIban(holder: Party): Fault[] {
@@ -63,6 +95,20 @@ function faultsWithoutIban(holder: Party): Fault[] {
   if (holder.sortCode !== undefined && holder.routingNumber !== undefined) {
     return [{ path: 'routingNumber', message: 'must be left out when there is a sortCode' }];
   }
+  if (holder.sortCode !== undefined && !/^\d{8}$/.test(String(holder.accountNumber)))
+    return [
+      { path: 'accountNumber', message: `must have 8 digits beside a sort code; ${DROPPED_ZERO}` },
+    ];
+  if (
+    holder.routingNumber !== undefined &&
+    String(holder.accountNumber).length > MAX_US_NUMBER_LENGTH
+  )
+    return [
+      {
+        path: 'accountNumber',
+        message: `must have at most ${MAX_US_NUMBER_LENGTH} characters beside a routing number; a spreadsheet may have changed its zeros`,
+      },
+    ];
   if ((holder.BIC ?? holder.sortCode ?? holder.routingNumber) !== undefined) return [];
   const message =
     'is required with an accountNumber, unless there is a sortCode or a routingNumber';

@@ -1,7 +1,11 @@
+export const ACCOUNT_TYPES = ['checking', 'savings'] as const;
+export type AccountType = (typeof ACCOUNT_TYPES)[number];
+
 export interface Address {
   street?: string;
   postCode?: string;
   town: string;
+  state?: string;
   country: string;
 }
 
@@ -13,6 +17,8 @@ export interface Party {
   BIC?: string;
   sortCode?: string;
   routingNumber?: string;
+  /** Beside a routing number. */
+  accountType?: AccountType;
   address?: Address;
 }
 

@@ -1,7 +1,14 @@
 import anyAscii from 'any-ascii';
 
 /** The room that ISO 20022 gives each text. */
-export const TEXT_ROOM = { name: 140, remittance: 140, street: 70, postCode: 16, town: 35 };
+export const TEXT_ROOM = {
+  name: 140,
+  remittance: 140,
+  street: 70,
+  postCode: 16,
+  town: 35,
+  state: 35,
+};
 
 const OUTSIDE_SEPA_SET = /[^A-Za-z0-9/?:().,'+ -]/gu;
 // Most text needs no change, and a plan may have thousands.

@@ -8,6 +8,8 @@ export interface Complaint {
   option?: keyof ImportOptions;
   /** The message without the parameter, for people who are given a control in its place. */
   cause?: string;
+  /** Of the option `account`: those that would settle it. */
+  accounts?: string[];
 }
 
 export function settledBy(option: keyof ImportOptions, cause: string, wayOut: string): Complaint {
@@ -23,6 +25,7 @@ export interface ImportFault extends Fault, Complaint {
 export interface Findings {
   headers?: string[];
   columns?: ByField<string>;
+  sheet?: string;
   sheets?: string[];
 }
 
@@ -37,9 +40,13 @@ export function faultAt({ row, field, header }: Location, complaint: Complaint):
   return { row: row ?? null, column: header ?? field ?? null, path: field ?? '', ...complaint };
 }
 
-export function refuseImport(faults: ImportFault[], findings: Findings = {}): Refusal {
+export function refuseImport(
+  faults: ImportFault[],
+  findings: Findings = {},
+  subject: (fault: ImportFault) => string = subjectOf,
+): Refusal {
   const errors = faults.toSorted((a, b) => (a.row ?? 0) - (b.row ?? 0));
-  const [first] = errors.map((fault) => `${subjectOf(fault)} ${fault.message}`);
+  const [first] = errors.map((fault) => `${subject(fault)} ${fault.message}`);
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more in "errors")` : '';
   return new Refusal('validation_failed', `${first}${more}.`, { errors, ...findings });
 }
@@ -55,4 +62,8 @@ function subjectOf({ row, column }: ImportFault): string {
 
 export function listOf(names: string[]): string {
   return names.map((name) => `"${name}"`).join(', ');
+}
+
+export function settledByIgnoring(name: string, cause: string): Complaint {
+  return settledBy('ignore', cause, `to leave it out, add ?ignore=${encodeURIComponent(name)}`);
 }

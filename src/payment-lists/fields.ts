@@ -8,12 +8,14 @@ export const FIELDS = [
   'accountNumber',
   'sortCode',
   'routingNumber',
+  'accountType',
   'remittance',
   'creditorReference',
   'purpose',
   'street',
   'postCode',
   'town',
+  'state',
   'country',
 ] as const;
 

@@ -11,4 +11,8 @@ export interface ImportOptions {
   decimal?: DecimalMark;
   encoding?: string;
   sheet?: string;
+  /** Headers of columns, or tags of a pain.001's elements, to leave out. */
+  ignore?: string[];
+  /** Whose money it is, where a bank account keeps that of several ledger accounts. */
+  account?: string[];
 }

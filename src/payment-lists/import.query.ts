@@ -1,10 +1,12 @@
+import { accountName } from '../ledger/accounts/account-name.js';
 import { payableCurrency } from '../money/money-rules.js';
 import { Field, type Rule } from '../platform/validation/field.js';
 import { isJsonObject } from '../platform/validation/json.js';
-import { oneOf, text } from '../platform/validation/rules.js';
+import { itemsOf, oneOf, text } from '../platform/validation/rules.js';
 import { type ByField, FIELDS } from './fields.js';
 import { DECIMAL_MARKS, type DecimalMark, type ImportOptions } from './import-options.js';
 
+const MAX_REPEATS = 100;
 // A header may hold commas and colons, so only a field's name starts the next pair.
 const NEXT_PAIR = new RegExp(`,(?=\\s*(?:${FIELDS.join('|')})\\s*:)`, 'i');
 
@@ -27,6 +29,12 @@ const headersByField: Rule = {
       : `must be like amount:Netto,name:Wer, and name each field once; the fields are ${FIELDS.join(', ')}`,
   schema: { type: String },
 };
+
+/** A parameter that may be given several times. */
+function repeated(rule: Rule, what: string): Rule {
+  const list = itemsOf(rule, what, 1, MAX_REPEATS);
+  return { ...list, tidy: (value, place, earlier) => list.tidy?.([value].flat(), place, earlier) };
+}
 
 export class ImportQuery implements ImportOptions {
   @Field(payableCurrency, {
@@ -55,4 +63,15 @@ export class ImportQuery implements ImportOptions {
 
   @Field(text(100), { optional: true, description: 'The name of the sheet to read.' })
   sheet?: string;
+  @Field(repeated(text(200), 'headers or tags'), {
+    optional: true,
+    description: 'A column, or an element of a pain.001, to leave out. It may repeat.',
+  })
+  ignore?: string[];
+  @Field(repeated(accountName, 'account names'), {
+    optional: true,
+    description:
+      "Whose money it is, if the file's bank account keeps that of several ledger accounts. It may repeat.",
+  })
+  account?: string[];
 }

@@ -24,4 +24,28 @@ export class ImportView {
 
   @ApiPropertyOptional({ description: 'The sheet that was read, if the file is a workbook.' })
   sheet?: string;
+  @ApiPropertyOptional({ type: [String], description: 'All its sheets that are not empty.' })
+  sheets?: string[];
+  @ApiPropertyOptional({ format: 'date', description: 'If a column gives one.' })
+  executionDate?: string;
+  @ApiPropertyOptional({
+    description: 'The ledger account that pays, if a column names it or its bank account.',
+  })
+  account?: string;
+}
+
+/** One `PmtInf`. It is ready to be created once it has a `creator`. */
+export class ImportedPlan {
+  @ApiProperty() account!: string;
+  @ApiPropertyOptional({ format: 'date' }) executionDate?: string;
+  @ApiPropertyOptional() categoryPurpose?: string;
+  @ApiProperty() batchBooking!: boolean;
+  @ApiProperty({ type: [PayStep] }) steps!: PayStep[];
+}
+
+/** What a pain.001 orders. */
+export class ImportedOrderView {
+  @ApiProperty({ type: [ImportedPlan] }) plans!: ImportedPlan[];
+  @ApiProperty({ ...TEXT_MAP, description: 'The sum of all their steps, by currency.' })
+  totals!: Record<string, string>;
 }

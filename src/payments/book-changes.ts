@@ -11,7 +11,7 @@ import {
 import { postBook } from '../ledger/book/post-book.js';
 import { prepared } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
-import { toBankId } from './bank-ids.js';
+import { endToEndIdOf } from './bank-ids.js';
 import { WHEREABOUTS } from './payment-states.js';
 import type { Payment } from './payment.entity.js';
 import type { PaymentChange } from './transition.js';
@@ -64,7 +64,14 @@ function bookChange(book: Book, { before, after }: PaymentChange, earlier: numbe
     const occasion: Occasion =
       first && corrections === 0 ? first : { type: 'correction', part: ++corrections };
     const isExplained = kind !== 'settlement' && kind !== 'return';
-    const cause = { ...occasion, id, planId, paymentId: id, reference: toBankId(id), isExplained };
+    const cause = {
+      ...occasion,
+      id,
+      planId,
+      paymentId: id,
+      reference: endToEndIdOf(after),
+      isExplained,
+    };
     book.record(cause, () => book.move({ asset, units }, ...pockets, kind));
   };
 

@@ -26,7 +26,8 @@ export class Debits {
 
   /** False if there is no second debit for it to cancel. */
   cancelBy(reversal: Evidence): boolean {
-    const reversals = this.reversals.with(reversal);
+    // It counts as one debit, whatever rate the bank took for it.
+    const reversals = this.reversals.with({ ...reversal, units: String(this.amount) });
     // With no debit open, it can only be an earlier reversal that is told again.
     const limit = reversal.hasNoOpenDebit ? this.reversals.total : this.repeated * this.amount;
     if (reversals.total > limit) return false;

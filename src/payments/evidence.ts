@@ -27,6 +27,8 @@ export interface Evidence {
   reasonText?: string;
   /** Of a mismatch: it is the total of the payment's batch that does not fit. */
   isOfBatch?: boolean;
+  /** Of a mismatch: a converted payment's return, told only in another currency than the bank account's. */
+  awaitsCredit?: boolean;
   /** Of a reversal: no debit of the payment was open when it came. */
   hasNoOpenDebit?: boolean;
   /** What the payment is from here on, whatever the earlier evidence gives. */

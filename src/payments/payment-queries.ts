@@ -6,7 +6,8 @@ import type { Payment } from './payment.entity.js';
 export const PAYMENT_COLUMNS = `
   p.tenant_id AS "tenantId", p.id, p.plan_id AS "planId", p.plan_reference AS "planReference", p.step,
   p.file_id AS "fileId", p.batch, p.bank_account_id AS "bankAccountId", p.scheme, p.instruction,
-  to_char(p.execution_date, 'YYYY-MM-DD') AS "executionDate", p.uetr, p.account, p.asset, p.amount,
+  to_char(p.execution_date, 'YYYY-MM-DD') AS "executionDate", p.uetr, p.short_id AS "shortId",
+  p.instructed_asset AS "instructedAsset", p.instructed_amount AS "instructedAmount", p.account, p.asset, p.amount,
   p.status, p.reason, p.reason_text AS "reasonText", p.attention,
   p.returned_amount AS "returnedAmount", p.note, p.created_at AS "createdAt"`;
 

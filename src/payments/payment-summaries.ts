@@ -3,6 +3,7 @@ import { formatTotals } from '../money/amounts.js';
 import { type Queryable, statement } from '../platform/database/statement.js';
 import { groupBy } from '../platform/group-by.js';
 import { TEXT_MAP } from '../platform/http/operation.js';
+import { INSTRUCTED_ASSET } from './instructed.js';
 import { type PaymentStatus, WHEREABOUTS } from './payment-states.js';
 
 /** Where an executed plan's payments stand. */
@@ -20,6 +21,7 @@ export class PaymentSummary {
   totals!: Record<string, string>;
 }
 
+// What comes back of a converted payment is in another currency, so it takes off the whole.
 const SUMS = statement<{
   planId: string;
   status: PaymentStatus;
@@ -27,8 +29,9 @@ const SUMS = statement<{
   count: number;
   units: string;
 }>(`
-  SELECT plan_id AS "planId", status, asset, count(*)::int, sum(amount - returned_amount) AS units
-  FROM payments WHERE tenant_id = $1 AND plan_id = ANY ($2) GROUP BY 1, 2, 3 ORDER BY 3`);
+  SELECT plan_id AS "planId", status, ${INSTRUCTED_ASSET} AS asset, count(*)::int,
+         sum(CASE WHEN instructed_asset IS NULL THEN amount - returned_amount WHEN status = 'returned' THEN 0 ELSE instructed_amount END) AS units
+  FROM payments p WHERE tenant_id = $1 AND plan_id = ANY ($2) GROUP BY 1, 2, 3 ORDER BY 3`);
 
 /** For those of the plans that have payments. */
 export async function paymentSummaries(

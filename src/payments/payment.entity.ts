@@ -14,7 +14,11 @@ const KeyColumn = primaryKey('payments_pkey');
 @Index('payments_by_account', ['account', 'tenantId', 'id'], { where: 'account IS NOT NULL' })
 @Index('payments_by_time', ['createdAt'])
 @Index('payments_needing_attention', ['tenantId', 'id'], { where: 'attention IS NOT NULL' })
-@Check('payments_return_at_most_amount', 'amount > 0 AND returned_amount BETWEEN 0 AND amount')
+@Index('payments_by_short_id', ['shortId'], { unique: true, where: 'short_id IS NOT NULL' })
+@Check(
+  'payments_return_at_most_amount',
+  'amount > 0 AND returned_amount >= 0 AND (returned_amount <= amount OR instructed_asset IS NOT NULL)',
+)
 export class Payment {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('uuid') id!: string;
@@ -32,8 +36,14 @@ export class Payment {
   @Column('date') executionDate!: string;
   @Column('uuid') uetr!: string;
   @Column('text') account!: string;
+  /** Its end-to-end id, where its scheme would cut a longer one. */
+  @Column('text', { nullable: true }) shortId!: string | null;
+  /** What the ledger books, in the currency of the bank account. */
   @Column('text') asset!: string;
   @UnitsColumn() amount!: string;
+  /** What the beneficiary gets, if the bank converts. Then `amount` is what that was expected to cost. */
+  @Column('text', { nullable: true }) instructedAsset!: string | null;
+  @UnitsColumn({ nullable: true }) instructedAmount!: string | null;
   @Column('text') status!: PaymentStatus;
   /** The bank's reason code. */
   @Column('text', { nullable: true }) reason!: string | null;

@@ -17,16 +17,18 @@ const INSERT_PAYMENTS = prepared(`
       id uuid, "fileId" uuid, "planId" uuid, "planReference" text, step int, uetr uuid, account text,
       asset text, amount numeric, "bankAccountId" uuid, scheme text, batch text, instruction json,
       "executionDate" date, "createdAt" timestamptz,
-      "accountKey" uuid, "nameKey" uuid, "textKey" uuid, "searchText" text)
+      "accountKey" uuid, "nameKey" uuid, "textKey" uuid, "searchText" text,
+      "shortId" text, "instructedAsset" text, "instructedAmount" numeric)
   ), lookups AS (
     INSERT INTO payment_lookups (tenant_id, payment_id, asset, amount, account_key, name_key,
       text_key, search_text)
-    SELECT $1, id, asset, amount, "accountKey", "nameKey", "textKey", "searchText" FROM p)
+    SELECT $1, id, coalesce("instructedAsset", asset), coalesce("instructedAmount", amount), "accountKey", "nameKey", "textKey", "searchText" FROM p)
   INSERT INTO payments (tenant_id, status, returned_amount, id, file_id, plan_id,
     plan_reference, step, uetr, account, asset, amount, bank_account_id, scheme, batch, instruction,
-    execution_date, created_at)
+    execution_date, created_at, short_id, instructed_asset, instructed_amount)
   SELECT $1, 'queued', 0, id, "fileId", "planId", "planReference", step, uetr, account, asset,
-    amount, "bankAccountId", scheme, batch, instruction, "executionDate", "createdAt" FROM p`);
+    amount, "bankAccountId", scheme, batch, instruction, "executionDate", "createdAt", "shortId", "instructedAsset", "instructedAmount"
+  FROM p`);
 
 const UPDATE_PAYMENTS = prepared(`
   UPDATE payments SET status = p.status, reason = p.reason, reason_text = p."reasonText",
@@ -55,6 +57,9 @@ function newRow(payment: Payment): object {
     account: payment.account,
     asset: payment.asset,
     amount: payment.amount,
+    shortId: payment.shortId ?? undefined,
+    instructedAsset: payment.instructedAsset ?? undefined,
+    instructedAmount: payment.instructedAmount ?? undefined,
     bankAccountId: payment.bankAccountId,
     scheme: payment.scheme,
     batch: payment.batch,

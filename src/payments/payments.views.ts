@@ -1,9 +1,10 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { formatUnits } from '../money/amounts.js';
-import type { Address, Party } from '../parties/party.js';
+import { ACCOUNT_TYPES, type AccountType, type Address, type Party } from '../parties/party.js';
 import { NULLABLE_TEXT, TIME } from '../platform/http/operation.js';
 import { versionOf } from '../platform/http/version.js';
-import { toBankId } from './bank-ids.js';
+import { endToEndIdOf } from './bank-ids.js';
+import { instructedOf, isConverted } from './instructed.js';
 import { SCHEME_NAMES, type SchemeName } from './instruction.js';
 import {
   ATTENTION_REASONS,
@@ -18,6 +19,7 @@ class AddressView implements Address {
   @ApiPropertyOptional() street?: string;
   @ApiPropertyOptional() postCode?: string;
   @ApiProperty() town!: string;
+  @ApiPropertyOptional() state?: string;
   @ApiProperty() country!: string;
 }
 
@@ -28,7 +30,13 @@ export class BeneficiaryView implements Party {
   @ApiPropertyOptional() BIC?: string;
   @ApiPropertyOptional() sortCode?: string;
   @ApiPropertyOptional() routingNumber?: string;
+  @ApiPropertyOptional({ type: String, enum: ACCOUNT_TYPES }) accountType?: AccountType;
   @ApiPropertyOptional() address?: AddressView;
+}
+
+class DebitView {
+  @ApiProperty() asset!: string;
+  @ApiProperty() amount!: string;
 }
 
 export class PaymentView {
@@ -41,6 +49,10 @@ export class PaymentView {
   @ApiProperty() uetr!: string;
   @ApiProperty() asset!: string;
   @ApiProperty() amount!: string;
+  @ApiPropertyOptional({
+    description: 'If the bank converts: what the ledger has reserved for it.',
+  })
+  debit?: DebitView;
   @ApiProperty() beneficiary!: BeneficiaryView;
   @ApiProperty(NULLABLE_TEXT) remittance!: string | null;
   @ApiProperty(NULLABLE_TEXT) creditorReference!: string | null;
@@ -60,7 +72,11 @@ export class PaymentView {
   reasonText!: string | null;
   @ApiProperty({ ...NULLABLE_TEXT, description: 'What its code means.' }) reasonMeaning!:
     string | null;
-  @ApiProperty({ ...NULLABLE_TEXT, description: 'What came back, once returned.' })
+  @ApiProperty({
+    ...NULLABLE_TEXT,
+    description:
+      'What came back, once returned. It is in the currency of `debit`, if there is one.',
+  })
   returnedAmount!: string | null;
   @ApiProperty() needsAttention!: boolean;
   @ApiProperty({ ...NULLABLE_TEXT, enum: [...ATTENTION_REASONS, null] })
@@ -82,17 +98,18 @@ export function viewPayment(payment: Payment): PaymentView {
     creditorReference = null,
     reference = null,
   } = payment.instruction;
-  const reasonMeaning = reasonMeaningOf(payment);
+  const [reasonMeaning, instructed] = [reasonMeaningOf(payment), instructedOf(payment)];
   return {
     paymentId: id,
     planId,
     planReference: payment.planReference,
     step,
     fileId,
-    endToEndId: toBankId(id),
+    endToEndId: endToEndIdOf(payment),
     uetr,
-    asset,
-    amount: formatUnits(payment.amount, asset),
+    asset: instructed.asset,
+    amount: formatUnits(instructed.units, instructed.asset),
+    debit: isConverted(payment) ? { asset, amount: formatUnits(payment.amount, asset) } : undefined,
     beneficiary,
     remittance,
     creditorReference,

@@ -1,6 +1,8 @@
 import { Debits } from './debits.js';
 import { type Evidence, isDebit } from './evidence.js';
+import { isConverted } from './instructed.js';
 import { type Signal, WHEREABOUTS, isWithBank } from './payment-states.js';
+import { Payment } from './payment.entity.js';
 import { Returns } from './returns.js';
 import {
   type PaymentState,
@@ -23,9 +25,11 @@ const SUBMITTED: Standing = {
   note: null,
 };
 
-/** What the evidence makes of a payment of this amount. It is pure, so it can be asked again with less. */
-export function verdict(amount: string, evidence: Iterable<Evidence>): Verdict {
-  const result = new Verdict(BigInt(amount));
+export type VerdictTerms = Pick<Payment, 'amount' | 'instructedAsset'>;
+
+/** What the evidence makes of a payment. It is pure, so it can be asked again with less. */
+export function verdict(payment: VerdictTerms, evidence: Iterable<Evidence>): Verdict {
+  const result = new Verdict(BigInt(payment.amount), isConverted(payment));
   for (const one of evidence) result.weigh(one);
   return result;
 }
@@ -44,9 +48,13 @@ export class Verdict {
   /** A credit could not be counted, or was counted twice, so no pacs.004 explains a mismatch. */
   private hasOddCredit = false;
   private isBookedTwice = false;
+  private awaitsCredit = false;
   private readonly debitMismatches: Evidence[] = [];
 
-  constructor(private readonly amount: bigint) {
+  constructor(
+    private readonly amount: bigint,
+    private readonly isConverted: boolean,
+  ) {
     this.debits = new Debits(amount);
   }
 
@@ -73,6 +81,7 @@ export class Verdict {
   }
 
   private follow(signal: Signal, evidence: Evidence): void {
+    if (evidence.awaitsCredit && this.returns.length > 0) return;
     const before = this.standing.status;
     this.step(signal, evidence);
     if (isDebit(evidence) && this.debits.add(evidence)) this.step('debitAgain');
@@ -80,7 +89,8 @@ export class Verdict {
     if (signal === 'debitMismatch') this.debitMismatches.push(evidence);
     if (signal === 'matchDebit' && this.isDoubtedOnlyBy(evidence.lineId))
       this.standing = unflagged(this.standing, 'debit_mismatch');
-    if (signal === 'returnMismatch') this.hasOddCredit = true;
+    if (evidence.awaitsCredit) this.awaitsCredit = true;
+    else if (signal === 'returnMismatch') this.hasOddCredit = true;
     if (signal === 'debitAgain') this.isBookedTwice = true;
     if (signal === 'accept' && this.isRefundDoubtful)
       this.standing = flagged(this.standing, 'rejected_after_acceptance');
@@ -116,7 +126,8 @@ export class Verdict {
   private credit(credit: Evidence): void {
     if (!isWithBank(this.standing.status) || this.returns.has(credit)) return;
     if (this.returns.length >= MAX_RETURNS) return this.follow('returnMismatch', credit);
-    const before = this.returns.mismatched;
+    const [before, wasAwaited] = [this.returns.mismatched, this.awaitsCredit];
+    this.awaitsCredit = false;
     this.returns = this.returns.with(credit);
     if (this.standing.status === 'rejected') return this.step('return', credit);
     this.countReturns(credit);
@@ -124,15 +135,15 @@ export class Verdict {
     const after = this.returns.mismatched;
     if (after.some((one) => !before.includes(one)))
       this.standing = flagged(this.standing, 'return_mismatch');
-    else if (before.length > 0 && after.length === 0 && !this.hasOddCredit)
+    else if ((before.length > 0 || wasAwaited) && after.length === 0 && !this.hasOddCredit)
       this.standing = unflagged(this.standing, 'return_mismatch');
   }
 
-  /** At most what was paid, and never less than has been fixed before. */
+  /** At most what was paid, unless the bank converts it back, and never less than has been fixed before. */
   private countReturns(cause: Partial<Evidence>): void {
     this.step('return', cause);
     const [told, fixed] = [this.returns.total, BigInt(this.standing.returnedAmount)];
-    const units = told > this.amount ? this.amount : told;
+    const units = told > this.amount && !this.isConverted ? this.amount : told;
     this.standing = { ...this.standing, returnedAmount: String(units > fixed ? units : fixed) };
   }
 

@@ -46,6 +46,8 @@ export function lineShowsParty(line: string, payrollsOf: string): string {
         SELECT payment_id FROM ties WHERE line_id = ${line}.id
         UNION ALL ${seemingPayments(line)}
         UNION ALL SELECT CASE WHEN ${line}.end_to_end_id ~* '^[0-9a-f]{32}$' THEN ${line}.end_to_end_id::uuid END))
+      UNION ALL
+      SELECT plan_id FROM payments WHERE tenant_id = $1 AND short_id = upper(${line}.end_to_end_id)
     ) AS named WHERE NOT ${showsPayees('named.plan_id', payrollsOf)}))`;
 }
 

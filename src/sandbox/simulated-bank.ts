@@ -22,6 +22,8 @@ export interface BookedBatch {
   asset: string;
   transfers: {
     endToEndId: string;
+    /** What was ordered, which may be in another currency than the account's. */
+    currency: string;
     amount: string;
     party?: string;
     text?: string;
@@ -102,9 +104,10 @@ function bookedIn(batch: XmlNode): BookedBatch {
   return {
     batchId: batch.text('PmtInfId') ?? '',
     number: batch.text('DbtrAcct/Id/IBAN') ?? batch.text('DbtrAcct/Id/Othr/Id') ?? '',
-    asset: batch.first('CdtTrfTxInf/Amt/InstdAmt')?.attribute('Ccy') ?? '',
+    asset: batch.text('DbtrAcct/Ccy') ?? '',
     transfers: paid.map((node) => ({
       endToEndId: node.text('PmtId/EndToEndId') ?? '',
+      currency: node.first('Amt/InstdAmt')?.attribute('Ccy') ?? '',
       amount: node.text('Amt/InstdAmt') ?? '0',
       party: node.text('Cdtr/Nm'),
       text: node.text('RmtInf/Ustrd'),

@@ -14,6 +14,8 @@ import { Database } from '../platform/database/database.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { enqueue } from '../platform/jobs/enqueue.js';
 import { TaskRegistry } from '../platform/jobs/task-registry.js';
+import { Market } from '../rates/market.js';
+import { currentRates } from '../rates/rate-tables.js';
 import type { BookedBatch, SimulatedBank } from './simulated-bank.js';
 import { type StatementEntry, writeStatement } from './statement-xml.js';
 
@@ -64,8 +66,9 @@ async function statementOf(
     return undefined;
 
   const last = earlier.find(({ closing }) => closing !== null);
+  const market = new Market(await currentRates(tx, tenantId), undefined);
   const today = new Date().toISOString().slice(0, 10);
-  const entries = [...(last ? [] : await depositsOf(tx, bankAccount)), ...entriesOf(batch)];
+  const entries = [...(last ? [] : await depositsOf(tx, bankAccount)), ...entriesOf(batch, market)];
   const day = last && last.day > today ? last.day : today;
   return writeStatement({
     messageId,
@@ -91,14 +94,20 @@ async function depositsOf(tx: Transaction, bankAccount: BankAccount): Promise<St
 }
 
 /** With a fee and a customer's payment, which the ledger does not know of, so that there is something to explain. */
-function entriesOf({ batchId, asset, transfers }: BookedBatch): StatementEntry[] {
-  const booked = transfers.flatMap(({ amount, isReturned, ...details }): StatementEntry[] => {
-    const units = toUnits(amount, asset);
-    const debit = { ...details, units: -units, reference: `${details.endToEndId}-D` };
-    return isReturned
-      ? [debit, { ...details, units, reference: `${details.endToEndId}-R`, returnedFor: 'AC04' }]
-      : [debit];
-  });
+function entriesOf({ batchId, asset, transfers }: BookedBatch, market: Market): StatementEntry[] {
+  const booked = transfers.flatMap(
+    ({ currency = asset, amount, isReturned, ...details }): StatementEntry[] => {
+      const ordered = toUnits(amount, currency);
+      const units =
+        currency === asset
+          ? ordered
+          : withMargin(market.quote(asset, currency).unitsSpentOn(ordered));
+      const debit = { ...details, units: -units, reference: `${details.endToEndId}-D` };
+      return isReturned
+        ? [debit, { ...details, units, reference: `${details.endToEndId}-R`, returnedFor: 'AC04' }]
+        : [debit];
+    },
+  );
   const stem = batchId.slice(-30);
   return [
     ...booked,
@@ -110,4 +119,9 @@ function entriesOf({ batchId, asset, transfers }: BookedBatch): StatementEntry[]
       text: 'Invoice 1001',
     },
   ];
+}
+
+/** A bank's rate is worse than the market's, here by 0.4%. */
+function withMargin(units: bigint): bigint {
+  return (units * 1004n) / 1000n;
 }

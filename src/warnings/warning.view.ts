@@ -11,7 +11,9 @@ export const WARNING_CODES = [
   'drafted_before_hold',
   'name_shortened',
   'name_guessed',
+  'text_shortened',
   'date_moved',
+  'date_not_working_day',
   'address_missing',
 ] as const;
 
@@ -26,6 +28,12 @@ export class WarningView {
   @ApiProperty({ description: 'The payment may be a second one, or go to the wrong account.' })
   grave!: boolean;
   @ApiProperty() message!: string;
+  @ApiPropertyOptional({
+    type: String,
+    enum: ['payer', 'beneficiary'],
+    description: 'Whose address is missing.',
+  })
+  party?: 'payer' | 'beneficiary';
   @ApiPropertyOptional({ description: 'The earlier step that it may repeat.' })
   repeatsStep?: number;
   @ApiPropertyOptional({ description: 'The newest payment that it may repeat.' })

@@ -4,7 +4,7 @@ import type { Queryable } from '../platform/database/statement.js';
 import { type Hold, predatesHoldEnd } from '../platform/hold/hold.js';
 import type { Rights } from '../rights/rights.js';
 import { hiddenAmong } from '../rights/withhold.js';
-import { fileFindings, movedDate } from './file-warnings.js';
+import { FileChecks } from './file-warnings.js';
 import { type KnownFacts, readKnownFacts } from './known-facts.js';
 import { unknownPayee, unusualAmount } from './payee-warnings.js';
 import type { PlannedPayment } from './planned-payment.js';
@@ -60,7 +60,7 @@ function paymentWarnings(
   known: KnownFacts[],
   hold: Hold,
 ): WarningView[] {
-  const repeats = new RepeatChecks();
+  const [repeats, files] = [new RepeatChecks(), new FileChecks(terms.executionDate, hold.readAt)];
   return planned.flatMap((payment, index) => {
     const [facts, isFirst] = [known[index] as KnownFacts, index === 0];
     const findings = [
@@ -69,8 +69,7 @@ function paymentWarnings(
       repeats.possibleDuplicate(payment, facts),
       repeats.refundedBefore(payment, facts),
       unusualAmount(payment, facts),
-      ...fileFindings(payment),
-      isFirst && movedDate(terms.executionDate, hold.readAt),
+      ...files.findings(payment),
     ];
     return findings.flatMap((finding) => (finding ? warningOf(payment.step, finding) : []));
   });

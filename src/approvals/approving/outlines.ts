@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { flowsOf } from '../../execution/step-outputs.js';
 import { totalsOf } from '../../money/amounts.js';
 import { PlanTerms } from '../../plans/dto/create-plan.dto.js';
-import type { Step } from '../../plans/dto/steps.dto.js';
+import { type Step, needsRate } from '../../plans/dto/steps.dto.js';
 import { spentAccountsOf } from '../../plans/plan-rights.js';
 import { Plan } from '../../plans/plan.entity.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
@@ -67,7 +67,7 @@ function outlineOf(terms: PlanTerms): Outline {
     executionDate,
     spentAccounts: spentAccountsOf(terms),
     isUrgent: isUrgent(terms),
-    ...(steps.some(({ type }) => type === 'swap') ? pricedAnew(steps) : fixed(steps)),
+    ...(steps.some(needsRate) ? pricedAnew(steps) : fixed(steps)),
   };
 }
 
@@ -75,7 +75,7 @@ function pricedAnew(steps: Step[]): Pick<Outline, 'flowsAt' | 'size'> {
   return { flowsAt: (market) => flowsOf(steps, market), size: steps.length };
 }
 
-/** With no swap the amounts never change, so steps of a kind are summed, and a payroll is kept as one. */
+/** With no conversion the amounts never change, so steps of a kind are summed, and a payroll is kept as one. */
 function fixed(steps: Step[]): Pick<Outline, 'flowsAt' | 'size'> {
   const kinds = groupBy(
     flowsOf(steps, new Market(undefined, undefined)),

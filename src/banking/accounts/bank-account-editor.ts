@@ -8,6 +8,7 @@ import { Hook } from '../../platform/database/hook.js';
 import { newId } from '../../platform/database/ids.js';
 import { statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { UTC } from '../../platform/days.js';
 import { Refusal } from '../../platform/errors/refusal.js';
 import { changedMeanwhile, isStale } from '../../platform/http/version.js';
 import type { Debtor } from '../formats/iso20022/writing/pain001-parties.js';
@@ -23,13 +24,14 @@ import {
 import { BankAccountDetailsView, viewBankAccount, viewFields } from './bank-accounts.views.js';
 import { withChanges } from './changed-bank-account.js';
 import { listAccountsAt, rememberKeptAccounts } from './kept-accounts.js';
+import { usualCalendarOf } from './working-days.js';
 
 const INSERT = statement(`
-  INSERT INTO bank_accounts (tenant_id, id, asset, number, holder, label, is_default, made_by_put, created_at)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`);
+  INSERT INTO bank_accounts (tenant_id, id, asset, number, holder, label, is_default, made_by_put, created_at, time_zone, calendar)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`);
 
 const UPDATE = statement(`
-  UPDATE bank_accounts SET holder = $3, number = $4, label = $5, is_default = $6
+  UPDATE bank_accounts SET holder = $3, number = $4, label = $5, is_default = $6, time_zone = $7, calendar = $8
   WHERE tenant_id = $1 AND id = $2`);
 
 export interface BankAccountChange {
@@ -48,11 +50,20 @@ export class BankAccountEditor {
     author: Author,
     fields: Omit<CreateBankAccountDto, 'faultsBetweenFields'>,
   ): Promise<ListedBankAccount> {
-    const { asset, label = null, accounts, ...holder } = fields;
+    const {
+      asset,
+      label = null,
+      accounts,
+      timeZone = UTC,
+      calendar = usualCalendarOf(asset),
+      ...holder
+    } = fields;
     const added = {
       ...blank(author.tenantId, asset, holder),
       label,
       accounts: accounts.toSorted(),
+      timeZone,
+      calendar,
     };
     lockBankAccounts(tx, author.tenantId);
     const existing = atSameBank(await bankAccountsWithNumber(tx, added), holder);
@@ -148,6 +159,8 @@ export class BankAccountEditor {
       isDefault,
       madeByPut,
       createdAt,
+      added.timeZone,
+      added.calendar,
     ]);
     if (added.accounts.length > 0) await listAccountsAt(tx, added, added.accounts);
     recordHistory(tx, author, {
@@ -172,6 +185,8 @@ function blank(tenantId: string, asset: string, holder: Debtor): ListedBankAccou
     isDefault: false,
     madeByPut: false,
     connection: null,
+    timeZone: UTC,
+    calendar: usualCalendarOf(asset),
     createdAt: new Date(),
   };
 }
@@ -185,7 +200,16 @@ function update(
   const detail = oldAndNew(viewFields(before), viewFields(after));
   if (!detail) return before;
   const { tenantId, id, holder, label, isDefault } = after;
-  tx.send(UPDATE, [tenantId, id, JSON.stringify(holder), numberOf(holder), label, isDefault]);
+  tx.send(UPDATE, [
+    tenantId,
+    id,
+    JSON.stringify(holder),
+    numberOf(holder),
+    label,
+    isDefault,
+    after.timeZone,
+    after.calendar,
+  ]);
   recordHistory(tx, author, { action: 'bank_account.changed', subject: id, detail });
   return after;
 }

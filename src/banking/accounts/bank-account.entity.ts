@@ -2,6 +2,7 @@ import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { Tenant } from '../../identity/tenant.entity.js';
 import { primaryKey } from '../../platform/database/columns.js';
 import type { Debtor } from '../formats/iso20022/writing/pain001-parties.js';
+import type { Calendar } from './working-days.js';
 
 const KeyColumn = primaryKey('bank_accounts_pkey');
 
@@ -26,5 +27,8 @@ export class BankAccount {
   @Column('boolean') madeByPut!: boolean;
   /** The name of the connection that carries its files. */
   @Column('text', { nullable: true }) connection!: string | null;
+  /** Where it is today, by its IANA name. */
+  @Column('text') timeZone!: string;
+  @Column('text') calendar!: Calendar;
   @Column('timestamptz') createdAt!: Date;
 }

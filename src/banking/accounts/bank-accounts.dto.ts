@@ -10,13 +10,15 @@ import {
   sortCode,
 } from '../../parties/bank-field-rules.js';
 import { isQrIban } from '../../parties/iban.js';
-import { AccountHolder, AddressDto, BeneficiaryDto } from '../../parties/party.dto.js';
+import { AccountHolder, AddressDto, PartyDto } from '../../parties/party.dto.js';
 import { TEXT_ROOM } from '../../parties/sepa-text.js';
+import { timeZoneNamed } from '../../platform/days.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { VersionField } from '../../platform/http/version.js';
 import { Field, type Rule } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
-import { itemsOf, text } from '../../platform/validation/rules.js';
+import { itemsOf, lowerCased, oneOf, stringRule, text } from '../../platform/validation/rules.js';
+import { CALENDARS, type Calendar } from './working-days.js';
 
 const MAX_LISTED_ACCOUNTS = 1000;
 const INITIATOR = "The customer's id at its bank, written as the initiating party's.";
@@ -26,7 +28,28 @@ const FIXED = { optional: true, description: 'Cannot be changed.' } as const;
 const CLEARABLE = ['BIC', 'address', 'initiatorId', 'label'] as const;
 type Clearable = (typeof CLEARABLE)[number];
 
+const TIME_ZONE = {
+  optional: true,
+  description: 'Where "today" is. UTC at first.',
+  example: 'Europe/Berlin',
+} as const;
+const CALENDAR = {
+  optional: true,
+  description: 'Its working days. At first, those of its currency.',
+} as const;
+
 const label = text(140);
+const calendar: Rule = {
+  ...oneOf(CALENDARS),
+  tidy: (value) =>
+    CALENDARS.find((name) => typeof value === 'string' && lowerCased(name) === lowerCased(value)) ??
+    value,
+};
+const timeZone = stringRule(
+  (name) => timeZoneNamed(name.trim()) ?? name,
+  (name) =>
+    timeZoneNamed(name) ? undefined : 'must be the IANA name of a time zone, such as Europe/Berlin',
+);
 
 const clearableFields: Rule = {
   faultIn: (value) =>
@@ -38,10 +61,12 @@ const clearableFields: Rule = {
 
 const accountNames = itemsOf(accountName, 'account names', 0, MAX_LISTED_ACCOUNTS);
 
-export class OwnBankAccountDto extends BeneficiaryDto {
+export class OwnBankAccountDto extends PartyDto {
   @Field(payableCurrency) asset!: string;
   @Field(initiatorId, { optional: true, description: INITIATOR }) initiatorId?: string;
   @Field(label, { optional: true }) label?: string;
+  @Field(timeZone, TIME_ZONE) timeZone?: string;
+  @Field(calendar, CALENDAR) calendar?: Calendar;
 
   override faultsBetweenFields(): Fault[] {
     const faults = super.faultsBetweenFields();
@@ -63,6 +88,8 @@ export class ChangeBankAccountDto {
   @Field(nested(AddressDto), { optional: true }) address?: AddressDto;
   @Field(initiatorId, { optional: true, description: INITIATOR }) initiatorId?: string;
   @Field(label, { optional: true }) label?: string;
+  @Field(timeZone, TIME_ZONE) timeZone?: string;
+  @Field(calendar, CALENDAR) calendar?: Calendar;
   @Field(accountNames, { optional: true, description: `${ACCOUNTS} Replaces the list.` })
   accounts?: string[];
   @Field(clearableFields, {

@@ -14,7 +14,7 @@ export interface ListedBankAccount extends BankAccount {
 
 const select = (listingFilter = ''): string => `
   SELECT tenant_id AS "tenantId", id, asset, number, holder, label, is_default AS "isDefault",
-         made_by_put AS "madeByPut", connection, created_at AS "createdAt",
+         made_by_put AS "madeByPut", connection, time_zone AS "timeZone", calendar, created_at AS "createdAt",
          ARRAY(SELECT account FROM bank_account_listings l
                WHERE l.bank_account_id = b.id ${listingFilter} ORDER BY account COLLATE "C") AS accounts`;
 

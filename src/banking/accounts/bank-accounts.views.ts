@@ -1,9 +1,11 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { AddressDto } from '../../parties/party.dto.js';
+import type { Address } from '../../parties/party.js';
 import { NULLABLE_TEXT, TIME } from '../../platform/http/operation.js';
 import { versionOf } from '../../platform/http/version.js';
 import type { BankAccount } from './bank-account.entity.js';
 import type { ListedBankAccount } from './bank-accounts.js';
+import { CALENDARS, type Calendar } from './working-days.js';
 
 export class BankAccountView {
   @ApiProperty() asset!: string;
@@ -17,7 +19,7 @@ export class BankAccountView {
 export class BankAccountDetailsView extends BankAccountView {
   @ApiPropertyOptional() sortCode?: string;
   @ApiPropertyOptional() routingNumber?: string;
-  @ApiPropertyOptional({ type: AddressDto }) address?: AddressDto;
+  @ApiPropertyOptional({ type: AddressDto }) address?: Address;
   @ApiPropertyOptional() initiatorId?: string;
   @ApiProperty(NULLABLE_TEXT) label!: string | null;
   @ApiProperty({ type: [String], description: 'The ledger accounts that it lists.' })
@@ -29,6 +31,8 @@ export class BankAccountDetailsView extends BankAccountView {
     description: 'The name of the connection that carries its files.',
   })
   connection!: string | null;
+  @ApiProperty() timeZone!: string;
+  @ApiProperty({ type: String, enum: CALENDARS }) calendar!: Calendar;
   @ApiProperty(TIME) createdAt!: string;
   @ApiProperty({ description: 'Covers all its fields.' }) version!: string;
 }
@@ -55,6 +59,8 @@ export function viewFields(
     accounts,
     isDefault,
     connection,
+    timeZone: bankAccount.timeZone,
+    calendar: bankAccount.calendar,
     createdAt: createdAt.toISOString(),
   };
 }

@@ -26,6 +26,8 @@ export function withChanges(
     holder: { ...before.holder, name, BIC, address, initiatorId },
     label: label ?? null,
     accounts: accounts.toSorted(),
+    timeZone: changes.timeZone ?? before.timeZone,
+    calendar: changes.calendar ?? before.calendar,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Author } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
-import { toBankId, toBatchId } from '../../payments/bank-ids.js';
+import { endToEndIdOf, toBankId, toBatchId } from '../../payments/bank-ids.js';
+import { instructedOf } from '../../payments/instructed.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -80,7 +81,10 @@ export function batchesOf(payments: Payment[], payers: BankAccount[]): Batch[] {
 
   const batches = new Map<string, Batch>();
   for (const payment of payments) {
-    const { id, uetr, asset: currency, scheme, instruction } = payment;
+    const [{ uetr, scheme, instruction }, { asset: currency, units }] = [
+      payment,
+      instructedOf(payment),
+    ];
     const debtor = debtors.get(payment.bankAccountId);
     if (!debtor) throw new Error("A payment's bank account is gone");
     const batchId = toBatchId(payment.fileId, payment.batch);
@@ -88,6 +92,7 @@ export function batchesOf(payments: Payment[], payers: BankAccount[]): Batch[] {
     const batch = batches.get(batchId) ?? {
       batchId,
       currency,
+      accountCurrency: payment.asset,
       debtor,
       scheme,
       priority,
@@ -95,9 +100,9 @@ export function batchesOf(payments: Payment[], payers: BankAccount[]): Batch[] {
     };
     batch.transfers.push({
       ...instruction,
-      endToEndId: toBankId(id),
+      endToEndId: endToEndIdOf(payment),
       uetr,
-      units: BigInt(payment.amount),
+      units,
     });
     batches.set(batchId, batch);
   }

@@ -3,13 +3,14 @@ import { isWithBank } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { UTC } from '../../platform/days.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import type { BankFile } from './bank-file.entity.js';
 import { IS_HELD } from './sending/outgoing-files.js';
 import { WorkingFile } from './working-file.js';
 
 // Locks in the order given. That is always by id, so that two messages about the same files cannot deadlock.
-const LOCK = prepared<BankFile & { now: Date }>(`
+const LOCK = prepared<BankFile & { now: Date; timeZone: string | null }>(`
   SELECT tenant_id AS "tenantId", id, plan_id AS "planId", status, attempts,
          bank_account_id AS "bankAccountId", connection, count, totals,
          to_char(execution_date, 'YYYY-MM-DD') AS "executionDate",
@@ -17,7 +18,8 @@ const LOCK = prepared<BankFile & { now: Date }>(`
          uploads, upload_state AS "uploadState", retry_at AS "retryAt",
          sending_until AS "sendingUntil", stopped_by AS "stoppedBy", last_error AS "lastError",
          ${IS_HELD} AS "isHeld", cancelled_while_held AS "cancelledWhileHeld", was_downloaded AS "wasDownloaded",
-         created_at AS "createdAt", submitted_at AS "submittedAt", clock_timestamp() AS now
+         created_at AS "createdAt", submitted_at AS "submittedAt", clock_timestamp() AS now,
+         (SELECT time_zone FROM bank_accounts WHERE (tenant_id, id) = ($1, f.bank_account_id)) AS "timeZone"
   FROM unnest($2::uuid[]) AS wanted, LATERAL (
     SELECT * FROM bank_files WHERE tenant_id = $1 AND id = wanted FOR NO KEY UPDATE) AS f`);
 
@@ -26,6 +28,10 @@ const FILES_OF_PAYMENTS = prepared<{ fileId: string }>(`
     SELECT file_id FROM payments WHERE tenant_id = $1 AND id = wanted OFFSET 0) AS p
   UNION SELECT file_id FROM unnest($3::uuid[]) AS wanted, LATERAL (
     SELECT tenant_id, file_id FROM payments WHERE uetr = wanted OFFSET 0) AS p
+  WHERE tenant_id = $1
+  UNION
+  SELECT file_id FROM unnest($4::text[]) AS wanted, LATERAL (
+    SELECT tenant_id, file_id FROM payments WHERE short_id = wanted OFFSET 0) AS p
   WHERE tenant_id = $1`);
 
 /** Those of the files that the tenant has. Files are locked before accounts, and accounts before plans. */
@@ -43,7 +49,10 @@ export async function lockFiles(
   )) {
     payments.get(payment.fileId)?.push(payment);
   }
-  return files.map(({ now, ...file }) => new WorkingFile(file, payments.get(file.id) ?? [], now));
+  return files.map(
+    ({ now, timeZone, ...file }) =>
+      new WorkingFile(file, payments.get(file.id) ?? [], now, timeZone ?? UTC),
+  );
 }
 
 export async function lockFile(
@@ -61,7 +70,7 @@ export async function lockFileOfPayment(
   tenantId: string,
   paymentId: string,
 ): Promise<WorkingFile> {
-  const [fileId] = await filesOfPayments(tx, tenantId, [paymentId], []);
+  const [fileId] = await filesOfPayments(tx, tenantId, { paymentIds: [paymentId] });
   if (!fileId) throw notFound('payment');
   return lockFile(tx, tenantId, fileId);
 }
@@ -69,10 +78,13 @@ export async function lockFileOfPayment(
 export async function filesOfPayments(
   tx: Transaction,
   tenantId: string,
-  paymentIds: string[],
-  uetrs: string[],
+  {
+    paymentIds = [],
+    uetrs = [],
+    shortIds = [],
+  }: Partial<Record<'paymentIds' | 'uetrs' | 'shortIds', string[]>>,
 ): Promise<string[]> {
-  return (await tx.query(FILES_OF_PAYMENTS, [tenantId, paymentIds, uetrs])).map(
+  return (await tx.query(FILES_OF_PAYMENTS, [tenantId, paymentIds, uetrs, shortIds])).map(
     ({ fileId }) => fileId,
   );
 }

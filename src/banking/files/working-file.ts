@@ -1,3 +1,5 @@
+import { totalsOf } from '../../money/amounts.js';
+import { instructedOf } from '../../payments/instructed.js';
 import { type AttentionReason, type Signal, WHEREABOUTS } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import {
@@ -8,7 +10,9 @@ import {
   stateOf,
   transition,
 } from '../../payments/transition.js';
+import { UTC } from '../../platform/days.js';
 import type { BankFile } from './bank-file.entity.js';
+import { dateToAsk } from './drafting/execution-date.js';
 import { mayStillBeSent } from './sending/outgoing-files.js';
 
 /** A locked file with all its payments, changed in memory until `FileWriter` saves it. */
@@ -23,6 +27,8 @@ export class WorkingFile {
     readonly originalPayments: Payment[],
     /** By the database's clock, which every instance shares. */
     readonly lockedAt: Date,
+    /** Its bank account's. */
+    private readonly timeZone: string = UTC,
   ) {
     this.file = original;
     this.originals = new Map(originalPayments.map((payment) => [payment.id, payment]));
@@ -160,7 +166,7 @@ export class WorkingFile {
   }
 
   private moveDateFromPast(): void {
-    const executionDate = dateToAsk(this.file.executionDate, this.lockedAt);
+    const executionDate = dateToAsk(this.file.executionDate, this.lockedAt, this.timeZone);
     this.update({ executionDate });
     for (const payment of this.paymentsIn())
       this.current.set(payment.id, { ...payment, executionDate });
@@ -169,14 +175,7 @@ export class WorkingFile {
 
 export function tally(payments: Payment[]): Pick<BankFile, 'count' | 'totals'> {
   const totals: BankFile['totals'] = {};
-  for (const { asset, amount } of payments) {
-    totals[asset] = String(BigInt(totals[asset] ?? 0) + BigInt(amount));
-  }
+  for (const { asset, units } of totalsOf(payments.map(instructedOf)))
+    totals[asset] = String(units);
   return { count: payments.length, totals };
-}
-
-/** Banks refuse a date in the past, so that becomes today, in UTC. */
-export function dateToAsk(wanted: string | undefined, now: Date): string {
-  const today = now.toISOString().slice(0, 10);
-  return wanted !== undefined && wanted > today ? wanted : today;
 }

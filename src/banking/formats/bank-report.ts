@@ -10,6 +10,8 @@ export const REPORT_TYPES = [
   'camt.052',
   'camt.053',
   'camt.054',
+  'mt940',
+  'bai2',
 ] as const;
 export type ReportType = (typeof REPORT_TYPES)[number];
 
@@ -48,6 +50,8 @@ export interface ReportItem {
   instructionId?: string;
   batchId?: string;
   fileMessageId?: string;
+  /** Each may name a payment, a batch or a file. The format does not say which. */
+  references?: string[];
   /** How many payments a batch or a file held when the bank got it, and their sum, as the bank wrote them. */
   original?: { count?: string; sum?: string };
   status?: string;
@@ -81,7 +85,7 @@ export interface BankReport {
   messageId?: string;
   /** Of a status report or a pacs.004. */
   items: Packed<ReportItem>;
-  /** Of a camt message. */
+  /** Of a statement or an advice. */
   accounts: AccountReport[];
 }
 
@@ -92,7 +96,7 @@ export interface BookedEntry {
   valueDate?: string;
   /** A digest of its amount and its reference, or of its amount and all its words if it has none. */
   key: string;
-  /** The bank's `AcctSvcrRef`. */
+  /** The bank's own. */
   reference?: string;
   counterparty?: string;
   counterpartyAccount?: string;
@@ -165,14 +169,25 @@ export interface AccountReport extends NamedAccount {
   statement?: PageFacts;
 }
 
+// More than a real message of 20 MiB can hold.
+export const MAX_ITEMS = 400_000;
+export const MAX_STATEMENTS = 10_000;
+
 /** Its message completes the sentence "The body …". */
 export class UnreadableMessage extends Error {}
 
-/** A family of bank messages. Each is read into the same model, so nothing after it knows formats. */
-export interface MessageFormat {
-  recognises(head: Buffer): boolean;
+export interface TextLine {
+  /** Counted from 1. */
+  number: number;
+  text: string;
+}
+
+/** A format of statements in plain text. Each is read into the same model, so nothing after it knows formats. */
+export interface TextFormat {
+  /** It is given the first few lines. */
+  recognises(head: string): boolean;
   /** Throws UnreadableMessage unless all of it can be read. */
-  read(bytes: Buffer): [BankReport, ...BankReport[]];
+  read(lines: Iterable<TextLine>): BankReport;
 }
 
 // Banks that add up in binary write 890.0000000000001 for 890.

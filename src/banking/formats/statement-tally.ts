@@ -13,6 +13,8 @@ export interface Balance {
 
 export interface Pagination {
   number: number;
+  /** Where the format says so. Otherwise page 1 is. */
+  isFirst?: boolean;
   isLast: boolean;
   /** The pages are the message's, so a statement may fit on one, or begin on a later one. */
   isOfMessage: boolean;
@@ -88,15 +90,20 @@ export class StatementTally {
     };
   }
 
-  private pagingOf({ number, isLast, isOfMessage }: Pagination): PageFacts['paging'] {
-    if (!isOfMessage) return { number, isFirst: number <= 1, isLast };
+  private pagingOf({
+    number,
+    isFirst = number <= 1,
+    isLast,
+    isOfMessage,
+  }: Pagination): PageFacts['paging'] {
+    if (!isOfMessage) return { number, isFirst, isLast };
     const { opened, closed } = this.ends();
     const [begins, ends] = [opened?.isInterim === false, closed?.isInterim === false];
     if (begins && ends && opened && opened.units + this.total === closed?.units) return null;
     // Some banks repeat the whole statement's balances on each page, so having both says nothing.
     return {
       number,
-      isFirst: number <= 1 || (begins && !ends),
+      isFirst: isFirst || (begins && !ends),
       isLast: isLast || (ends && !begins),
     };
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../history/actor.js';
 import { type Change, recordHistory } from '../../history/history-log.js';
-import { toBankId } from '../../payments/bank-ids.js';
+import { endToEndIdOf } from '../../payments/bank-ids.js';
 import { newId } from '../../platform/database/ids.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { addTo } from '../../platform/group-by.js';
@@ -164,7 +164,11 @@ async function matchAndKeep(
     ({ item, outcome, paymentId, report, isOnStatement }) => {
       if (outcome === 'unmatched' && !isOnStatement) addTo(unmatched, report, item);
       if (paymentId) paymentIds.add(paymentId);
-      return viewItem(item, outcome, paymentId && toBankId(paymentId));
+      return viewItem(
+        item,
+        outcome,
+        paymentId && endToEndIdOf(payments.require(paymentId).payment),
+      );
     },
   );
   for (const [report, left] of unmatched) await keepUnmatched(tx, tenantId, id, report, left);

@@ -38,10 +38,12 @@ export class BankMessagesController {
   @Post('messages')
   @WithinAccounts()
   @Access('bank')
+  @ApiConsumes('text/plain')
+  @ApiBody({ schema: { type: 'string' } })
   @Operation({
     summary: 'Apply a message from the bank',
     description:
-      'Takes pain.002, pacs.002, pacs.004, camt.052, camt.053 and camt.054, in any version or envelope.',
+      'Takes pain.002, pacs.002, pacs.004, camt.052, camt.053 and camt.054, in any version or envelope, and MT940 and BAI2 as `text/plain`.',
     takesXml: true,
     answer: MessageView,
     errors: ['bank_message_invalid'],

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
+import { instructedOf } from '../../payments/instructed.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import { viewPayment } from '../../payments/payments.views.js';
 import { hasProgressed } from '../../payments/transition.js';
@@ -95,6 +96,7 @@ export class MatchByHand {
 /** A status need not give an amount, but one that does must give the payment's. */
 function isStatusOfAnother({ kind, amount }: ReportItem, payment: Payment): boolean {
   if (kind !== 'status' || !amount) return false;
-  const money = exactMoney({ value: amount.value, currency: amount.currency ?? payment.asset });
-  return money?.asset !== payment.asset || money.units !== BigInt(payment.amount);
+  const { asset, units } = instructedOf(payment);
+  const money = exactMoney({ value: amount.value, currency: amount.currency ?? asset });
+  return money?.asset !== asset || money.units !== units;
 }

@@ -32,7 +32,7 @@ export async function readArchive(bytes: Buffer): Promise<ReadMember[]> {
   if (!isZip(bytes)) {
     throw new Refusal(
       'bank_message_invalid',
-      'The body is no ZIP file. Post XML to /api/bank/messages.',
+      'The body is no ZIP file. Post a single message to /api/bank/messages.',
     );
   }
   const members = await openZip(bytes, ARCHIVE_LIMITS).catch((error: unknown) => {

@@ -1,7 +1,7 @@
 import { takeTurns } from '../../platform/threads/packed.js';
 import { type ReportItem, exactMoney } from '../formats/bank-report.js';
 import { EntryEvidence } from './entry-evidence.js';
-import { isDebitOf } from './interpret-item.js';
+import { isDebitOf, paysFor } from './interpret-item.js';
 import type { LockedPayments, Target } from './locked-payments.js';
 
 /** The payments that are not rejected if the amount is theirs, all if it is the whole batch's, else none. */
@@ -11,9 +11,10 @@ export function debitedBy(item: ReportItem, targets: Target[]): Target[] {
 }
 
 export function fits(item: ReportItem, targets: Target[]): boolean {
-  const asset = targets[0]?.payment.asset;
-  if (!asset || targets.some(({ payment }) => payment.asset !== asset)) return false;
-  return isDebitOf(item, { asset, units: totalOf(targets) });
+  return paysFor(
+    item,
+    targets.map(({ payment }) => payment),
+  );
 }
 
 /** Looks again at batches' debits that did not fit. A rejection may have made one fit, or ruled that out. */

@@ -77,10 +77,13 @@ export class EntryEvidence {
   }
 
   /** A line is one credit, however many of its transactions return the payment, and whatever another statement calls it. */
-  private credit({ id, amount }: Payment, meaning: Meaning): Meaning | undefined {
+  private credit({ id }: Payment, meaning: Meaning): Meaning | undefined {
     if (this.lineSays(id, ['reverse'])) return undefined;
     if (meaning.says === 'reverse' && !this.lineSays(id, ['return']))
-      return { ...meaning, hasNoOpenDebit: this.hasNoOpenDebit(id, BigInt(amount)) || undefined };
+      return {
+        ...meaning,
+        hasNoOpenDebit: this.hasNoOpenDebit(id, BigInt(meaning.units ?? 0)) || undefined,
+      };
     if (!this.origin.lineId) return meaning;
     const units = (this.credited.get(id) ?? 0n) + BigInt(meaning.units ?? 0);
     this.credited.set(id, units);

@@ -111,7 +111,7 @@ export async function lockPaymentsById(
   paymentIds: string[],
 ): Promise<LockedPayments> {
   if (!paymentIds.every(isUuid)) throw notFound('payment');
-  return lockPayments(tx, tenantId, await filesOfPayments(tx, tenantId, paymentIds, []));
+  return lockPayments(tx, tenantId, await filesOfPayments(tx, tenantId, { paymentIds }));
 }
 
 /** The files of the payments whose evidence rests on any of the lines. */

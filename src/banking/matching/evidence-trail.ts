@@ -1,7 +1,7 @@
 import type { Evidence } from '../../payments/evidence.js';
 import { WHEREABOUTS } from '../../payments/payment-states.js';
 import { type PaymentState, differencesFrom } from '../../payments/transition.js';
-import { type Verdict, verdict } from '../../payments/verdict.js';
+import { type Verdict, type VerdictTerms, verdict } from '../../payments/verdict.js';
 import { addTo } from '../../platform/group-by.js';
 import type { EvidenceRow } from './evidence.entity.js';
 
@@ -18,7 +18,7 @@ export class EvidenceTrail {
   private nextPosition: number;
 
   constructor(
-    private readonly amount: string,
+    private readonly terms: VerdictTerms,
     private readonly stored: Placed[],
   ) {
     this.placed = stored.toSorted((a, b) => a.position - b.position);
@@ -113,7 +113,7 @@ export class EvidenceTrail {
   private weighAll(): Verdict {
     [this.names, this.byLine] = [new Set(), new Map<string, Evidence[]>()];
     for (const evidence of this.evidence) this.note(evidence);
-    return verdict(this.amount, this.evidence);
+    return verdict(this.terms, this.evidence);
   }
 
   /** With no line or reference, nothing shows that the bank repeats what a person has already answered. */

@@ -1,5 +1,7 @@
-import type { Money } from '../../money/amounts.js';
+import { isDeepStrictEqual } from 'node:util';
+import { type Money, totalsOf } from '../../money/amounts.js';
 import type { Evidence } from '../../payments/evidence.js';
+import { instructedOf, isConverted, isNearEnough, mayCost } from '../../payments/instructed.js';
 import { type Signal, isWithBank } from '../../payments/payment-states.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import type { WorkingFile } from '../files/working-file.js';
@@ -47,8 +49,7 @@ export function meaningOfEntry(
   const units = exactMoney(item.amount)?.units.toString();
   switch (item.kind) {
     case 'debit':
-      if (!isDebitOf(item, { asset: payment.asset, units: BigInt(payment.amount) }))
-        return { says: 'debitMismatch', units };
+      if (!paysFor(item, [payment])) return { says: 'debitMismatch', units };
       return { says: wentElsewhere(item, payment, place) ? 'debitToOtherPayee' : 'debit' };
     case 'return':
       // The bank cannot return what it has never been sent.
@@ -61,6 +62,23 @@ export function meaningOfEntry(
     case 'other':
       return item.status === 'BOOK' ? { says: 'named' } : undefined;
   }
+}
+
+/** Whether the debit pays just these. The rates of several converted payments could hide that one is missing, so there a near sum proves nothing. */
+export function paysFor(item: ReportItem, payments: Payment[]): boolean {
+  const [expected, other] = totalsOf(
+    payments.map(({ asset, amount }) => ({ asset, units: BigInt(amount) })),
+  );
+  if (!expected || other || item.isUnderbooked) return false;
+  if (!payments.some(isConverted)) return isDebitOf(item, expected);
+  const [booked, stated] = [exactMoney(item.amount), exactMoney(item.instructedAmount)];
+  const [instructed, another] = totalsOf(payments.map(instructedOf));
+  if (!another && [booked, stated].some((money) => isDeepStrictEqual(money, instructed)))
+    return true;
+  if (booked?.asset !== expected.asset) return false;
+  return payments.length === 1
+    ? isNearEnough(booked.units, expected.units)
+    : booked.units === expected.units;
 }
 
 /** Fees or a conversion may change what is booked. A smaller debit cannot have paid the whole. */
@@ -104,9 +122,11 @@ function rejection(item: ReportItem, file: WorkingFile): Meaning {
 function paymentReturn(item: ReportItem, payment: Payment): Meaning {
   const money = exactMoney(item.amount);
   const explained = { reason: item.reasons[0]?.code, reasonText: item.reasonText };
+  if (isConverted(payment) && money && money.asset !== payment.asset)
+    return { says: 'returnMismatch', awaitsCredit: true, ...explained };
   if (money?.asset !== payment.asset || money.units === 0n)
     return { says: 'returnMismatch', ...explained };
   const units = String(money.units);
-  const says = item.isReversal && units === payment.amount ? 'reverse' : 'return';
+  const says = item.isReversal && mayCost(payment, money.units) ? 'reverse' : 'return';
   return { says, ...explained, units, reference: item.returnId, date: item.date };
 }

@@ -1,4 +1,4 @@
-import { fromBankId, fromBatchId } from '../../payments/bank-ids.js';
+import { asShortId, fromBankId, fromBatchId } from '../../payments/bank-ids.js';
 import type { Evidence } from '../../payments/evidence.js';
 import type { Payment } from '../../payments/payment.entity.js';
 import { hasProgressed } from '../../payments/transition.js';
@@ -37,6 +37,7 @@ export class LockedPayments {
   private readonly fileById = new Map<string | undefined, WorkingFile>();
   private readonly fileOfPayment = new Map<string | undefined, WorkingFile>();
   private readonly idOfUetr = new Map<string | undefined, string>();
+  private readonly idOfShortId = new Map<string | undefined, string>();
   private readonly stored: Map<string, EvidenceRow[]>;
   private readonly trails = new Map<string, EvidenceTrail>();
   private paymentsSpokenFor = 0;
@@ -49,9 +50,10 @@ export class LockedPayments {
   ) {
     for (const file of files) {
       this.fileById.set(file.file.id, file);
-      for (const { id, uetr } of file.originalPayments) {
+      for (const { id, uetr, shortId } of file.originalPayments) {
         this.fileOfPayment.set(id, file);
         this.idOfUetr.set(uetr, id);
+        if (shortId) this.idOfShortId.set(shortId, id);
       }
     }
     this.stored = groupBy(evidence, ({ paymentId }) => paymentId);
@@ -83,11 +85,27 @@ export class LockedPayments {
     return payments.filter(mayBeMeant).map((payment) => ({ file, payment }));
   }
 
+  /** What the item would be in camt, now that it is known what its references name. */
+  withReferences(item: ReportItem): ReportItem[] {
+    const { references, kind } = item;
+    if (!references) return [item];
+    const own = { ...item, instructionId: references.find((one) => this.withId(one)) };
+    const wider = references.find((one) => this.fileById.has(fromBatchId(one).fileId));
+    if (!wider || kind !== 'debit') return [own];
+    const whole: ReportItem = {
+      ...item,
+      endToEndId: undefined,
+      ...(fromBatchId(wider).batch
+        ? { scope: 'batch', batchId: wider }
+        : { scope: 'file', fileMessageId: wider }),
+    };
+    return this.namedBy(own) ? [own, { ...whole, isSummary: true }] : [whole];
+  }
+
   trailOf(paymentId: string): EvidenceTrail {
     const { payment } = this.require(paymentId);
     const trail =
-      this.trails.get(paymentId) ??
-      new EvidenceTrail(payment.amount, this.stored.get(paymentId) ?? []);
+      this.trails.get(paymentId) ?? new EvidenceTrail(payment, this.stored.get(paymentId) ?? []);
     this.trails.set(paymentId, trail);
     trail.takeState(payment);
     return trail;
@@ -158,11 +176,15 @@ export class LockedPayments {
     return hasProgressed({ before, after: file.payment(paymentId) });
   }
 
+  private withId(bankId: string | undefined): Target | undefined {
+    return this.find(fromBankId(bankId) ?? this.idOfShortId.get(asShortId(bankId)));
+  }
+
   private namedBy({ endToEndId, uetr, instructionId }: ReportItem): Target | undefined {
     return (
-      this.find(fromBankId(endToEndId)) ??
+      this.withId(endToEndId) ??
       this.find(this.idOfUetr.get(fromBankId(uetr))) ??
-      this.find(fromBankId(instructionId))
+      this.withId(instructionId)
     );
   }
 }

@@ -19,9 +19,10 @@ interface BatchResults {
 /** What an entry says of whole batches comes first, since its details may list only a part, or too much. */
 export async function matchEntry(
   entry: EntryEvidence,
-  items: ReportItem[],
+  given: ReportItem[],
   onOutcome?: OnOutcome,
 ): Promise<void> {
+  const items = given.flatMap((item) => entry.payments.withReferences(item));
   const batches = items.some(isOfBatch) ? await matchBatches(entry, items) : undefined;
   for (const item of items) {
     const targets = isOfBatch(item) ? (batches?.unlisted.get(item) ?? []) : entry.targetsOf(item);

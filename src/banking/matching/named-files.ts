@@ -1,4 +1,4 @@
-import { fromBankId } from '../../payments/bank-ids.js';
+import { asShortId, fromBankId, fromBatchId } from '../../payments/bank-ids.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { inPieces, unpack } from '../../platform/threads/packed.js';
 import { filesOfPayments } from '../files/lock-files.js';
@@ -11,13 +11,18 @@ import { withdrawChangedLines } from './match-message.js';
 /** Gathers the ids that have the shape of ours, to learn which files the bank speaks of. */
 export class NamedFiles {
   private readonly paymentIds = new Set<string>();
+  private readonly shortIds = new Set<string>();
   private readonly uetrs = new Set<string>();
   private readonly fileIds = new Set<string>();
 
   add(items: ReportItem[]): void {
     for (const item of items) {
-      addKnown(this.paymentIds, fromBankId(item.endToEndId));
-      addKnown(this.paymentIds, fromBankId(item.instructionId));
+      for (const id of [item.endToEndId, item.instructionId, ...(item.references ?? [])]) {
+        addKnown(this.paymentIds, fromBankId(id));
+        addKnown(this.shortIds, asShortId(id));
+      }
+      for (const reference of item.references ?? [])
+        addKnown(this.fileIds, fromBatchId(reference).fileId);
       addKnown(this.uetrs, fromBankId(item.uetr));
       addKnown(this.fileIds, batchNamedBy(item).fileId);
     }
@@ -33,10 +38,9 @@ export class NamedFiles {
 
   async read(tx: Transaction, tenantId: string): Promise<string[]> {
     const found = [[...this.fileIds]];
-    for (const ids of inPieces([...this.paymentIds]))
-      found.push(await filesOfPayments(tx, tenantId, ids, []));
-    for (const ids of inPieces([...this.uetrs]))
-      found.push(await filesOfPayments(tx, tenantId, [], ids));
+    for (const kind of ['paymentIds', 'shortIds', 'uetrs'] as const)
+      for (const ids of inPieces([...this[kind]]))
+        found.push(await filesOfPayments(tx, tenantId, { [kind]: ids }));
     return found.flat();
   }
 }

@@ -1,4 +1,4 @@
-import { fromBankId, fromBatchId } from '../../payments/bank-ids.js';
+import { asShortId, fromBankId, fromBatchId } from '../../payments/bank-ids.js';
 import { newId } from '../../platform/database/ids.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { addTo } from '../../platform/group-by.js';
@@ -176,10 +176,10 @@ function mayNameOurs({
   instructionId,
   batchId,
   fileMessageId,
+  references = [],
 }: ReportItem): boolean {
-  return (
-    [endToEndId, uetr, instructionId, fileMessageId].some(fromBankId) ||
-    fromBatchId(batchId).fileId !== undefined
+  return [endToEndId, uetr, instructionId, fileMessageId, batchId, ...references].some(
+    (id) => fromBankId(id) ?? asShortId(id) ?? fromBatchId(id).fileId,
   );
 }
 

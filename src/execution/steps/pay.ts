@@ -1,16 +1,24 @@
 import type { ListedBankAccount } from '../../banking/accounts/bank-accounts.js';
 import { payerOf } from '../../banking/accounts/payer.js';
-import { SCHEMES, schemeFor } from '../../banking/formats/iso20022/schemes.js';
+import { SCHEMES, leavesSwitzerland, schemeFor } from '../../banking/formats/iso20022/schemes.js';
 import { available, inFlight } from '../../ledger/book/pockets.js';
-import { MAX_PAYOUT_DIGITS, describeMoney, hasMoreDigitsThan } from '../../money/amounts.js';
+import {
+  MAX_AMOUNT_DIGITS,
+  MAX_PAYOUT_DIGITS,
+  type Money,
+  describeMoney,
+  hasMoreDigitsThan,
+  toUnits,
+} from '../../money/amounts.js';
 import { whyNotPayable } from '../../money/assets.js';
-import { type PayStep, faultsInQrBill } from '../../plans/dto/pay-step.dto.js';
+import { Fraction } from '../../money/fraction.js';
+import { type PayStep, faultsInQrBill, isConverting } from '../../plans/dto/pay-step.dto.js';
 import { Refusal } from '../../platform/errors/refusal.js';
 import { type Run, type StepEffect, moneyOf } from './run.js';
 
 export function pay(run: Run, step: PayStep): StepEffect {
   requirePayable(step);
-  const payer = requirePayer(run, step.asset);
+  const payer = requirePayer(run, step.fromAsset ?? step.asset);
   const money = moneyOf(run, step);
   // The output of an earlier step was not known when the plan was created.
   if (hasMoreDigitsThan(MAX_PAYOUT_DIGITS, money)) {
@@ -34,15 +42,48 @@ export function pay(run: Run, step: PayStep): StepEffect {
       'Only SEPA, UK and US payments can be instant, and this is none of them. Make it urgent instead.';
     throw new Refusal('scheme_unavailable', detail);
   }
-  run.book.move(money, available(run.account), inFlight(run.account), 'pay');
-  run.payouts.push({ ...money, step: run.effects.length, payer, scheme, instruction });
-  return { output: money, route: { bankAccountId: payer.id, scheme } };
+  if (!beneficiary.BIC && leavesSwitzerland(scheme, payer.holder, beneficiary))
+    throw new Refusal(
+      'scheme_unavailable',
+      "A payment abroad from a Swiss account needs the BIC of the beneficiary's bank, unless it is SEPA.",
+    );
+
+  const conversion = isConverting(step) ? priceOf(run, step, money, payer.asset) : undefined;
+  run.book.move(conversion?.input ?? money, available(run.account), inFlight(run.account), 'pay');
+  run.payouts.push({
+    ...money,
+    debit: conversion?.input,
+    step: run.effects.length,
+    payer,
+    scheme,
+    instruction,
+  });
+  return { output: money, ...conversion, route: { bankAccountId: payer.id, scheme } };
+}
+
+/** What a swap would spend to buy the money. */
+function priceOf(
+  { market }: Run,
+  { maxSpend }: PayStep,
+  money: Money,
+  asset: string,
+): { input: Money; rate: Fraction } {
+  const quote = market.quote(asset, money.asset);
+  const input = { asset, units: quote.unitsSpentOn(money.units) };
+  const cost = `${describeMoney(money)} costs ${describeMoney(input)}`;
+  if (hasMoreDigitsThan(MAX_AMOUNT_DIGITS, input))
+    throw new Refusal('amount_too_large', `${cost}, which must be under 10^${MAX_AMOUNT_DIGITS}.`);
+  if (maxSpend !== undefined && input.units > toUnits(maxSpend, asset))
+    throw new Refusal('slippage_exceeded', `${cost}, and maxSpend is ${maxSpend}.`);
+  return { input, rate: quote.rate };
 }
 
 /** A stored plan may be older than these rules, or than its currency's withdrawal. */
 function requirePayable(step: PayStep): void {
-  const cause = whyNotPayable(step.asset);
-  if (cause) throw new Refusal('scheme_unavailable', `No bank pays ${step.asset}: it ${cause}.`);
+  for (const asset of [step.asset, step.fromAsset ?? step.asset]) {
+    const cause = whyNotPayable(asset);
+    if (cause) throw new Refusal('scheme_unavailable', `No bank pays ${asset}: it ${cause}.`);
+  }
   const [fault] = faultsInQrBill(step);
   if (fault)
     throw new Refusal('scheme_unavailable', `${fault.path} ${fault.message}. Create a new plan.`);

@@ -54,6 +54,7 @@ function viewStep({ type }: Step, { input, output, rate, route }: StepEffect): S
     input: viewMoney(input),
     output: viewMoney(output),
     rate: rate.toDecimal(SHOWN_RATE_DIGITS),
+    ...route,
   };
 }
 

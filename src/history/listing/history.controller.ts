@@ -38,6 +38,7 @@ export class HistoryController {
     if (!wantsCsv(accept)) return readPage({});
     return exportCsv(db, caller, {
       name: 'history',
+      bom: query.bom,
       columns: [
         'at',
         'actor',

@@ -1,5 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { normalisedAddress } from '../../identity/people/email-address.js';
+import { BomField } from '../../platform/http/csv.js';
 import { NULLABLE_TEXT, TIME } from '../../platform/http/operation.js';
 import { BAD_CURSOR, LimitQuery } from '../../platform/http/paging.js';
 import { Field } from '../../platform/validation/field.js';
@@ -18,6 +19,7 @@ const cursorRule = stringRule(lowerCased, (cursor) =>
 );
 
 export class HistoryQuery extends LimitQuery {
+  @BomField() bom?: string;
   @Field(cursorRule, { optional: true, description: 'The `nextCursor` of the page before.' })
   cursor?: string;
 

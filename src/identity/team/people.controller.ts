@@ -31,7 +31,13 @@ import { Tx } from '../../platform/writes/write.js';
 import { exportCsv } from '../../rights/csv-export.js';
 import { type Caller, CurrentCaller } from '../caller.js';
 import { MEMBERS, type Member } from '../people/members.js';
-import { AddPersonDto, ChangePersonDto, PersonView, viewPeople } from './people.dto.js';
+import {
+  AddPersonDto,
+  ChangePersonDto,
+  PeopleQuery,
+  PersonView,
+  viewPeople,
+} from './people.dto.js';
 import { type NewPerson, type PersonChange, Team, findPerson, viewOne } from './team.js';
 
 const PersonId = (): ParameterDecorator => PathParameter('personId', 'person');
@@ -64,7 +70,7 @@ export class PeopleController {
   })
   list(
     @CurrentCaller() caller: Caller,
-    @ValidQuery(PageQuery) query: PageQuery,
+    @ValidQuery(PeopleQuery) query: PeopleQuery,
     @Headers('accept') accept: string = '',
   ): Promise<Page<PersonView> | StreamableFile> {
     const db = this.database.for(caller.tenantId);
@@ -79,6 +85,7 @@ export class PeopleController {
     if (!wantsCsv(accept)) return readPage(query);
     return exportCsv(db, caller, {
       name: 'people',
+      bom: query.bom,
       columns: ['personId', 'email', 'roles', 'groups', 'accounts', 'lastSignedInAt', 'createdAt'],
       readPage,
       rowOf: (person) => ({

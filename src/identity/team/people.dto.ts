@@ -2,7 +2,9 @@ import { ApiProperty } from '@nestjs/swagger';
 import { accountName } from '../../ledger/accounts/account-name.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
 import type { Fault } from '../../platform/errors/refusal.js';
+import { BomField } from '../../platform/http/csv.js';
 import { NULLABLE_TIME, TIME } from '../../platform/http/operation.js';
+import { PageQuery } from '../../platform/http/paging.js';
 import { VersionField, versionOf } from '../../platform/http/version.js';
 import { type Dto, Field } from '../../platform/validation/field.js';
 import { itemsOf, oneOf } from '../../platform/validation/rules.js';
@@ -82,4 +84,8 @@ export async function viewPeople(
     createdAt: person.createdAt,
     version: versionOfPerson(person),
   });
+}
+
+export class PeopleQuery extends PageQuery {
+  @BomField() bom?: string;
 }

@@ -64,6 +64,7 @@ export function entriesAsCsv(
 ): Promise<StreamableFile> {
   return exportCsv(db, rights, {
     name: account.name,
+    bom: query.bom,
     columns: CSV_COLUMNS,
     amounts: ['amount', 'balanceAfter'],
     readPage: (paging) => listEntries(db, account, { ...query, ...paging }),

@@ -1,6 +1,6 @@
-import { isAscii, isUtf8 } from 'node:buffer';
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
+import { encodingOf } from '../../platform/text-encoding.js';
 import { faultAt, refuseFile, refuseImport, settledBy } from '../faults.js';
 import { type Cell, type Row, type Sheet, isBlank } from './sheet.js';
 
@@ -26,6 +26,7 @@ type Judge = (rows: Row[]) => { score: number; isSure: boolean };
 
 /** Takes the delimiter whose first rows score best. */
 export function readCsv(bytes: Buffer, encoding: string | undefined, judge: Judge): Sheet {
+  const guessed = encoding === undefined ? encodingOf(bytes) : undefined;
   const decoded = decode(bytes, encoding);
   const [sepLine = '', declared] = SEP_LINE.exec(decoded) ?? [];
   const text = withoutEmptyEnd(decoded.slice(sepLine.length));
@@ -39,7 +40,7 @@ export function readCsv(bytes: Buffer, encoding: string | undefined, judge: Judg
     throw refuseImport([faultAt({ row: count + 1 }, { message })]);
   }
   if (count > MAX_ROWS) throw refuseFile({ message: 'has far more rows than 1,000 payments take' });
-  return { rows, delimiter };
+  return { rows, delimiter, isEncodingGuessed: guessed === 'windows-1252' };
 }
 
 function bestDelimiter(text: string, judge: Judge): string {
@@ -69,16 +70,6 @@ function decode(bytes: Buffer, given: string | undefined): string {
   // An export may have a stray control character, and a binary file is full of them.
   if (given || text.replace(CONTROL_CHARACTER, '').length >= text.length * 0.98) return text;
   throw refuseFile({ message: 'is neither CSV text nor an xlsx workbook' });
-}
-
-function encodingOf(bytes: Buffer): string {
-  const opening = bytes.toString('latin1', 0, 256);
-  // A byte order mark, or the zero bytes that UTF-16 puts between Latin letters.
-  if (/^\xff\xfe|^\xfe\xff|(\0[ -~]){3}/.test(opening)) return 'utf-16';
-  // UTF-8 that is cut short inside its last letter is still UTF-8.
-  const whole = bytes.subarray(0, bytes.findLastIndex((byte) => byte < 0x80) + 1);
-  const isUnicode = opening.startsWith('\xef\xbb\xbf') || isUtf8(isAscii(whole) ? bytes : whole);
-  return isUnicode ? 'utf-8' : 'windows-1252';
 }
 
 /** A sheet that was formatted down to its last row is saved with a million empty ones. */

@@ -9,6 +9,8 @@ export interface Cell {
   number?: string;
   format?: string;
   isDate?: boolean;
+  /** Of a date, as YYYY-MM-DD. */
+  day?: string;
   /** By its font, or that of a part of its text. */
   isStruck?: boolean;
   /** A rule of conditional formatting strikes it through if some formula holds, which is not saved. */
@@ -32,6 +34,8 @@ export interface Sheet {
   rows: Row[];
   name?: string;
   delimiter?: string;
+  /** It is no Unicode, and nobody has said what it is. */
+  isEncodingGuessed?: boolean;
   isHidden?: boolean;
   hiddenColumns?: Span[];
 }

@@ -126,7 +126,7 @@ function valueOf(stored: XmlNode, format: string | undefined, shared: Shared): C
 
   const serial = value + (shared.countsFrom1904 ? DAYS_FROM_1900_TO_1904 : 0);
   const text = show(LOCAL_DATE_FORMAT.test(format) ? 'yyyy-mm-dd' : format, serial);
-  return { text, number, format, isDate: true };
+  return { text, number, format, isDate: true, day: show('yyyy-mm-dd', Math.floor(serial)) };
 }
 
 function show(format: string, value: number): string {

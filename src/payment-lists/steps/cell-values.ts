@@ -2,7 +2,7 @@ import { type Complaint, settledBy } from '../faults.js';
 import type { FieldName } from '../fields.js';
 import type { Cell } from '../sheets/sheet.js';
 
-const FREE_TEXT: FieldName[] = ['name', 'remittance', 'street', 'town'];
+const FREE_TEXT: FieldName[] = ['name', 'remittance', 'street', 'town', 'state'];
 
 // As CSV keeps them, in any language: #N/A, #NV, #WERT!, #NAME?, Err:502, and a column too narrow.
 const ERROR_VALUE = /^(#(N\/[ABD]|NV|NB|\p{Lu}[\p{Lu}/0_ ]+[!?]|##+)|(Err|Fehler|Fout) ?:\d{3})$/u;

@@ -9,12 +9,14 @@ import { type ByField, FIELDS, type FieldName, entriesOf, looksLikeIban } from '
 import type { Cell } from '../sheets/sheet.js';
 import type { Entry } from '../table/read-entries.js';
 import { faultInCell, mayHaveLostDigits, typedText, valueOf } from './cell-values.js';
+import { mayBeMisdecoded } from './misdecoded-name.js';
 import type { Amount } from './read-amounts.js';
 
 /** What holds for every row of a file. */
 export interface FileContext {
   columns: ByField<string>;
   isCsv: boolean;
+  isEncodingGuessed: boolean;
   /** The currency of a file that has no column for it. */
   asset?: string;
   /** The currencies that the amount's header names. */
@@ -58,6 +60,16 @@ export function readPayment({ cells, mergedFields }: Entry, file: FileContext): 
     delete values.accountNumber;
   }
 
+  if (file.isEncodingGuessed && mayBeMisdecoded(values.name ?? '', compacted(values.IBAN ?? ''))) {
+    const cause = `is read as "${values.name}", and the file may be in another encoding than Windows-1252`;
+    complaints.name ??= settledBy(
+      'encoding',
+      cause,
+      'save it as UTF-8, or name its ?encoding=, such as windows-1250 or windows-1252',
+    );
+  }
+  // A list that mixes countries may give every account a type.
+  if (!values.routingNumber) delete values.accountType;
   for (const field of mergedFields) {
     complaints[field] = {
       message: 'is merged with the cell above; unmerge it, and fill in each row',
@@ -101,8 +113,8 @@ function currencyClash(
 
 function stepOf(values: ByField<string>): Record<string, unknown> {
   const { currency, amount, remittance, creditorReference, purpose, ...holder } = values;
-  const { street, postCode, town, country, ...account } = holder;
-  const beneficiary = { ...account, address: { street, postCode, town, country } };
+  const { street, postCode, town, state, country, ...account } = holder;
+  const beneficiary = { ...account, address: { street, postCode, town, state, country } };
   return {
     type: 'pay',
     asset: currency,
@@ -136,7 +148,7 @@ function withWayOut(
     return remap('to ignore this column, add ?columns=accountNumber:');
   }
   if ((field === 'town' || field === 'country') && !columns[field]) {
-    const parts = (['street', 'postCode', 'town', 'country'] as const).filter(
+    const parts = (['street', 'postCode', 'town', 'state', 'country'] as const).filter(
       (part) => columns[part],
     );
     return remap(`to leave the address out, add ?columns=${parts.join(':,')}:`);

@@ -1,31 +1,38 @@
+import { findAsset } from '../../money/assets.js';
 import type { PayStep } from '../../plans/dto/pay-step.dto.js';
 import { MAX_STEPS } from '../../plans/dto/step-amount.js';
 import { type Complaint, type ImportFault, faultAt, refuseFile, refuseImport } from '../faults.js';
 import { type FieldName, entriesOf } from '../fields.js';
 import type { ImportOptions } from '../import-options.js';
 import type { ImportView } from '../import.view.js';
+import type { PayerFinder } from '../payer-finder.js';
 import { STRIKE_MARK } from '../sheets/sheet.js';
 import { currencyMarksOfHeader } from '../table/known-headers.js';
 import type { Entry } from '../table/read-entries.js';
 import { TOO_MANY_PAYMENTS, type Table } from '../table/read-table.js';
 import { amountReader } from './read-amounts.js';
 import { type FileContext, readPayment } from './read-payment.js';
+import { readTerms } from './read-terms.js';
 import {
   endsInTotal,
   faultInTotal,
   isTotal,
   isTotalWithAccount,
   splitOffTotals,
-  totalsOf,
+  totalsOfSteps,
 } from './totals.js';
 
 const STRUCK_BY_RULE =
   'and any below it may be struck through by conditional formatting, which cannot be worked out here; delete the rows that are, and then that rule';
 
 /** Gives every payment of the table as a valid step, or refuses with every fault. */
-export function readSteps(table: Table, options: ImportOptions): ImportView {
-  const { sheet, headers, columns, ignoredColumns } = table;
-  const findings = { headers, columns };
+export async function readSteps(
+  table: Table,
+  options: ImportOptions,
+  payers: PayerFinder,
+): Promise<ImportView> {
+  const { sheet, sheets, headers, columns, ignoredColumns } = table;
+  const findings = { headers, columns, sheet, sheets };
   const { payments, totals: totalRows } = splitOffTotals(table.entries);
   if (payments.length > MAX_STEPS) throw refuseFile({ message: TOO_MANY_PAYMENTS }, findings);
   if (payments.length + table.faults.length === 0) {
@@ -56,9 +63,16 @@ export function readSteps(table: Table, options: ImportOptions): ImportView {
     steps.push(step);
   }
 
-  const totals = areAmountsSure
-    ? totalsOf(steps.map(({ asset, amount }) => ({ asset, amount: amount as string })))
-    : undefined;
+  const assets = [...new Set(steps.flatMap(({ asset }) => findAsset(asset)?.code ?? []))];
+  const { executionDate, payer } = await readTerms(
+    table.termColumns,
+    payments,
+    (text) => payers.byCell(text, assets),
+    faults,
+  );
+  for (const step of steps) step.fromAsset = payer?.fromAssets.get(step.asset);
+
+  const totals = areAmountsSure ? totalsOfSteps(steps) : undefined;
   for (const entry of totalRows) {
     const complaint = faultInTotal(entry, totals, file);
     if (complaint) complain(entry, complaint, 'amount');
@@ -70,13 +84,28 @@ export function readSteps(table: Table, options: ImportOptions): ImportView {
       'is named like a total and equals the sum, but has an account; clear the account';
     throw refuseImport([faultAt({ row: rows.at(-1) }, { message })], findings);
   }
-  return { steps, rows, totals, columns, ignoredColumns, headers, sheet };
+  return {
+    steps,
+    rows,
+    totals,
+    columns,
+    ignoredColumns,
+    headers,
+    sheet,
+    sheets,
+    executionDate,
+    account: payer?.account,
+  };
 }
 
-function contextOf({ sheet, columns, entries }: Table, options: ImportOptions): FileContext {
+function contextOf(
+  { sheet, columns, entries, isEncodingGuessed }: Table,
+  options: ImportOptions,
+): FileContext {
   return {
     columns,
     isCsv: sheet === undefined,
+    isEncodingGuessed,
     asset: columns.currency === undefined ? options.asset : undefined,
     headerMarks: currencyMarksOfHeader(columns.amount ?? ''),
     readAmount: amountReader(entries, options.decimal),

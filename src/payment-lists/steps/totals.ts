@@ -1,4 +1,4 @@
-import { formatUnits, toUnits } from '../../money/amounts.js';
+import { formatTotals, toUnits } from '../../money/amounts.js';
 import { decimalsOf, findAsset } from '../../money/assets.js';
 import { Fraction } from '../../money/fraction.js';
 import type { PayStep } from '../../plans/dto/pay-step.dto.js';
@@ -11,12 +11,11 @@ import { isTotalLabel } from './total-label.js';
 
 export type Totals = Record<string, string>;
 
-export function totalsOf(amounts: { asset: string; amount: string }[]): Totals {
-  const sums = new Map<string, bigint>();
-  for (const { asset, amount } of amounts) {
-    sums.set(asset, (sums.get(asset) ?? 0n) + toUnits(amount, asset));
-  }
-  return Object.fromEntries([...sums].map(([asset, units]) => [asset, formatUnits(units, asset)]));
+/** A file gives every amount as a number. */
+export function totalsOfSteps(steps: PayStep[]): Totals {
+  return formatTotals(
+    steps.map(({ asset, amount }) => ({ asset, units: toUnits(amount as string, asset) })),
+  );
 }
 
 function hasAccount({ cells }: Entry): boolean {

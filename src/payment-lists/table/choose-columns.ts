@@ -1,8 +1,8 @@
-import { findAsset } from '../../money/assets.js';
-import { type Complaint, type ImportFault, faultAt, listOf, settledBy } from '../faults.js';
+import { type ImportFault, faultAt, listOf, settledBy } from '../faults.js';
 import { type ByField, FIELDS, type FieldName, entriesOf } from '../fields.js';
 import type { ImportOptions } from '../import-options.js';
 import { type Row, type Sheet, isWithin, textAt } from '../sheets/sheet.js';
+import { doubtAboutCurrency } from './currency-doubt.js';
 import { type Header, missingFields } from './find-header.js';
 import { headerKey } from './known-headers.js';
 
@@ -74,7 +74,7 @@ export function chooseColumns(layout: Layout): Choice {
 
 const PLAIN_ACCOUNT = ['account', 'Konto', 'compte', 'rekening'].map(headerKey);
 const SAYS_NAME = /na+m|nom/;
-const PLAIN_ADDRESS = ['address', 'Adresse', 'Anschrift', 'adres'].map(headerKey);
+const PLAIN_ADDRESS = /(address|adres|adresse|anschrift)$/;
 
 /** A few headers have a second meaning, which the rest of the table gives away. */
 function isLookalike(field: FieldName, column: number, { header, body }: Layout): boolean {
@@ -94,35 +94,9 @@ function isLookalike(field: FieldName, column: number, { header, body }: Layout)
     const [iban] = header.candidates.IBAN ?? [];
     return iban !== undefined && filled.every((row) => row.cells[iban]);
   }
+  if (field === 'accountType') return !header.candidates.routingNumber;
+  // With no address around it, this is a status.
+  if (field === 'state') return !header.candidates.town;
   // A whole address in one cell cannot be told into its parts.
-  return PLAIN_ADDRESS.includes(key) && !header.candidates.town;
-}
-
-/** A currency column under a header that is not known must not be overruled by `?asset=`. */
-function doubtAboutCurrency(columns: ByField<number>, layout: Layout): Complaint | undefined {
-  const { header, body, options } = layout;
-  if ('currency' in columns || options.columns?.currency) return undefined;
-  if (!options.asset) {
-    return settledBy(
-      'asset',
-      'has no column',
-      "add one, or give the file's currency as in ?asset=EUR",
-    );
-  }
-  if (options.columns?.currency === '') return undefined;
-
-  const used = Object.values(columns);
-  const suspect = header.texts.find((text, column) => {
-    if (!text || used.includes(column)) return false;
-    const values = body.map((row) => textAt(row, column).toUpperCase()).filter(Boolean);
-    const codes = values.filter(findAsset);
-    return 2 * codes.length > values.length && codes.some((code) => code !== options.asset);
-  });
-  if (suspect === undefined) return undefined;
-  const wayOut = `use it with ?columns=currency:${suspect}, or rule it out with ?columns=currency:`;
-  return settledBy(
-    'columns',
-    `may be in "${suspect}", which has other currencies than ${options.asset}`,
-    wayOut,
-  );
+  return PLAIN_ADDRESS.test(key) && !header.candidates.town && !key.startsWith('street');
 }

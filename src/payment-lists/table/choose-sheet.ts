@@ -10,7 +10,7 @@ export function chooseSheet(sheets: Sheet[], options: ImportOptions): Sheet {
 
   const searched = sheets.map((sheet) => ({
     sheet,
-    header: findHeader(sheet.rows, options.columns ?? {}),
+    header: findHeader(sheet.rows, options),
   }));
   const lists = searched
     .filter(({ sheet, header }) => header && isComplete(header) && sheet.rows.at(-1) !== header.row)
@@ -31,8 +31,12 @@ function sheetNamed(name: string, sheets: Sheet[]): Sheet {
 }
 
 function askForSheet(cause: string, choices: Sheet[]): Error {
-  const sheets = choices.slice(0, 100).map(({ name = '' }) => name.slice(0, 100));
+  const sheets = namesOf(choices);
   return refuseFile(settledBy('sheet', cause, `choose with ?sheet= from ${listOf(sheets)}`), {
     sheets,
   });
+}
+
+export function namesOf(sheets: Sheet[]): string[] {
+  return sheets.slice(0, 100).map(({ name = '' }) => name.slice(0, 100));
 }

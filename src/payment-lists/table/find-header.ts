@@ -5,6 +5,7 @@ import {
   entriesOf,
   looksLikeIban,
 } from '../fields.js';
+import type { ImportOptions } from '../import-options.js';
 import type { Row } from '../sheets/sheet.js';
 import { fieldOfHeader, headerKey } from './known-headers.js';
 
@@ -19,10 +20,12 @@ export interface Header {
   texts: string[];
   /** The columns that each field could be in, by their headers alone. */
   candidates: ByField<number[]>;
+  /** The columns that the caller leaves out. */
+  ignored: number[];
 }
 
-/** Reads any row as if it were the header. `named` are the caller's own headers, which come first. */
-export function asHeader(row: Row, named: ByField<string>): Header {
+/** Reads any row as if it were the header. The caller's own headers come first. */
+export function asHeader(row: Row, { columns: named = {}, ignore = [] }: ImportOptions): Header {
   const cells = row.cells.slice(0, MAX_COLUMNS);
   const texts = Array.from(cells.slice(0, cells.findLastIndex(Boolean) + 1), (cell) =>
     (cell?.text ?? '').trim().slice(0, MAX_HEADER_LENGTH).replace(/\s+/g, ' '),
@@ -32,13 +35,14 @@ export function asHeader(row: Row, named: ByField<string>): Header {
     const columns = columnsNamed(name, texts);
     if (columns.length > 0) candidates[field] = columns;
   }
-  const taken = Object.values(candidates).flat();
+  const ignored = ignore.flatMap((name) => columnsNamed(name, texts));
+  const taken = Object.values(candidates).flat().concat(ignored);
   texts.forEach((text, column) => {
     const field = text && fieldOfHeader(text);
     if (!field || field in named || taken.includes(column)) return;
     (candidates[field] ??= []).push(column);
   });
-  return { row, texts, candidates };
+  return { row, texts, candidates, ignored };
 }
 
 function columnsNamed(name: string, texts: string[]): number[] {
@@ -71,12 +75,29 @@ export function scoreOf(header: Header | undefined): number {
 }
 
 /** The first row that names all that a payment needs; failing that, the likeliest, to report on. */
-export function findHeader(rows: Row[], named: ByField<string>): Header | undefined {
+export function findHeader(rows: Row[], options: ImportOptions): Header | undefined {
   let best: Header | undefined;
-  for (const row of rows.slice(0, MAX_TITLE_ROWS + 1)) {
-    const header = asHeader(row, named);
+  let overPayments: Header | undefined;
+  for (const [index, row] of rows.slice(0, MAX_TITLE_ROWS + 1).entries()) {
+    const header = asHeader(row, options);
     if (isComplete(header)) return header;
     if (scoreOf(header) > scoreOf(best)) best = header;
+    // A title may be as wide as the header and hold a known word, but no payment stands right below it.
+    if (scoreOf(header) > scoreOf(overPayments) && looksLikePayment(rows[index + 1]))
+      overPayments = header;
   }
-  return best;
+  return overPayments ?? best;
+}
+
+function looksLikePayment(row: Row | undefined): boolean {
+  const texts =
+    row?.cells
+      .slice(0, MAX_COLUMNS)
+      .flatMap((cell) => cell?.text.trim().slice(0, MAX_HEADER_LENGTH) ?? []) ?? [];
+  const account = texts.findIndex((text) => looksLikeIban(text) || /^\d{6,}$/.test(text));
+  return (
+    texts.length >= 3 &&
+    account >= 0 &&
+    texts.some((text, column) => column !== account && /\d/.test(text))
+  );
 }

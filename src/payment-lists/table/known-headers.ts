@@ -40,6 +40,8 @@ const HEADERS: Record<FieldName, string> = {
     rekening, rekeningnummer, rekeningnr, bankrekening, bankrekeningnummer, tegenrekening`,
   sortCode: 'bank sort code, sorting code',
   routingNumber: 'routing, routing no, ABA, ABA number, ABA routing number',
+  accountType: 'bank account type, type of account',
+  state: 'province, region, state/province, Bundesland, Kanton, provincie',
   remittance: `remittance information, remittance info, reference, ref, payment reference,
     description, payment details, message, memo, narrative,
     Verwendungszweck, Zweck, Zahlungsgrund, Zahlungszweck, Referenz, Mitteilung, Betreff,
@@ -66,10 +68,48 @@ export function headerKey(header: string): string {
     .replace(/([aou])e/g, '$1');
 }
 
+const PAYEE_WORDS = [
+  'beneficiary',
+  'payee',
+  'recipient',
+  'creditor',
+  'supplier',
+  'vendor',
+  'Empfänger',
+  'Lieferant',
+  'bénéficiaire',
+  'begunstigde',
+];
+// The payee's "account" may be its number in the books, so that is listed above or not at all.
+const OF_PAYEE: FieldName[] = [
+  'IBAN',
+  'BIC',
+  'sortCode',
+  'routingNumber',
+  'accountType',
+  'street',
+  'postCode',
+  'town',
+  'state',
+  'country',
+];
+
+/** Its own, and such as "Recipient country". */
+function headersOf(field: FieldName): string[] {
+  const own = [field, ...HEADERS[field].split(',')];
+  const named = OF_PAYEE.includes(field)
+    ? own
+    : field === 'accountNumber'
+      ? [field, 'bank account', 'Kontonummer']
+      : [];
+  return [
+    ...own,
+    ...named.flatMap((header) => PAYEE_WORDS.flatMap((word) => [word + header, header + word])),
+  ];
+}
+
 const FIELD_BY_KEY = new Map(
-  FIELDS.flatMap((field) =>
-    [field, ...HEADERS[field].split(',')].map((header) => [headerKey(header), field] as const),
-  ),
+  FIELDS.flatMap((field) => headersOf(field).map((header) => [headerKey(header), field] as const)),
 );
 
 const ENDS_IN_A_WORD = /^(.+?)(?:\s+(?:in|en))?[\s_([/,-]+([^\s_()[\]/,-]+)[\s)\]*:]*$/i;

@@ -1,3 +1,4 @@
+import { findAsset } from '../../money/assets.js';
 import { type ByField, looksLikeIban } from '../fields.js';
 import { type Row, columnLetters, textAt } from '../sheets/sheet.js';
 import type { Layout } from './choose-columns.js';
@@ -5,8 +6,6 @@ import type { Layout } from './choose-columns.js';
 // What is left on each side when 1,234.56 or 12,50 is cut at a comma.
 const BEFORE_A_COMMA = /^\D*(\d+|\d{1,3}([. ']\d{3})+)$/;
 const AFTER_A_COMMA = /^(\d{1,2}|\d{3}(\.\d+)?)\s*(\p{Sc}|[A-Z]{3})?$/u;
-const THOUSANDS_AND_CENTS = /^\d{3}\.\d\d(?!\d)/;
-const WITH_DECIMALS = /\d\.\d/;
 const ACCOUNT_DIGITS = /\d{4} ?\d{3}/;
 
 export function hasAccountAndAmount(row: Row, columns: ByField<number>): boolean {
@@ -24,9 +23,6 @@ export function alignmentCheck(
   const { amount = 0, remittance } = columns;
   const payments = body.filter((row) => hasAccountAndAmount(row, columns));
   const fewest = Math.min(...new Set(payments.map((row) => row.cells.length)));
-  // Rows whose amount has its decimals are whole, and show what belongs in the next column.
-  const whole = payments.filter((row) => WITH_DECIMALS.test(textAt(row, amount)));
-  const isNextNumeric = whole.some((row) => /^[\d.,]+$/.test(textAt(row, amount + 1)));
   const quoteIt = `put quotation marks around a cell that holds ${JSON.stringify(delimiter)}`;
 
   /** The row may still fit the header, if the cells that it pushed along were empty or left out. */
@@ -35,7 +31,16 @@ export function alignmentCheck(
     if (delimiter !== ',' || !BEFORE_A_COMMA.test(before)) return false;
     if (!AFTER_A_COMMA.test(after)) return false;
     if (row.cells.length > fewest || row.cells.length !== header.row.cells.length) return true;
-    return !isNextNumeric && (whole.length > 0 || THOUSANDS_AND_CENTS.test(after));
+    return !isAlignedAfterAmount(row) && !(/^\d{3}/.test(after) && /\d{4}/.test(before));
+  }
+
+  /** A split would have pushed these out of their columns. */
+  function isAlignedAfterAmount(row: Row): boolean {
+    const later = (column = 0): string => (column > amount ? textAt(row, column) : '');
+    return (
+      looksLikeIban(later(columns.IBAN)) ||
+      findAsset(later(columns.currency).toUpperCase()) !== undefined
+    );
   }
 
   function hasSplitRemittance(row: Row): boolean {

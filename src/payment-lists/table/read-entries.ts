@@ -5,11 +5,14 @@ import type { Layout } from './choose-columns.js';
 import { asHeader, isComplete } from './find-header.js';
 import { headerKey } from './known-headers.js';
 import { alignmentCheck, hasAccountAndAmount } from './misaligned-row.js';
+import type { TermColumn } from './term-columns.js';
 
 /** A row below the header that is a payment, a total or a mistake. */
 export interface Entry {
   row: number;
   cells: ByField<Cell>;
+  /** One for each of the table's `termColumns`. */
+  termCells: (Cell | undefined)[];
   isHidden: boolean;
   /** The fields that seem filled in, but only by a cell that is merged down from a row above. */
   mergedFields: FieldName[];
@@ -20,10 +23,15 @@ export interface Entry {
 // Far more than any field holds, and a bound on the work that is left for the main thread.
 const MAX_CELL_LENGTH = 1000;
 // Templates have these filled in further down than the payments go.
-const PREFILLED: FieldName[] = ['currency', 'purpose', 'country'];
+const PREFILLED: FieldName[] = ['currency', 'purpose', 'country', 'accountType'];
 
 /** Stops after `maxEntries`. Leaves out repeated headers and titles, and rows that fill no field. */
-export function readEntries(layout: Layout, columns: ByField<number>, maxEntries: number): Entry[] {
+export function readEntries(
+  layout: Layout,
+  columns: ByField<number>,
+  termColumns: TermColumn[],
+  maxEntries: number,
+): Entry[] {
   const { sheet, header, body, options } = layout;
   const faultInAlignment = alignmentCheck(layout, columns);
   const titles = new Set(titleRows(layout).map(signatureOf));
@@ -40,7 +48,7 @@ export function readEntries(layout: Layout, columns: ByField<number>, maxEntries
     const mayBeHeading = !hasAccountAndAmount(row, columns);
     if (mayBeHeading && isRepeat(row)) continue;
     const fault =
-      mayBeHeading && isComplete(asHeader(row, options.columns ?? {}))
+      mayBeHeading && isComplete(asHeader(row, options))
         ? `is the header of another table; give each table a ${sheet.name ? 'sheet' : 'file'} of its own`
         : faultInAlignment(row);
     const cells = cellsOf(row, columns);
@@ -48,7 +56,15 @@ export function readEntries(layout: Layout, columns: ByField<number>, maxEntries
     const mergedFields = entriesOf(columns).flatMap(([field, column]) =>
       row.mergedColumns?.includes(column) ? [field] : [],
     );
-    entries.push({ row: row.number, cells, isHidden: row.isHidden ?? false, mergedFields, fault });
+    const termCells = termColumns.map(({ column }) => termCellOf(row, column));
+    entries.push({
+      row: row.number,
+      cells,
+      termCells,
+      isHidden: row.isHidden ?? false,
+      mergedFields,
+      fault,
+    });
     if (entries.length === maxEntries) break;
   }
   return entries;
@@ -69,6 +85,16 @@ function titleRows({ sheet, header }: Layout): Row[] {
 function signatureOf({ cells }: Row): string {
   const keys = cells.map((cell) => cell && headerKey(cell.text.slice(0, MAX_CELL_LENGTH)));
   return keys.slice(0, cells.findLastIndex(Boolean) + 1).join();
+}
+
+/** A mark that is merged down from the row above holds for this one too. */
+function termCellOf({ cells, mergedColumns }: Row, column: number): Cell | undefined {
+  const cell = cells[column];
+  return cell
+    ? { ...cell, text: cell.text.slice(0, MAX_CELL_LENGTH) }
+    : mergedColumns?.includes(column)
+      ? { text: 'merged with the cell above' }
+      : undefined;
 }
 
 function cellsOf(row: Row, columns: ByField<number>): ByField<Cell> {

@@ -1,6 +1,7 @@
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { groupBy } from '../../platform/group-by.js';
+import { INSTRUCTED_AMOUNT, INSTRUCTED_ASSET, IS_ALL_BACK } from '../instructed.js';
 import { PAYMENT_TEXT } from '../lookups/similar-payments.js';
 import { type CheckedStep, type LivePayment, keysSought } from './find-duplicates.js';
 
@@ -24,7 +25,7 @@ const OLDEST_QUEUED =
 
 // A reference counts at any date. A date in the past becomes today, for the step and for a payment that is still queued.
 const LIVE = prepared<LivePayment & { planId: string }>(`
-  SELECT s."planId", s.key, p.id AS "paymentId", p.asset, p.amount,
+  SELECT s."planId", s.key, p.id AS "paymentId", ${INSTRUCTED_ASSET} AS asset, ${INSTRUCTED_AMOUNT} AS amount,
          ${PAYMENT_TEXT} AS text
   FROM json_to_recordset($2) AS s ("planId" uuid, key text, "isReference" boolean, "executionDate" date),
   LATERAL (SELECT greatest(s."executionDate", ${TODAY}) AS day) AS due,
@@ -34,7 +35,7 @@ const LIVE = prepared<LivePayment & { planId: string }>(`
            WHERE key = s.key::uuid AND day BETWEEN least(first, ${OLDEST_QUEUED}) AND last OFFSET 0) AS k,
   LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = k.payment_id OFFSET 0) AS p
   WHERE greatest(p.execution_date, CASE WHEN p.status = 'queued' THEN ${TODAY} END) BETWEEN first AND last
-    AND (p.attention IS NOT NULL OR (p.status NOT IN ('cancelled', 'rejected') AND p.returned_amount < p.amount))
+    AND (p.attention IS NOT NULL OR (p.status NOT IN ('cancelled', 'rejected') AND NOT ${IS_ALL_BACK}))
   ORDER BY p.id DESC`);
 
 /** The accounts of the steps that may repeat an invoice. */

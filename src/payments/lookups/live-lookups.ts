@@ -1,5 +1,6 @@
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { isAllBack } from '../instructed.js';
 import { WHEREABOUTS } from '../payment-states.js';
 import type { Payment } from '../payment.entity.js';
 import type { PaymentChange } from '../transition.js';
@@ -9,8 +10,11 @@ const SET_LIVE = prepared(`
   WHERE (tenant_id, payment_id) = (l."tenantId", l.id)`);
 
 /** It may have been paid, or may yet be. */
-export function isLive({ status, attention, amount, returnedAmount }: Payment): boolean {
-  return attention !== null || (WHEREABOUTS[status] !== 'refunded' && returnedAmount !== amount);
+export function isLive(payment: Payment): boolean {
+  return (
+    payment.attention !== null ||
+    (WHEREABOUTS[payment.status] !== 'refunded' && !isAllBack(payment))
+  );
 }
 
 /** Takes payments that are no longer live out of the indexes that warnings read, and puts back those that are again. */

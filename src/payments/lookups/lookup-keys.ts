@@ -1,20 +1,17 @@
 import { hash } from 'node:crypto';
 import { type Party, numberOf, partsOfBritishIban } from '../../parties/party.js';
-import { toBankId } from '../bank-ids.js';
+import { endToEndIdOf } from '../bank-ids.js';
 import { digitsOf } from '../duplicates/alike.js';
 import { type Instruction, textOf } from '../instruction.js';
 import type { Payment } from '../payment.entity.js';
-import { folded } from './folded.js';
 import type { PaymentLookup } from './payment-lookup.entity.js';
 import { plainName } from './plain-name.js';
+import { searchForms } from './search-forms.js';
 
 // All of this is stored with each payment, so a change here needs a migration that rewrites it.
 
 export type PayeeKeys = Pick<PaymentLookup, 'accountKey' | 'nameKey' | 'textKey'>;
-type Described = Pick<
-  Payment,
-  'tenantId' | 'id' | 'asset' | 'amount' | 'planReference' | 'instruction'
->;
+type Described = Pick<Payment, 'tenantId' | 'id' | 'shortId' | 'planReference' | 'instruction'>;
 
 /** Equal for the same account, name, or digits of the text, of one tenant, however each was typed. */
 export function payeeKeys(tenantId: string, instruction: Instruction): PayeeKeys {
@@ -39,25 +36,21 @@ export function nameKeyOf(tenantId: string, { name }: Party): string {
   return keyOf(tenantId, plainName(name));
 }
 
-export function lookupOf(payment: Described): Omit<PaymentLookup, 'isLive'> {
-  const { tenantId, id, asset, amount, planReference, instruction } = payment;
+export function lookupOf(payment: Described): PayeeKeys & Pick<PaymentLookup, 'searchText'> {
+  const { tenantId, planReference, instruction } = payment;
   const { beneficiary, remittance, creditorReference, reference } = instruction;
   const texts = [
     beneficiary.name,
     numberOf(beneficiary),
     remittance,
     creditorReference,
-    toBankId(id),
+    endToEndIdOf(payment),
     planReference,
     reference,
   ];
   // A search has no line break, so it never matches across two of these.
-  const searchText = texts.flatMap((text) => (text ? [folded(text)] : [])).join('\n');
+  const searchText = texts.flatMap((text) => (text ? searchForms(text) : [])).join('\n');
   return {
-    tenantId,
-    paymentId: id,
-    asset,
-    amount,
     ...payeeKeys(tenantId, instruction),
     searchText,
   };

@@ -12,6 +12,7 @@ export function paymentsAsCsv(
 ): Promise<StreamableFile> {
   return exportCsv(db, rights, {
     name: 'payments',
+    bom: query.bom,
     columns: [
       'paymentId',
       'createdAt',
@@ -40,9 +41,16 @@ export function paymentsAsCsv(
       'endToEndId',
       'uetr',
       'reference',
+      'debitAsset',
+      'debitAmount',
     ],
-    amounts: ['amount', 'returnedAmount'],
+    amounts: ['amount', 'returnedAmount', 'debitAmount'],
     readPage: (paging) => listPayments(db, rights, { ...query, ...paging }),
-    rowOf: (payment) => ({ ...payment, ...payment.beneficiary }),
+    rowOf: (payment) => ({
+      ...payment,
+      ...payment.beneficiary,
+      debitAsset: payment.debit?.asset,
+      debitAmount: payment.debit?.amount,
+    }),
   });
 }

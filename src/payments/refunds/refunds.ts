@@ -2,6 +2,7 @@ import type { Actor, Author } from '../../history/actor.js';
 import { type Queryable, prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { groupBy } from '../../platform/group-by.js';
+import { instructedOf } from '../instructed.js';
 import { accountKeyOf, likenessKey } from '../lookups/lookup-keys.js';
 import { PAYMENT_TEXT, mostCompared } from '../lookups/similar-payments.js';
 import type { PaymentChange } from '../transition.js';
@@ -45,14 +46,17 @@ export function noteRefunds(
   { tenantId, actor }: Author,
   changes: PaymentChange[],
 ): void {
-  const rows = changes.filter(isRefund).map(({ after: { id, instruction, asset, amount } }) => ({
-    id,
-    key: likenessKey(
-      accountKeyOf(tenantId, instruction.beneficiary),
-      `${asset} ${amount}`,
-      instruction,
-    ),
-  }));
+  const rows = changes.filter(isRefund).map(({ after }) => {
+    const [{ id, instruction }, { asset, units }] = [after, instructedOf(after)];
+    return {
+      id,
+      key: likenessKey(
+        accountKeyOf(tenantId, instruction.beneficiary),
+        `${asset} ${units}`,
+        instruction,
+      ),
+    };
+  });
   if (rows.length > 0) tx.send(NOTE, [tenantId, JSON.stringify(actor), JSON.stringify(rows)]);
 }
 

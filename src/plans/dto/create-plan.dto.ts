@@ -1,15 +1,16 @@
 import { ApiExtraModels } from '@nestjs/swagger';
 import { MAIN_ACCOUNT, accountName } from '../../ledger/accounts/account-name.js';
 import { ratio } from '../../money/money-rules.js';
-import { purposeCode } from '../../parties/bank-field-rules.js';
+import { categoryPurpose } from '../../parties/bank-field-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field } from '../../platform/validation/field.js';
 import { calendarDate, flag, text, wholeNumber } from '../../platform/validation/rules.js';
 import { metadata } from './metadata.js';
+import { isConverting } from './pay-step.dto.js';
 import { MAX_STEPS } from './step-amount.js';
 import { faultsInLinks } from './step-links.js';
 import { stepList } from './step-list.js';
-import { STEP_CLASSES, type Step } from './steps.dto.js';
+import { STEP_CLASSES, type Step, dealOf } from './steps.dto.js';
 
 export const planLabel = text(255);
 
@@ -40,7 +41,7 @@ export class PlanTerms {
   @Field(calendarDate, { optional: true, description: 'The date asked of the bank.' })
   executionDate?: string;
 
-  @Field(purposeCode, {
+  @Field(categoryPurpose, {
     optional: true,
     description: 'What its payments are for, such as `SALA` for a payroll.',
   })
@@ -66,6 +67,22 @@ export class CreatePlanDto extends PlanTerms implements Dto {
       const message = `has ${borrows} borrow steps, more than maxRecursion allows (${this.maxRecursion})`;
       faults.push({ path: 'steps', message });
     }
+    const deals = steps.map(dealOf);
+    for (const [index, deal] of deals.entries())
+      if (deal !== undefined && deals.indexOf(deal) < index)
+        faults.push({
+          path: `steps[${index}].deal`,
+          message: `stands in step ${deals.indexOf(deal)} already`,
+        });
+    if (
+      this.batchBooking === true &&
+      steps.some((step) => step?.type === 'pay' && isConverting(step))
+    )
+      faults.push({
+        path: 'batchBooking',
+        message:
+          'must be left out when a step has a fromAsset, as only a line of its own shows what a converted payment cost',
+      });
     return faults;
   }
 }

@@ -1,5 +1,5 @@
 import { MAX_PAYOUT_DIGITS } from '../../money/amounts.js';
-import { payableCurrency } from '../../money/money-rules.js';
+import { amountOf, payableCurrency } from '../../money/money-rules.js';
 import { bankText, creditorReference, purposeCode } from '../../parties/bank-field-rules.js';
 import { isQrIban } from '../../parties/iban.js';
 import { BeneficiaryDto } from '../../parties/party.dto.js';
@@ -39,6 +39,16 @@ export class PayStep implements Dto {
   @Field(oneOf(['pay'])) type!: 'pay';
   @Field(payableCurrency) asset!: string;
   @Field(stepAmountOf('asset', MAX_PAYOUT_DIGITS)) amount!: StepAmount;
+  @Field(payableCurrency, {
+    optional: true,
+    description: 'The currency of the bank account that pays, if it is another. The bank converts.',
+  })
+  fromAsset?: string;
+  @Field(amountOf('fromAsset'), {
+    optional: true,
+    description: 'The most that may be reserved in `fromAsset`.',
+  })
+  maxSpend?: string;
   @Field(nested(BeneficiaryDto)) beneficiary!: BeneficiaryDto;
 
   @Field(bankText(TEXT_ROOM.remittance), {
@@ -49,7 +59,7 @@ export class PayStep implements Dto {
 
   @Field(creditorReference, {
     optional: true,
-    description: 'An RF reference or a Swiss QR reference, in place of `remittance`.',
+    description: 'An RF, Swiss QR or Belgian reference, in place of `remittance`.',
   })
   creditorReference?: string;
 
@@ -86,8 +96,14 @@ export class PayStep implements Dto {
         message: 'must be left out when there is a remittance, as banks carry only one',
       });
     }
+    if (this.maxSpend !== undefined && !isConverting(this))
+      faults.push({ path: 'maxSpend', message: 'goes with a fromAsset that differs from asset' });
     return faults;
   }
+}
+
+export function isConverting({ asset, fromAsset = asset }: PayStep): boolean {
+  return fromAsset !== asset;
 }
 
 /** A QR-IBAN and a QR reference each need the other. The step's fields may be invalid. */

@@ -3,8 +3,8 @@ import { amountOf, assetCode } from '../../money/money-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
 import { type Dto, Field } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
-import { oneOf } from '../../platform/validation/rules.js';
-import { PayStep } from './pay-step.dto.js';
+import { oneOf, text } from '../../platform/validation/rules.js';
+import { PayStep, isConverting } from './pay-step.dto.js';
 import { AssetAmountDto, type StepAmount, stepAmountOf } from './step-amount.js';
 
 export class TransferStep {
@@ -33,15 +33,37 @@ export class SwapStep implements Dto {
 
   @Field(amountOf('from'), { optional: true, description: 'The most that `buyAmount` may cost.' })
   maxSpend?: string;
+  @Field(text(255), {
+    optional: true,
+    description:
+      "The bank's reference of a deal, whose `amount` and `buyAmount` are then booked as they are.",
+  })
+  deal?: string;
 
   faultsBetweenFields(): Fault[] {
     const sells = this.amount !== undefined;
     const buys = this.buyAmount !== undefined;
-    const checks: [broken: boolean, path: string, message: string][] = [
+    const isDeal = this.deal !== undefined;
+    type Check = [broken: boolean, path: string, message: string];
+    const checks: Check[] = [
       [this.from !== undefined && this.from === this.to, 'to', 'must differ from "from"'],
       [this.asset !== undefined && this.asset !== this.from, 'asset', 'must equal "from"'],
-      [!sells && !buys, 'amount', 'is required, unless there is a buyAmount'],
-      [sells && buys, 'buyAmount', 'must be left out when there is an amount'],
+      [!sells && !buys && !isDeal, 'amount', 'is required, unless there is a buyAmount'],
+      [
+        sells && buys && !isDeal,
+        'buyAmount',
+        'must be left out when there is an amount, unless there is a deal',
+      ],
+      ...(['amount', 'buyAmount'] as const).map((path): Check => [
+        isDeal && typeof this[path] !== 'string',
+        path,
+        'must be given as a number with a deal',
+      ]),
+      ...(['minRecv', 'maxSpend'] as const).map((path): Check => [
+        isDeal && this[path] !== undefined,
+        path,
+        'must be left out when there is a deal, which fixes both amounts',
+      ]),
       [
         !sells && this.minRecv !== undefined,
         'minRecv',
@@ -95,3 +117,15 @@ export const STEP_CLASSES = {
 export type StepType = keyof typeof STEP_CLASSES;
 export type Step = InstanceType<(typeof STEP_CLASSES)[StepType]>;
 export const STEP_TYPES = Object.keys(STEP_CLASSES) as StepType[];
+
+/** Its amounts depend on the rates. */
+export function needsRate(step: Step): boolean {
+  return step.type === 'swap' || (step.type === 'pay' && isConverting(step));
+}
+
+/** The same for a deal however its reference was typed. Deals are stored under it, so a change needs a migration. */
+export function dealOf(step: Step | undefined): string | undefined {
+  return step?.type === 'swap' && typeof step.deal === 'string'
+    ? step.deal.replace(/\s/g, '').toUpperCase()
+    : undefined;
+}

@@ -23,6 +23,12 @@ class FieldFault implements Fault {
   option?: string;
   @ApiPropertyOptional({ description: 'With `option`, the message without how to write that.' })
   cause?: string;
+
+  @ApiPropertyOptional({
+    type: [String],
+    description: 'Of the option `account`: those that would settle it.',
+  })
+  accounts?: string[];
 }
 
 class RepeatedStep {
@@ -64,6 +70,8 @@ export class Problem {
   headers?: string[];
   @ApiPropertyOptional({ type: [String], description: 'The sheets to choose from.' })
   sheets?: string[];
+
+  @ApiPropertyOptional({ description: 'The sheet that was read.' }) sheet?: string;
   @ApiPropertyOptional({
     type: 'object',
     additionalProperties: { type: 'string' },

@@ -2,6 +2,8 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StreamableFile } from '@nestjs/common';
 import { stringify } from 'csv-stringify/sync';
+import { Field } from '../validation/field.js';
+import { oneOf } from '../validation/rules.js';
 import type { Page } from './paging.js';
 
 // Reading and writing this many takes a few milliseconds, which is all that others wait.
@@ -22,6 +24,8 @@ export interface CsvExport<Item> {
   columns: readonly (keyof Item & string)[];
   /** The columns that hold amounts, whose minus sign must stay as it is. */
   amounts?: readonly (keyof Item & string)[];
+  /** From `BomField`. */
+  bom: string | undefined;
   readPage(paging: { cursor: string | undefined; limit: number }): Promise<Page<Item>>;
 }
 
@@ -31,6 +35,13 @@ interface Chunk {
 }
 
 let lastTurn: Promise<void> = Promise.resolve();
+
+export function BomField(): PropertyDecorator {
+  return Field(oneOf(['true', 'false']), {
+    optional: true,
+    description: 'Starts CSV with a byte order mark, which Excel needs to read it as UTF-8.',
+  });
+}
 
 export function wantsCsv(accept: string | undefined): boolean {
   return /text\/csv/i.test(accept ?? '');
@@ -49,7 +60,7 @@ export async function csvDownload<Item>(list: CsvExport<Item>): Promise<Streamab
 }
 
 async function* chunksOf<Item>(list: CsvExport<Item>, chunk: Chunk): AsyncGenerator<string> {
-  yield stringify([list.columns], DIALECT) + chunk.lines;
+  yield stringify([list.columns], { ...DIALECT, bom: list.bom === 'true' }) + chunk.lines;
   while (chunk.nextCursor !== null) {
     chunk = await readChunk(list, chunk.nextCursor);
     yield chunk.lines;

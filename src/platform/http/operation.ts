@@ -11,6 +11,8 @@ import type { ErrorCode } from '../errors/error-codes.js';
 export const ERRORS_EXTENSION = 'x-error-codes';
 export const XML_BODY_EXTENSION = 'x-takes-xml';
 
+type Answer = Type | [Type] | { oneOf: Type[] };
+
 interface OperationDocs {
   /** `Controller_method` if absent. Generated clients are named after it, so a route that moves keeps it. */
   id?: string;
@@ -19,7 +21,7 @@ interface OperationDocs {
   status?: 200 | 201 | 202 | 204 | 302;
   takesXml?: true;
   /** The class of the answer; in brackets, a page of them. */
-  answer?: Type | [Type];
+  answer?: Answer;
   /** The answer's schema by media type, for those that are not JSON objects. */
   content?: Record<string, { schema: { type: string; description?: string } }>;
   /** The refusals particular to this route. Those that any route can give are added later. */
@@ -33,14 +35,15 @@ export function Operation(docs: OperationDocs): MethodDecorator {
   return applyDecorators(
     HttpCode(status),
     ApiOperation({ summary, description, ...(docs.id && { operationId: docs.id }) }),
-    ApiExtraModels(...[answer ?? []].flat()),
+    ApiExtraModels(...(answer && 'oneOf' in answer ? answer.oneOf : [answer ?? []].flat())),
     ApiResponse({ status, description: summary, content: { ...json, ...docs.content } }),
     ApiExtension(ERRORS_EXTENSION, errors),
     ApiExtension(XML_BODY_EXTENSION, docs.takesXml ?? false),
   );
 }
 
-function schemaOf(answer: Type | [Type]): object {
+function schemaOf(answer: Answer): object {
+  if ('oneOf' in answer) return { oneOf: answer.oneOf.map(schemaOf) };
   if (!Array.isArray(answer)) return { $ref: getSchemaPath(answer) };
   return {
     type: 'object',

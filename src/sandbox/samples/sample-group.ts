@@ -4,6 +4,7 @@ import type { PlanView } from '../../plans/plan.view.js';
 import { SimulatedBank } from '../simulated-bank.js';
 import { type Company, HOLDING, SALES, TRADING } from './sample-companies.js';
 import {
+  DOLLAR_INVOICE,
   GROUP_LOAN,
   LAST_SUPPLIER_RUN,
   MISTYPED_RENT,
@@ -66,6 +67,7 @@ export async function addSampleGroup({ staff, today, connect }: SampleSetting): 
   const { planId } = await draft(staff, MISTYPED_RENT);
   await staff.post('approver', `plans/${planId}/abort`, { reason: 'The rent is 12,500.00' });
   await draft(staff, GROUP_LOAN);
+  await draft(staff, DOLLAR_INVOICE);
   await draft(staff, NEXT_SUPPLIER_RUN);
   await staff.post('accountant', 'bank/messages', unmatchedReport());
   await staff.post('accountant', 'bank/messages', unassignedStatement(today));

@@ -104,3 +104,25 @@ export const GROUP_LOAN: SamplePlan = {
     { type: 'swap', from: 'EUR', to: 'GBP', amount: { step: 0 }, minRecv: '42000.00' },
   ],
 };
+
+/** It leaves the euro account, and the bank converts. */
+export const DOLLAR_INVOICE: SamplePlan = {
+  account: HOLDING.account,
+  reference: 'Invoice in dollars',
+  steps: [
+    {
+      type: 'pay',
+      asset: 'USD',
+      amount: '11500.00',
+      fromAsset: 'EUR',
+      maxSpend: '10200.00',
+      beneficiary: {
+        name: 'Example Cloud Inc',
+        accountNumber: '000000601',
+        BIC: 'SIMUUS30',
+        address: { town: 'Austin', state: 'TX', country: 'US' },
+      },
+      remittance: 'Invoice C-4410',
+    },
+  ],
+};

@@ -87,7 +87,7 @@ export async function takeLease(
   if (!locked) {
     // An execution can commit just after the removal of the connection that it chose.
     const failure = `The connection "${name}" has been removed. Release the file by hand, or cancel it.`;
-    noteFailureOnDueFiles(tx, { ...key, daysAhead: MAX_DAYS_AHEAD }, failure);
+    await noteFailureOnDueFiles(tx, { ...key, daysAhead: MAX_DAYS_AHEAD }, failure);
     return undefined;
   }
   if (await isOnHold(tx)) {
@@ -120,7 +120,7 @@ export async function endLease(tx: Transaction, lease: Lease, failure?: string):
   }
   const pauseSeconds = Math.min(2 ** locked.failures, locked.settings.pollSeconds);
   tx.send(RELEASE_FAILED, [tenantId, name, pauseSeconds, failure]);
-  noteFailureOnDueFiles(tx, lease, failure);
+  await noteFailureOnDueFiles(tx, lease, failure);
   scheduleSync(tx, lease, pauseSeconds);
 }
 

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { newShortId } from '../../../payments/bank-ids.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import { newId } from '../../../platform/database/ids.js';
+import { SCHEMES } from '../../formats/iso20022/schemes.js';
 import type { BankFile } from '../bank-file.entity.js';
-import { dateToAsk, tally } from '../working-file.js';
+import { tally } from '../working-file.js';
+import { dateToAsk } from './execution-date.js';
 import { type BatchOfPayouts, type Payout, groupIntoBatches } from './group-payouts.js';
 
 /** What one execution pays, and what its plan says about all of it. */
@@ -49,7 +52,8 @@ export function draftFiles(tenantId: string, plan: PlanPayouts): DraftFile[] {
 function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts): DraftFile {
   const { planId, terms, createdAt, now } = plan;
   const fileId = newId();
-  const executionDate = dateToAsk(terms.executionDate, now);
+  const [{ payer }] = payouts;
+  const executionDate = dateToAsk(terms.executionDate, now, payer.timeZone);
   const payments = payouts.map((payout): Payment => ({
     tenantId,
     id: newId(),
@@ -65,8 +69,11 @@ function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts)
     // ISO 20022 requires a version 4 UUID here.
     uetr: randomUUID(),
     account: terms.account,
-    asset: payout.asset,
-    amount: String(payout.units),
+    shortId: SCHEMES[payout.scheme].hasShortIds ? newShortId() : null,
+    asset: payer.asset,
+    amount: String((payout.debit ?? payout).units),
+    instructedAsset: payout.debit ? payout.asset : null,
+    instructedAmount: payout.debit ? String(payout.units) : null,
     status: 'queued',
     reason: null,
     reasonText: null,
@@ -75,7 +82,6 @@ function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts)
     note: null,
     createdAt,
   }));
-  const [{ payer }] = payouts;
   const file = {
     tenantId,
     id: fileId,

@@ -1,9 +1,11 @@
 import { formatUnits } from '../../../money/amounts.js';
+import { searchPattern } from '../../../payments/lookups/search-forms.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import { notFound } from '../../../platform/errors/refusal.js';
 import {
   AFTER_EVERY_ID,
   type Page,
+  onlyPage,
   toPage,
   withinPageSize,
 } from '../../../platform/http/paging.js';
@@ -81,6 +83,8 @@ export async function listLines(
   const { bankAccountId = null, open = null, paymentId = null, q, limit } = query;
   const [day = LAST_DAY, id = AFTER_EVERY_ID] = query.cursor?.split('_') ?? [];
   const [from, to] = [dayFrom(query.from) ?? '-infinity', dayFrom(query.to) ?? 'infinity'];
+  const pattern = q && searchPattern(q);
+  if (q && !pattern) return onlyPage([]);
   const values = [
     tenantId,
     bankAccountId,
@@ -90,7 +94,7 @@ export async function listLines(
     from,
     to,
     open,
-    q ? inAnyCase(q) : null,
+    pattern ?? null,
     paymentId,
     bankAccountIds,
     payrollsOf,
@@ -107,17 +111,6 @@ export async function listLines(
 function dayFrom(time: Date | undefined): string | undefined {
   const day = time && new Date(Math.ceil(time.getTime() / DAY_MS) * DAY_MS);
   return day && (day.getUTCFullYear() > 9999 ? LAST_DAY : day.toISOString().slice(0, 10));
-}
-
-/** A pattern that spells out both cases, as ILIKE knows only ASCII in a database of the C locale. */
-function inAnyCase(text: string): string {
-  const escaped = (char: string): string =>
-    `\\U${char.codePointAt(0)?.toString(16).padStart(8, '0')}`;
-  const forms = (char: string): string[] =>
-    [char, char.toLowerCase(), char.toUpperCase()].filter((form) => [...form].length === 1);
-  return [...text.replace(/\s+/g, ' ')]
-    .map((char) => `[${forms(char).map(escaped).join('')}]`)
-    .join('');
 }
 
 function toView(line: Row): LineView {

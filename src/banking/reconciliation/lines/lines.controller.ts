@@ -100,6 +100,7 @@ export class LinesController {
     if (!wantsCsv(accept)) return listLines(db, caller, query);
     return exportCsv(db, caller, {
       name: 'lines',
+      bom: query.bom,
       columns: CSV_COLUMNS,
       amounts: ['amount', 'open'],
       readPage: (paging) => listLines(db, caller, { ...query, ...paging }),

@@ -1,5 +1,6 @@
 import { accountName } from '../../../ledger/accounts/account-name.js';
 import type { Fault } from '../../../platform/errors/refusal.js';
+import { BomField } from '../../../platform/http/csv.js';
 import { VersionField } from '../../../platform/http/version.js';
 import { type Dto, Field } from '../../../platform/validation/field.js';
 import {
@@ -23,6 +24,7 @@ export const anyId = stringRule(lowerCased, () => undefined, {
 });
 
 export class LinesQuery extends ByDayQuery {
+  @BomField() bom?: string;
   @Field(oneOf(['true', 'false']), { optional: true }) open?: 'true' | 'false';
   @Field(text(255), {
     optional: true,

@@ -1,5 +1,6 @@
 import type { Author } from '../../../history/actor.js';
 import { describeMoney } from '../../../money/amounts.js';
+import { isConverted } from '../../../payments/instructed.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { takeAsArrived } from '../../files/held-file-rules.js';
@@ -8,6 +9,7 @@ import { lockPaymentsById, placeOnLine } from '../../matching/evidence-store.js'
 import type { LockedPayments } from '../../matching/locked-payments.js';
 import type { Line } from '../../statements/lines/line-store.js';
 import type { Reconciler } from '../reconciler.js';
+import { smaller } from '../ties/shares.js';
 import { tiesOfPayments } from '../ties/ties.js';
 import { bankAccountOfLine, findLine, mismatch } from './line-guards.js';
 
@@ -41,12 +43,12 @@ export async function matchPayments(
     await requireRoom(tx, line, chosen);
     for (const { id } of chosen) matchDebit(payments, line, id);
   } else {
-    const { id, amount } = onlyReturnable(line, chosen);
+    const [payment, open] = [onlyReturnable(line, chosen), BigInt(line.open)];
     matchCredit(
       payments,
       line,
-      id,
-      BigInt(BigInt(line.open) < BigInt(amount) ? line.open : amount),
+      payment.id,
+      isConverted(payment) ? open : smaller(open, BigInt(payment.amount)),
     );
   }
   await reconciler.follow(tx, author, payments);
@@ -87,8 +89,10 @@ async function requireRoom(tx: Transaction, line: Line, chosen: Payment[]): Prom
       paymentId: tied.paymentId ?? undefined,
       lineId: tied.lineId,
     });
-  const units = chosen.reduce((sum, { amount }) => sum + BigInt(amount), 0n);
-  if (units <= -BigInt(line.open)) return;
+  // A converted payment may have cost anything, but not nothing.
+  const exact = chosen.filter((payment) => !isConverted(payment));
+  const units = exact.reduce((sum, { amount }) => sum + BigInt(amount), 0n);
+  if (units + BigInt(chosen.length - exact.length) <= -BigInt(line.open)) return;
   const [total, open] = [units, -BigInt(line.open)].map((sum) =>
     describeMoney({ asset: line.asset, units: sum }),
   );
@@ -98,6 +102,8 @@ async function requireRoom(tx: Transaction, line: Line, chosen: Payment[]): Prom
 function onlyReturnable(line: Line, [payment, second]: Payment[]): Payment {
   if (!payment || second) throw mismatch('A credit is the return of one payment.');
   if (line.kind === 'opening') throw mismatch('An opening balance is no return.');
+  if (BigInt(line.amount) < 0n)
+    throw mismatch('What is open is the rest of a debit, and no return. Book it.');
   if (payment.status === 'rejected')
     throw mismatch('The payment was rejected, and has been refunded already.');
   return payment;

@@ -1,4 +1,5 @@
 import { formatUnits } from '../../../money/amounts.js';
+import { mayCostInSql } from '../../../payments/instructed.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import { keptNow } from '../../accounts/kept-accounts.js';
 import type { Line } from '../../statements/lines/line-store.js';
@@ -31,7 +32,7 @@ const PAYMENTS = statement<Candidate>(`
     (SELECT * FROM payments WHERE $3::numeric < 0 AND tenant_id = $1 AND bank_account_id = $2 AND status IN ('submitted', 'accepted'))
     UNION ALL
     (SELECT * FROM payments WHERE $3::numeric > 0 AND tenant_id = $1 AND bank_account_id = $2 ORDER BY id DESC LIMIT ${RECENT_PAYMENTS})) AS p
-  WHERE amount = abs($3) AND status IN ('submitted', 'accepted', 'settled') LIMIT ${MAX_CANDIDATES}`);
+  WHERE ${mayCostInSql('abs($3)')} AND status IN ('submitted', 'accepted', 'settled') LIMIT ${MAX_CANDIDATES}`);
 
 const BOOKINGS = statement<Candidate>(`
   SELECT o.payment_id AS "paymentId", booking_id AS "bookingId", kind, o.created_at AS "createdAt", ${IS_NAMED} AS "isNamed",
@@ -41,7 +42,7 @@ const BOOKINGS = statement<Candidate>(`
         LIMIT ${MAX_CANDIDATES}) AS o
   LEFT JOIN payments p ON (p.tenant_id, p.id) = ($1, o.payment_id)`);
 
-/** Payments and outstanding bookings of exactly the line's open amount, best first. */
+/** Payments and outstanding bookings of the line's open amount, best first. That of a converted payment need only be near. */
 export async function suggestionsFor(
   db: Queryable,
   tenantId: string,

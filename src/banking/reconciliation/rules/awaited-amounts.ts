@@ -1,3 +1,4 @@
+import { isConverted, isNearEnough } from '../../../payments/instructed.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import { asDay } from '../../../platform/database/columns.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
@@ -10,7 +11,7 @@ const DAY_MS = 86_400_000;
 /** A payment in a file that may still show on a statement. */
 export type FilePayment = Pick<
   Payment,
-  'fileId' | 'batch' | 'amount' | 'status' | 'executionDate'
+  'fileId' | 'batch' | 'amount' | 'instructedAsset' | 'status' | 'executionDate'
 > & {
   /** It is with the bank, and on no statement yet. */
   isAwaited: boolean;
@@ -33,10 +34,10 @@ const PAYMENTS = statement<FilePayment>(`
     SELECT * FROM unseen u WHERE NOT EXISTS (
       SELECT FROM evidence WHERE (file_id, payment_id) = (u.file_id, u.id)
         AND evidence ->> 'source' = 'line' AND evidence ->> 'says' IN ('debit', 'debitToOtherPayee')))
-  SELECT file_id AS "fileId", batch, amount, status, ${asDay('execution_date')} AS "executionDate", true AS "isAwaited"
+  SELECT file_id AS "fileId", batch, amount, status, ${asDay('execution_date')} AS "executionDate", instructed_asset AS "instructedAsset", true AS "isAwaited"
   FROM payments WHERE tenant_id = $1 AND id IN (SELECT id FROM awaited)
   UNION ALL
-  SELECT file_id, batch, amount, status, ${asDay('execution_date')}, false
+  SELECT file_id, batch, amount, status, ${asDay('execution_date')}, instructed_asset, false
   FROM payments WHERE tenant_id = $1 AND status = 'rejected' AND (plan_id, file_id) IN (SELECT plan_id, file_id FROM awaited)`);
 
 const RETURNS = statement<AwaitedReturn>(`
@@ -60,8 +61,12 @@ export async function readAwaitedAmounts(
 export class AwaitedAmounts {
   private readonly daysByAmount = new Map<string, Set<string>>();
 
+  /** What converted payments are expected to cost. */
+  private readonly estimates: bigint[];
+
   constructor(payments: FilePayment[], returns: AwaitedReturn[]) {
     const awaited = payments.filter(({ isAwaited }) => isAwaited);
+    this.estimates = [...new Set(awaited.filter(isConverted).map(({ amount }) => BigInt(amount)))];
     // A batch is debited with or without its rejected payments.
     const batches = [awaited, payments].flatMap((some) => [
       ...groupBy(some, ({ fileId, batch }) => fileId + batch).values(),
@@ -77,6 +82,7 @@ export class AwaitedAmounts {
   }
 
   mayBe({ amount, bookedOn }: Pick<Line, 'amount' | 'bookedOn'>): boolean {
+    if (this.estimates.some((expected) => isNearEnough(-BigInt(amount), expected))) return true;
     return [...(this.daysByAmount.get(amount) ?? [])].some((day) => areNear(day, bookedOn));
   }
 

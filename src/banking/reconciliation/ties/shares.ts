@@ -1,4 +1,5 @@
 import { type Evidence, isDebit } from '../../../payments/evidence.js';
+import { isConverted } from '../../../payments/instructed.js';
 import { WHEREABOUTS } from '../../../payments/payment-states.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import type { EvidenceTrail } from '../../matching/evidence-trail.js';
@@ -18,6 +19,8 @@ export type SharedLine = Pick<
 > & {
   /** What is open, or will be once a rule's booking is reversed. `LineShares` keeps it up to date. */
   room: bigint;
+  /** Converted payments have taken from it what they were expected to cost, so its room says little. */
+  holdsEstimates?: boolean;
 };
 
 export function shareOf({ lineId, madeBy, kind, amount }: Tie): Share {
@@ -70,17 +73,23 @@ export class LineShares {
     );
     const staysTied =
       tied &&
-      this.lines.get(tied.lineId)?.fundings !== 0 &&
+      (isConverted(this.payment) || this.lines.get(tied.lineId)?.fundings !== 0) &&
       debits.some(({ lineId }) => lineId === tied.lineId);
     if (tied && (tied.madeBy === 'match' || staysTied)) return this.take(tied);
 
-    const chosen = [...matched, ...debits.filter((one) => this.isFree(one))].find(
-      (one) => this.roomOf(one) <= -this.amount,
+    const chosen = [...matched, ...debits.filter((one) => this.isFree(one))].find((one) =>
+      this.hasRoom(one),
     );
     if (chosen?.lineId) {
       const madeBy = chosen.source === 'person' ? 'match' : 'ids';
       this.take({ lineId: chosen.lineId, kind: 'settlement', units: -this.amount, madeBy });
-    } else this.withoutRoom.push(...debits.filter((one) => this.roomOf(one) > -this.amount));
+    } else this.withoutRoom.push(...debits.filter((one) => !this.hasRoom(one)));
+  }
+
+  /** The bank's rate is not ours, so a converted payment takes what it reserved, and leaves the difference open with either sign. */
+  private hasRoom(debit: Evidence): boolean {
+    if (!isConverted(this.payment)) return this.roomOf(debit) <= -this.amount;
+    return this.roomOf(debit) < 0n || this.lines.get(debit.lineId)?.holdsEstimates === true;
   }
 
   /** A second debit and the credit that cancels it explain each other. */
@@ -94,20 +103,19 @@ export class LineShares {
       .reverse()
       .sort((a, b) => Number(this.wasReversed(b)) - Number(this.wasReversed(a)));
     for (const credit of credits) {
-      const debit = debits.find(
-        (one) => this.roomOf(one) <= -this.amount && this.hasSpareDebit(one),
-      );
-      if (!debit?.lineId || !credit.lineId || this.roomOf(credit) < this.amount) continue;
+      const units = unitsOf(credit);
+      const debit = debits.find((one) => this.roomOf(one) <= -units && this.hasSpareDebit(one));
+      if (!debit?.lineId || !credit.lineId || this.roomOf(credit) < units) continue;
       this.take({
         lineId: credit.lineId,
         kind: 'reversal',
-        units: this.amount,
+        units,
         madeBy: 'reversal',
       });
       this.take({
         lineId: debit.lineId,
         kind: 'reversal',
-        units: -this.amount,
+        units: -units,
         madeBy: 'reversal',
       });
     }
@@ -153,7 +161,7 @@ export class LineShares {
       if (units > 0n)
         this.takeReturn(
           lineId,
-          takesRest ? this.amount : units,
+          takesRest ? this.unshownReturn : units,
           source === 'person' ? 'match' : 'ids',
         );
     }
@@ -197,6 +205,9 @@ export class LineShares {
   private take(share: Share): void {
     this.shares.push(share);
     this.addRoom(share.lineId, -share.units);
+    const line = this.lines.get(share.lineId);
+    if (line && share.kind === 'settlement' && isConverted(this.payment))
+      line.holdsEstimates = true;
   }
 
   private addRoom(lineId: string, units: bigint): void {

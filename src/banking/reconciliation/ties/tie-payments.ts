@@ -1,5 +1,6 @@
 import type { OpenItem } from '../../../ledger/open-items/open-item.entity.js';
 import { closeOpenItems, openItemsOfPayments } from '../../../ledger/open-items/open-items.js';
+import { isConverted } from '../../../payments/instructed.js';
 import { WHEREABOUTS } from '../../../payments/payment-states.js';
 import type { Payment } from '../../../payments/payment.entity.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
@@ -42,7 +43,9 @@ export async function planTies(
   tenantId: string,
   payments: LockedPayments,
 ): Promise<TiePlan> {
-  const ids = paymentsToTie(payments);
+  // Those whose debit is known exactly take their room first.
+  const rank = (id: string): number => Number(isConverted(payments.require(id).payment));
+  const ids = paymentsToTie(payments).sort((a, b) => rank(a) - rank(b));
   const ties: Tie[][] = [];
   for (const piece of inPieces(ids)) ties.push(await tiesOfPayments(tx, piece));
   const evidence = ids.flatMap((id) => payments.trailOf(id).evidence);

@@ -1,4 +1,4 @@
-import { fromBankId, fromBatchId } from '../../../payments/bank-ids.js';
+import { asShortId, fromBankId, fromBatchId } from '../../../payments/bank-ids.js';
 import { addTo } from '../../../platform/group-by.js';
 import type { KeptEntry } from '../statement-page.entity.js';
 import type { DayEntry } from './day-parts.js';
@@ -28,6 +28,9 @@ export const SURE_CLUES: Clue[] = [
 /** Best first. */
 export const CLUES: Clue[] = [
   ...SURE_CLUES,
+  // MT940 and BAI2 may name a payment or a batch where camt gives its transactions' ids.
+  { keyOf: ({ entry }) => paymentNamedBy(entry), holds: OUTSIDE_RUNS },
+  { keyOf: ({ entry }) => fileNamedBy(entry), holds: IN_DOUBT },
   { keyOf: ({ lineId, entry }) => (lineId ? lineId + entry.key : undefined), holds: OUTSIDE_RUNS },
   { keyOf: ({ entry }) => entry.key, holds: OUTSIDE_RUNS },
   { keyOf: ({ entry }) => entry.text && `${entry.counterparty} ${entry.text}`, holds: IN_DOUBT },
@@ -108,5 +111,12 @@ function idsOf({ entries, line }: PairedLine): string[] {
 }
 
 function fileNamedBy({ items: [item] = [] }: KeptEntry): string | undefined {
-  return fromBatchId(item?.batchId).fileId ?? fromBankId(item?.fileMessageId);
+  const ids = [item?.batchId, item?.fileMessageId, ...(item?.references ?? [])];
+  return ids.map((id) => fromBatchId(id).fileId).find(Boolean);
+}
+
+function paymentNamedBy({ items = [] }: KeptEntry): string | undefined {
+  const [item, second] = items.filter(({ isSummary }) => !isSummary);
+  const ids = second ? [] : [item?.endToEndId, item?.instructionId, ...(item?.references ?? [])];
+  return ids.map((id) => fromBankId(id) ?? asShortId(id)).find(Boolean);
 }

@@ -1,14 +1,10 @@
-import { normalised } from '../../../../platform/validation/normalised.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import type { BookedEntry, ReportItem } from '../../bank-report.js';
+import { joined, tidy } from '../../bank-text.js';
 import { digestOf } from '../../digest.js';
 import { plainNumber } from '../../named-account.js';
-import { dayAt, shortened } from './camt-values.js';
+import { dayAt } from './camt-values.js';
 import { idAt } from './report-fields.js';
-
-// A batch of thousands has as many texts. The message itself is kept whole.
-const MAX_TEXT_LENGTH = 2000;
-const MAX_NAME_LENGTH = 255;
 
 interface Known {
   units: bigint;
@@ -22,10 +18,7 @@ interface Known {
 export function bookedEntry(entry: XmlNode, { units, day, items, ownNumber }: Known): BookedEntry {
   const transactions = [...entry.all('NtryDtls/TxDtls'), ...entry.all('TxDtls')];
   const only = transactions.length === 1 ? transactions[0] : undefined;
-  const reference = tidy(
-    idAt(entry, 'AcctSvcrRef') ?? idAt(only, 'Refs/AcctSvcrRef'),
-    MAX_NAME_LENGTH,
-  );
+  const reference = tidy(idAt(entry, 'AcctSvcrRef') ?? idAt(only, 'Refs/AcctSvcrRef'));
   const returned = items[0]?.kind === 'return' ? items[0] : undefined;
   const [role, otherRole] = units < 0n || returned ? ['Cdtr', 'Dbtr'] : ['Dbtr', 'Cdtr'];
   // Some banks name only the other party, and not always in the role that it had.
@@ -60,7 +53,7 @@ export function bookedEntry(entry: XmlNode, { units, day, items, ownNumber }: Kn
     counterpartyAccount: ofOtherParty((node, one) => accountOf(node, one, ownNumber)),
     text,
     remittance: remittance === text ? undefined : remittance,
-    endToEndId: only && tidy(idAt(only, 'Refs/EndToEndId'), MAX_NAME_LENGTH),
+    endToEndId: only && tidy(idAt(only, 'Refs/EndToEndId')),
     ids: ids.length > 0 ? digestOf(ids) : undefined,
     reason: returned && sharedBy(items, ({ reasons }) => reasons[0]?.code),
     reasonText: only && returned?.reasonText,
@@ -73,7 +66,7 @@ function sharedBy<Part>(
   read: (part: Part) => string | undefined,
 ): string | undefined {
   const values = new Set(parts.map(read));
-  return values.size === 1 ? tidy([...values][0], MAX_NAME_LENGTH) : undefined;
+  return values.size === 1 ? tidy([...values][0]) : undefined;
 }
 
 function accountOf(transaction: XmlNode, role: string, ownNumber: string): string | undefined {
@@ -95,13 +88,4 @@ function remittanceOf(transaction: XmlNode): string {
     .all('RmtInf')
     .flatMap((node) => paths.flatMap((path) => node.all(path)));
   return parts.flatMap((part) => part.text() ?? []).join(' ');
-}
-
-function joined(parts: (string | undefined)[]): string | undefined {
-  return tidy([...new Set(parts)].filter(Boolean).join(' '), MAX_TEXT_LENGTH);
-}
-
-/** Banks pad and wrap text, and not the same way in each message. */
-function tidy(text: string | undefined, maxLength: number): string | undefined {
-  return (text && shortened(normalised(text.replace(/\s+/g, ' ')), maxLength)) || undefined;
 }

@@ -1,10 +1,10 @@
 import { MAX_AMOUNT_DIGITS, type Money, hasMoreDigitsThan } from '../../../../money/amounts.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import { exactMoney } from '../../bank-report.js';
+import { quoted } from '../../bank-text.js';
 import { amountAt, codeAt } from './report-fields.js';
 
 const DAY = /^([1-9]\d{3})-?(\d\d)-?(\d\d)/;
-const MAX_QUOTED_LENGTH = 40;
 
 /** The `Amt` of an entry or a balance, negative for a debit; or else what is wrong with it. */
 export function signedMoney(node: XmlNode, accountCurrency: string | undefined): Money | string {
@@ -14,8 +14,7 @@ export function signedMoney(node: XmlNode, accountCurrency: string | undefined):
   if (!currency) return 'has an Amt with no currency';
   const money = exactMoney({ value: written.value.replace(/^-/, ''), currency });
   if (!money || hasMoreDigitsThan(MAX_AMOUNT_DIGITS, money)) {
-    const quoted = shortened(`${currency} ${written.value}`, MAX_QUOTED_LENGTH);
-    return `has the Amt "${quoted}", which is no exact amount of a known currency`;
+    return `has the Amt ${quoted(`${currency} ${written.value}`)}, which is no exact amount of a known currency`;
   }
   const side = codeAt(node, 'CdtDbtInd');
   if (side === 'DBIT' || written.value.startsWith('-')) return { ...money, units: -money.units };
@@ -31,9 +30,4 @@ export function dayAt(node: XmlNode | undefined, ...paths: string[]): string | u
     if (day && new Date(day).getUTCDate() === Number(day.slice(-2))) return day;
   }
   return undefined;
-}
-
-/** Never ends in half a character, which could not be stored. */
-export function shortened(text: string, maxLength: number): string {
-  return text.length > maxLength ? text.slice(0, maxLength).replace(/\p{Surrogate}$/u, '') : text;
 }

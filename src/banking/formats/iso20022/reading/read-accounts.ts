@@ -11,7 +11,8 @@ import {
 import { namedAccount } from '../../named-account.js';
 import { type Balance, type Pagination, StatementTally } from '../../statement-tally.js';
 import { bookedEntry } from './booked-entry.js';
-import { dayAt, shortened, signedMoney } from './camt-values.js';
+import { dayAt, signedMoney } from './camt-values.js';
+import { shortened } from '../../bank-text.js';
 import { codeAt } from './report-fields.js';
 import { entryItems } from './statement-items.js';
 

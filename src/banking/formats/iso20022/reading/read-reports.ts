@@ -3,7 +3,8 @@ import { UnreadableXml, readXmlDocuments } from '../../../../platform/xml/read-x
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import {
   type BankReport,
-  REPORT_TYPES,
+  MAX_ITEMS,
+  MAX_STATEMENTS,
   type ReportItem,
   type ReportType,
   UnreadableMessage,
@@ -13,7 +14,10 @@ import { returnItems } from './return-items.js';
 import { statusItems } from './status-items.js';
 
 // A message is known by its root element, as banks get namespaces wrong or leave them out.
-const FORMATS: Record<ReportType, { root: string; read?: (root: XmlNode) => ReportItem[] }> = {
+const FORMATS: Record<
+  Exclude<ReportType, 'mt940' | 'bai2'>,
+  { root: string; read?: (root: XmlNode) => ReportItem[] }
+> = {
   'pain.002': { root: 'CstmrPmtStsRpt', read: statusItems },
   'pacs.002': { root: 'FIToFIPmtStsRpt', read: statusItems },
   'pacs.004': { root: 'PmtRtr', read: returnItems },
@@ -22,10 +26,7 @@ const FORMATS: Record<ReportType, { root: string; read?: (root: XmlNode) => Repo
   'camt.054': { root: 'BkToCstmrDbtCdtNtfctn' },
 };
 
-const MAX_STATEMENTS = 10_000;
-
-// More than a real message of 20 MiB can hold.
-const MAX_ITEMS = 400_000;
+const TYPES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 const ITEM_ELEMENTS = new Set([
   'Ntry',
   'NtryDtls',
@@ -69,15 +70,13 @@ function documentsIn(bytes: Buffer): XmlNode[] {
 }
 
 function holdsNoReport(detail: string): UnreadableMessage {
-  return new UnreadableMessage(`holds no ${REPORT_TYPES.join(', ')} message${detail}`);
+  return new UnreadableMessage(`holds no ${TYPES.join(', ')} message${detail}`);
 }
 
 function reportsUnder(node: XmlNode): BankReport[] {
   // Early versions name the root like "pain.002.001.02" or "BkToCstmrStmtV01".
   const name = node.name.replace(/(\.001\.|V)\d\d$/, '');
-  const type = REPORT_TYPES.find((candidate) =>
-    [candidate, FORMATS[candidate].root].includes(name),
-  );
+  const type = TYPES.find((candidate) => [candidate, FORMATS[candidate].root].includes(name));
   if (!type) return node.children.flatMap(reportsUnder);
   const { read } = FORMATS[type];
   const messageId = node.text('GrpHdr/MsgId');

@@ -1,5 +1,6 @@
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import type { Reason, ReportItem, ReportedAmount } from '../../bank-report.js';
+import { idOf } from '../../bank-text.js';
 
 const MAX_REASONS = 20;
 const MAX_REASON_TEXT_LENGTH = 500;
@@ -10,10 +11,8 @@ export function codeAt(node: XmlNode | undefined, path: string): string | undefi
   return node?.text(path)?.toUpperCase();
 }
 
-/** NOTPROVIDED is ISO's word for an id that is missing, and NONREF is SWIFT's. */
 export function idAt(node: XmlNode | undefined, path: string): string | undefined {
-  const id = node?.text(path);
-  return id && /^(NOT ?PROVIDED|NONREF)$/i.test(id) ? undefined : id;
+  return idOf(node?.text(path));
 }
 
 /** Reports about a payment prefix these names with `Orgnl`; statements group them under `Refs/`. */

@@ -1,6 +1,6 @@
 import { swissBankNumber } from '../../../../parties/iban.js';
 import type { Party } from '../../../../parties/party.js';
-import { toSepaText, TEXT_ROOM } from '../../../../parties/sepa-text.js';
+import { TEXT_ROOM, toSepaText } from '../../../../parties/sepa-text.js';
 import type { Scheme } from '../schemes.js';
 
 export interface Debtor extends Party {
@@ -25,18 +25,27 @@ export function party({ name, address }: Party, scheme: Scheme): object {
     StrtNm: address.street && toSepaText(address.street, TEXT_ROOM.street),
     PstCd: address.postCode && toSepaText(address.postCode, TEXT_ROOM.postCode),
     TwnNm: toSepaText(address.town, TEXT_ROOM.town),
+    CtrySubDvsn: address.state && toSepaText(address.state, TEXT_ROOM.state),
     Ctry: address.country,
   };
   return { Nm: nameIn(scheme, name), PstlAdr };
 }
 
-export function account({ IBAN, accountNumber }: Party): object {
-  return { Id: IBAN ? { IBAN } : { Othr: { Id: accountNumber } } };
+export function account({ IBAN, accountNumber, accountType }: Party): object {
+  return {
+    Id: IBAN ? { IBAN } : { Othr: { Id: accountNumber } },
+    Tp: accountType === 'savings' ? { Cd: 'SVGS' } : undefined,
+  };
 }
 
 /** Left out where the IBAN alone names the bank. */
-export function agent(holder: Party, scheme: Scheme): object | undefined {
-  const ClrSysMmbId = scheme.writesClearingCodes ? clearingCode(holder) : undefined;
+export function agent(
+  holder: Party,
+  scheme: Scheme,
+  isNamedOnce: boolean = false,
+): object | undefined {
+  const ClrSysMmbId =
+    scheme.writesClearingCodes && !(isNamedOnce && holder.BIC) ? clearingCode(holder) : undefined;
   return holder.BIC || ClrSysMmbId ? { FinInstnId: { BICFI: holder.BIC, ClrSysMmbId } } : undefined;
 }
 

@@ -1,10 +1,11 @@
 import { formatUnits } from '../../../../money/amounts.js';
 import { decimalsOf } from '../../../../money/assets.js';
 import { withPoint } from '../../../../money/fraction.js';
+import { kindOfReference } from '../../../../parties/check-digits.js';
 import { TEXT_ROOM, toSepaText } from '../../../../parties/sepa-text.js';
 import type { Instruction, Priority, SchemeName } from '../../../../payments/instruction.js';
 import { takeTurns } from '../../../../platform/threads/packed.js';
-import { SCHEMES } from '../schemes.js';
+import { SCHEMES, describesEachTransfer, leavesSwitzerland } from '../schemes.js';
 import {
   type Debtor,
   account,
@@ -29,10 +30,12 @@ export interface CreditTransfer extends Instruction {
   units: bigint;
 }
 
-/** One `PmtInf`: the payments of one bank account, scheme and priority. */
+/** One `PmtInf`: the payments of one bank account, currency, scheme and priority. */
 export interface Batch {
   batchId: string;
   currency: string;
+  /** Another one, if the bank converts. */
+  accountCurrency: string;
   debtor: Debtor;
   scheme: SchemeName;
   priority: Priority;
@@ -54,7 +57,7 @@ export async function writePain001(order: PaymentOrder): Promise<string> {
   const { create, fragment } = await import('xmlbuilder2');
   const transfersXml: string[] = [];
   for (const batch of order.batches) {
-    const transfers = transactions(batch);
+    const transfers = transactions(batch, order);
     const pieces: string[] = [];
     while (transfers.length > 0) {
       await takeTurns();
@@ -84,7 +87,7 @@ function withoutTransfers(order: PaymentOrder): object {
 }
 
 function paymentInformation(batch: Batch, order: PaymentOrder): object {
-  const { debtor, transfers, currency } = batch;
+  const { debtor, transfers, accountCurrency } = batch;
   const scheme = SCHEMES[batch.scheme];
   return {
     PmtInfId: batch.batchId,
@@ -92,10 +95,10 @@ function paymentInformation(batch: Batch, order: PaymentOrder): object {
     BtchBookg: String(order.batchBooking),
     NbOfTxs: transfers.length,
     CtrlSum: controlSum([batch]),
-    PmtTpInf: paymentType(batch, order),
+    PmtTpInf: describesEachTransfer(batch.scheme, debtor) ? undefined : paymentType(batch, order),
     ReqdExctnDt: { Dt: order.executionDate },
     Dbtr: party(debtor, scheme),
-    DbtrAcct: { ...account(debtor), Ccy: currency },
+    DbtrAcct: { ...account(debtor), Ccy: accountCurrency },
     DbtrAgt: debtorAgent(debtor, scheme),
     ChrgBr: sharedChargeBearer(batch),
     CdtTrfTxInf: {},
@@ -103,7 +106,8 @@ function paymentInformation(batch: Batch, order: PaymentOrder): object {
 }
 
 /** Who bears the charges is said for the batch or for each payment, and never for both. */
-function sharedChargeBearer({ scheme, transfers }: Batch): string | undefined {
+function sharedChargeBearer({ scheme, debtor, transfers }: Batch): string | undefined {
+  if (describesEachTransfer(scheme, debtor)) return undefined;
   const [first, ...others] = new Set(
     transfers.map(({ chargeBearer }) => SCHEMES[scheme].chargeBearer(chargeBearer)),
   );
@@ -122,20 +126,29 @@ function paymentType(
   };
 }
 
-function transactions(batch: Batch): object[] {
+function transactions(batch: Batch, order: PaymentOrder): object[] {
+  const type = describesEachTransfer(batch.scheme, batch.debtor)
+    ? paymentType(batch, order)
+    : undefined;
   const isBearerShared = sharedChargeBearer(batch) !== undefined;
-  return batch.transfers.map((transfer) => transaction(transfer, batch, isBearerShared));
+  return batch.transfers.map((transfer) => transaction(transfer, batch, type, isBearerShared));
 }
 
-function transaction(transfer: CreditTransfer, batch: Batch, isBearerShared: boolean): object {
+function transaction(
+  transfer: CreditTransfer,
+  batch: Batch,
+  PmtTpInf: object | undefined,
+  isBearerShared: boolean,
+): object {
   const { endToEndId, beneficiary } = transfer;
   const scheme = SCHEMES[batch.scheme];
   const UETR = scheme.writesUetr ? transfer.uetr : undefined;
   return {
     PmtId: { InstrId: endToEndId, EndToEndId: endToEndId, UETR },
+    PmtTpInf,
     Amt: { InstdAmt: { '@Ccy': batch.currency, '#': formatUnits(transfer.units, batch.currency) } },
     ChrgBr: isBearerShared ? undefined : scheme.chargeBearer(transfer.chargeBearer),
-    CdtrAgt: agent(beneficiary, scheme),
+    CdtrAgt: agent(beneficiary, scheme, leavesSwitzerland(batch.scheme, batch.debtor, beneficiary)),
     Cdtr: party(beneficiary, scheme),
     CdtrAcct: account(beneficiary),
     Purp: code(transfer.purpose),
@@ -146,9 +159,11 @@ function transaction(transfer: CreditTransfer, batch: Batch, isBearerShared: boo
 function remittanceInformation({ remittance, creditorReference }: Instruction): object | undefined {
   if (remittance) return { Ustrd: toSepaText(remittance, TEXT_ROOM.remittance) };
   if (!creditorReference) return undefined;
+  const kind = kindOfReference(creditorReference);
   // QRR is Switzerland's own code, and not one of ISO's.
-  const CdOrPrtry = creditorReference.startsWith('RF') ? { Cd: 'SCOR' } : { Prtry: 'QRR' };
-  return { Strd: { CdtrRefInf: { Tp: { CdOrPrtry }, Ref: creditorReference } } };
+  const Tp =
+    kind === 'QRR' ? { CdOrPrtry: { Prtry: kind } } : { CdOrPrtry: { Cd: 'SCOR' }, Issr: kind };
+  return { Strd: { CdtrRefInf: { Tp, Ref: creditorReference } } };
 }
 
 function code(value: string | null | undefined): object | undefined {
