@@ -8,7 +8,7 @@ import { endOfDay, formatDay, formatTime, instantsOf } from '../format/dates';
 import { referenceInWords, shortId } from '../format/text';
 import { useMay } from '../session/session';
 import { Amount } from '../ui/amount';
-import { AS_CSV, DownloadButton } from '../ui/download';
+import { AS_CSV, DownloadButton, FOR_EXCEL } from '../ui/download';
 import { ChoiceFilter, DayFilters, Filters } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail, Table } from '../ui/lists/table';
@@ -147,7 +147,10 @@ function Entries({ account }: { account: Account }): ReactNode {
     <DownloadButton
       fileName={`${account.name}.csv`}
       read={() =>
-        api.GET('/api/accounts/{name}/entries', { params: { path, query: filter }, ...AS_CSV })
+        api.GET('/api/accounts/{name}/entries', {
+          params: { path, query: { ...filter, ...FOR_EXCEL } },
+          ...AS_CSV,
+        })
       }
     />
   );

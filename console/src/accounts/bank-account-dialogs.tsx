@@ -17,15 +17,23 @@ import {
 } from '../forms/party';
 import type { Subject } from '../forms/subject';
 import type { Sending } from '../forms/use-action-form';
+import { BankDaysFields, CALENDARS, PROPOSED_DAYS, readDays } from './bank-days';
 
-const BLANK = { ...BLANK_PARTY, asset: '', label: '', initiatorId: '', accounts: [] as string[] };
+const BLANK = {
+  ...BLANK_PARTY,
+  ...PROPOSED_DAYS,
+  asset: '',
+  label: '',
+  initiatorId: '',
+  accounts: [] as string[],
+};
 const BLAME = { account_already_banked: 'accounts', unknown_account: 'accounts' };
 
 export function NewBankAccount(): ReactNode {
   async function send(values: typeof BLANK, { write }: Sending<unknown>): Promise<string> {
     const { asset, label, initiatorId, accounts } = values;
     await write.POST('/api/bank-accounts', {
-      body: { ...readParty(values), asset, label, initiatorId, accounts },
+      body: { ...readParty(values), ...readDays(values), asset, label, initiatorId, accounts },
     });
     return 'The bank account is added.';
   }
@@ -56,11 +64,16 @@ export function NewBankAccount(): ReactNode {
   );
 }
 
-const BLANK_COMPANY = { ...BLANK_PARTY, asset: '', account: '' };
+const BLANK_COMPANY = { ...BLANK_PARTY, ...PROPOSED_DAYS, asset: '', account: '' };
 
 export function NewCompany(): ReactNode {
   async function send(values: typeof BLANK_COMPANY, { write }: Sending<unknown>): Promise<string> {
-    const body = { ...readParty(values), asset: values.asset, account: values.account };
+    const body = {
+      ...readParty(values),
+      ...readDays(values),
+      asset: values.asset,
+      account: values.account,
+    };
     const { name, accounts } = await bodyOf(write.POST('/api/companies', { body }));
     return `${name} is added, with the account ${accounts.join()} and its bank account.`;
   }
@@ -101,6 +114,7 @@ export function NewCompany(): ReactNode {
             <AssetField form={form} path="asset" label="Currency" payable />
             <NumberFields form={form} at="" party={form.values} />
           </Fields>
+          <BankDaysFields form={form} />
           <AddressFields form={form} at="" />
         </>
       )}
@@ -113,6 +127,8 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
   const initial = {
     name,
     accounts,
+    timeZone: bankAccount.timeZone,
+    calendar: bankAccount.calendar,
     label: bankAccount.label ?? '',
     initiatorId: bankAccount.initiatorId ?? '',
     address: { ...BLANK_ADDRESS, ...bankAccount.address },
@@ -171,6 +187,8 @@ function subjectOf(bankAccount: BankAccount): Subject {
     'Customer id': initiatorId ?? undefined,
     Address: addressInWords(address),
     BIC: BIC ?? undefined,
+    'Time zone': bankAccount.timeZone,
+    'Working days': CALENDARS[bankAccount.calendar],
     Default: isDefault ? 'yes' : 'no',
     Connection: connection ?? undefined,
   };
@@ -191,6 +209,7 @@ function ChangeableFields({ form }: Pick<FieldProps, 'form'>): ReactNode {
         <TextField form={form} path="label" label="Label (optional)" />
         <TextField form={form} path="initiatorId" label="Customer id at the bank (optional)" />
       </Fields>
+      <BankDaysFields form={form} />
       <AddressFields form={form} at="" />
     </>
   );

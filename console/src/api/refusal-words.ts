@@ -65,8 +65,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   request_timeout: 'The connection is too slow to send this. Try again.',
   scheme_unavailable: AS_GIVEN,
   send_in_progress: 'The file is being sent to the bank, or may yet be. Look again shortly.',
-  slippage_exceeded:
-    "At today's rate, the swap would spend more or buy less than its limit allows.",
+  slippage_exceeded: AS_GIVEN,
   statement_in_use: AS_GIVEN,
   too_late_to_abort:
     'The plan was not aborted, since the bank may have its payments. Any that is still queued can be cancelled.',
@@ -86,6 +85,7 @@ const FIELD_NAMES: Record<string, string> = {
   buyAmount: 'amount',
   chargeBearer: 'charges',
   executionDate: 'day to pay on',
+  fromAsset: 'currency to convert from',
   initiatorId: 'customer id',
   limits: 'limit',
   maxAmount: 'upper limit',
@@ -127,6 +127,10 @@ export function refusalInWords({ error, detail, step, errors: [fault] = [] }: Pr
   const given = detail
     .replace(/^Step \d+ \(\w+\): /, '')
     .replace(/^The body/, 'The file')
+    .replace(
+      /and (maxSpend|minRecv) is/,
+      (_all, field: string) => `and the ${fieldInWords(field)} is`,
+    )
     .replace(/ Post [^.]*\/api\/[^.]*\.$/, '');
   return `${step === undefined ? '' : `Step ${step + 1}: `}${SENTENCES[error] ?? given}`;
 }

@@ -114,7 +114,7 @@ function AddBeneficiary(): ReactNode {
           </Text>
           <Fields>
             <TextField form={form} path="name" label="Name" data-autofocus />
-            <NumberFields form={form} at="" party={form.values} />
+            <NumberFields form={form} at="" party={form.values} isPayee />
           </Fields>
           <AddressFields form={form} at="" />
           <TextField form={form} path="code" label="Account in your general ledger (optional)" />

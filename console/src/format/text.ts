@@ -45,10 +45,10 @@ export function bankAccountTitle(account: BankAccount): string {
 }
 
 export function addressInWords(
-  address?: Partial<Record<'street' | 'postCode' | 'town' | 'country', string>> | null,
+  address?: Partial<Record<'street' | 'postCode' | 'town' | 'state' | 'country', string>> | null,
 ): string {
-  const { street, postCode, town, country } = address ?? {};
-  return [street, postCode, town, country].filter(Boolean).join(', ');
+  const { street, postCode, town, state, country } = address ?? {};
+  return [street, postCode, town, state, country].filter(Boolean).join(', ');
 }
 
 /** What is booked for a statement line has that line's id as its reference. */

@@ -48,3 +48,12 @@ function reading(text: string, pattern: RegExp): string | undefined {
 export function asTyped(amount: string): string {
   return (isAmbiguous(amount) ? `${amount}0` : amount).replace('.', decimalMarkOf());
 }
+
+/** Undefined while it is empty, or cannot be read. */
+export function readableAmount(typed: string): string | undefined {
+  try {
+    return readAmount(typed, 'amount') || undefined;
+  } catch {
+    return undefined;
+  }
+}

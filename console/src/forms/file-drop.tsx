@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 interface FileDropProps {
   label: string;
   hint: string;
-  accept: string;
+  accept?: string;
   multiple?: true;
   onFiles: (files: File[]) => void;
 }

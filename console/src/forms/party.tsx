@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../api/types';
 import { ChoiceField, type FieldProps, Fields, TextField } from './fields';
 
-export const BLANK_ADDRESS = { street: '', postCode: '', town: '', country: '' };
+export const BLANK_ADDRESS = { street: '', postCode: '', town: '', state: '', country: '' };
 
 /** A named account as it is typed: a beneficiary's, or one of our own. */
 export const BLANK_PARTY = {
@@ -13,6 +13,7 @@ export const BLANK_PARTY = {
   BIC: '',
   sortCode: '',
   routingNumber: '',
+  accountType: '' as NonNullable<Schemas['BeneficiaryDto']['accountType']> | '',
   address: BLANK_ADDRESS,
 };
 export type TypedParty = typeof BLANK_PARTY;
@@ -24,6 +25,11 @@ const NUMBERINGS = {
   BIC: 'Other account and BIC',
 };
 
+const ACCOUNT_TYPES = [
+  { value: '', label: 'Checking' },
+  { value: 'savings', label: 'Savings' },
+];
+
 export function readAddress(address: typeof BLANK_ADDRESS): Schemas['AddressDto'] | undefined {
   return Object.values(address).some((part) => part.trim()) ? address : undefined;
 }
@@ -33,7 +39,8 @@ export function readParty(typed: TypedParty): Schemas['BeneficiaryDto'] {
   const { name, numbering, accountNumber, BIC } = typed;
   const named = { name, address: readAddress(typed.address) };
   if (numbering === 'IBAN') return { ...named, IBAN: typed.IBAN, BIC };
-  return { ...named, accountNumber, [numbering]: typed[numbering] };
+  const accountType = (numbering === 'routingNumber' && typed.accountType) || undefined;
+  return { ...named, accountNumber, [numbering]: typed[numbering], accountType };
 }
 
 export function asTypedParty(party: Schemas['BeneficiaryDto']): TypedParty {
@@ -56,6 +63,7 @@ export function asTypedParty(party: Schemas['BeneficiaryDto']): TypedParty {
     BIC,
     sortCode,
     routingNumber,
+    accountType: party.accountType ?? '',
     address: { ...BLANK_ADDRESS, ...address },
   };
 }
@@ -71,7 +79,12 @@ interface PartyProps extends Pick<FieldProps, 'form'> {
   at: string;
 }
 
-export function NumberFields({ form, at, party }: PartyProps & { party: TypedParty }): ReactNode {
+export function NumberFields({
+  form,
+  at,
+  party,
+  isPayee,
+}: PartyProps & { party: TypedParty; isPayee?: true }): ReactNode {
   const { numbering } = party;
   const choices = Object.entries(NUMBERINGS).map(([value, label]) => ({ value, label }));
   const bankLabel = {
@@ -93,6 +106,14 @@ export function NumberFields({ form, at, party }: PartyProps & { party: TypedPar
         path={at + (numbering === 'IBAN' ? 'BIC' : numbering)}
         label={bankLabel}
       />
+      {isPayee && numbering === 'routingNumber' && (
+        <ChoiceField
+          form={form}
+          path={`${at}accountType`}
+          label="Account type"
+          choices={ACCOUNT_TYPES}
+        />
+      )}
     </>
   );
 }
@@ -103,6 +124,7 @@ export function AddressFields({ form, at, columns }: PartyProps & { columns?: nu
       <TextField form={form} path={`${at}address.street`} label="Street" />
       <TextField form={form} path={`${at}address.postCode`} label="Post code" />
       <TextField form={form} path={`${at}address.town`} label="Town" />
+      <TextField form={form} path={`${at}address.state`} label="State or province" />
       <TextField form={form} path={`${at}address.country`} label="Country code" placeholder="DE" />
     </Fields>
   );

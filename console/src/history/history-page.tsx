@@ -5,7 +5,7 @@ import { api, useApi } from '../api/client';
 import type { HistoryEntry, Proposal } from '../api/types';
 import { formatTime, instantsOf } from '../format/dates';
 import { inWords, shortId } from '../format/text';
-import { AS_CSV, DownloadButton } from '../ui/download';
+import { AS_CSV, DownloadButton, FOR_EXCEL } from '../ui/download';
 import { ChoiceFilter, DayFilters, Filters, TextFilter } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
@@ -142,7 +142,9 @@ export function HistoryPage(): ReactNode {
       actions={
         <DownloadButton
           fileName="history.csv"
-          read={() => api.GET('/api/history', { params: { query: filter }, ...AS_CSV })}
+          read={() =>
+            api.GET('/api/history', { params: { query: { ...filter, ...FOR_EXCEL } }, ...AS_CSV })
+          }
         />
       }
     >

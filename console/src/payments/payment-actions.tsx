@@ -9,7 +9,7 @@ import { TextField } from '../forms/fields';
 import type { Sending } from '../forms/use-action-form';
 import { useMay } from '../session/session';
 import { Notice } from '../ui/notice';
-import { mayBePaidAgain, subjectOfPayment } from './payment-words';
+import { bookedMoneyOf, mayBePaidAgain, subjectOfPayment } from './payment-words';
 import { Resolve } from './resolve';
 import { UndoAppliedReport } from './undo-applied-report';
 
@@ -53,7 +53,7 @@ function Cancel({ payment, isHeld }: ActionProps): ReactNode {
   ): Promise<string> {
     const body = { reason, version };
     await write.POST('/api/payments/{paymentId}/cancel', { params: { path: { paymentId } }, body });
-    return `Cancelled. ${formatMoney(payment)} is back in ${account}.`;
+    return `Cancelled. ${formatMoney(bookedMoneyOf(payment))} is back in ${account}.`;
   }
   return (
     <ActionDialog
@@ -69,8 +69,8 @@ function Cancel({ payment, isHeld }: ActionProps): ReactNode {
       {(form) => (
         <>
           <Text size="sm">
-            It is taken out of its bank file, and {formatMoney(payment)} goes back to {account}. The
-            plan's other payments {isHeld ? 'stay as they are' : 'go ahead'}.
+            It is taken out of its bank file, and {formatMoney(bookedMoneyOf(payment))} goes back to{' '}
+            {account}. The plan's other payments {isHeld ? 'stay as they are' : 'go ahead'}.
           </Text>
           {isHeld && (
             <Notice tone="warning" title="The bank may have this payment already">

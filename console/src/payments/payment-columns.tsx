@@ -1,10 +1,11 @@
 import { Link } from '@tanstack/react-router';
 import type { Payment } from '../api/types';
+import { formatMoney } from '../format/amounts';
 import { formatDay } from '../format/dates';
 import { Amount } from '../ui/amount';
 import { type Column, Detail } from '../ui/lists/table';
-import { PaymentStatus } from './payment-status';
 import { DOUBTS } from './doubts';
+import { PaymentStatus } from './payment-status';
 
 export const PAYMENT_COLUMNS: Column<Payment>[] = [
   {
@@ -43,6 +44,7 @@ export const PAYMENT_COLUMNS: Column<Payment>[] = [
     cell: (payment) => (
       <>
         <Amount asset={payment.asset} amount={payment.amount} />
+        {payment.debit && <Detail>for about {formatMoney(payment.debit)}</Detail>}
         <Detail narrowOnly>
           <PaymentStatus payment={payment} />
         </Detail>

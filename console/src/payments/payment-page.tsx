@@ -118,6 +118,7 @@ function PaymentFacts({ payment }: { payment: Payment }): ReactNode {
           </Link>
         ),
         'Paid by': payer && bankAccountTitle(payer),
+        'Converted from': payment.debit && `About ${formatMoney(payment.debit)}`,
         'Sent as': SCHEMES[payment.scheme],
         "Bank's reason": bankReason(payment),
         Note: payment.note,

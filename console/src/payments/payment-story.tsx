@@ -8,7 +8,7 @@ import { formatDay, formatTime } from '../format/dates';
 import { momentOf } from '../history/subject-history';
 import { Loaded } from '../ui/loaded';
 import { type Moment, Timeline } from '../ui/timeline';
-import { bankReason } from './payment-words';
+import { bankReason, bookedMoneyOf } from './payment-words';
 
 type Outcome = Schemas['OutcomeView'];
 
@@ -64,7 +64,8 @@ function momentOfOutcome(
   isCurrent: boolean,
 ): Moment {
   const back =
-    returnedAmount && `${formatMoney({ asset: payment.asset, amount: returnedAmount })} in all`;
+    returnedAmount &&
+    `${formatMoney({ asset: bookedMoneyOf(payment).asset, amount: returnedAmount })} in all`;
   return {
     what: OUTCOMES[status],
     detail: [formatTime(at), back, isCurrent && status !== 'settled' && bankReason(payment)]

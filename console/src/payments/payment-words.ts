@@ -1,5 +1,5 @@
 import type { Payment } from '../api/types';
-import { formatMoney } from '../format/amounts';
+import { type Money, formatMoney } from '../format/amounts';
 import { formatDay } from '../format/dates';
 import type { Subject } from '../forms/subject';
 import type { StatusWords } from '../ui/status';
@@ -24,8 +24,8 @@ export const SCHEMES: Record<Payment['scheme'], string> = {
 
 /** Where the money is now. */
 export function whereabouts(payment: Payment, isHeld: boolean): string {
-  const { account, asset, returnedAmount } = payment;
-  const money = formatMoney(payment);
+  const [{ account, returnedAmount }, { asset, amount }] = [payment, bookedMoneyOf(payment)];
+  const money = formatMoney({ asset, amount });
   switch (payment.status) {
     case 'queued':
       if (isHeld) return `${money} is set aside in ${account}. The bank may or may not have it.`;
@@ -35,7 +35,9 @@ export function whereabouts(payment: Payment, isHeld: boolean): string {
     case 'accepted':
       return `The bank has accepted it. ${money} stays set aside in ${account} until it is paid.`;
     case 'settled':
-      return `${money} has left ${account} and was paid.`;
+      return payment.debit
+        ? `It was paid. ${money} has left ${account}, and the statement shows what the bank's rate made of that.`
+        : `${money} has left ${account} and was paid.`;
     case 'rejected':
       return `It was not paid. ${money} is back in ${account}.`;
     case 'returned':
@@ -56,7 +58,8 @@ export function bankReason({ reason, reasonText, reasonMeaning }: Payment): stri
 }
 
 export function subjectOfPayment(payment: Payment): Subject {
-  const { version, status, attentionReason, asset, returnedAmount, note } = payment;
+  const { version, status, attentionReason, returnedAmount, note } = payment;
+  const { asset } = bookedMoneyOf(payment);
   const facts = {
     Status: PAYMENT_STATUSES[status].label,
     Flag: attentionReason ? DOUBTS[attentionReason].label : undefined,
@@ -77,4 +80,9 @@ export function paymentInBrief(payment: Payment): string {
 /** Not while it is flagged, since the bank may then have paid it after all. */
 export function mayBePaidAgain({ status, needsAttention }: Payment): boolean {
   return !needsAttention && (status === 'rejected' || status === 'returned');
+}
+
+/** What the books hold for it. If the bank converts, that is in the bank account's currency. */
+export function bookedMoneyOf({ debit, asset, amount }: Payment): Money {
+  return debit ?? { asset, amount };
 }

@@ -2,10 +2,11 @@ import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, useApi } from '../api/client';
 import { useBankAccounts } from '../api/lookups';
-import { instantsOf } from '../format/dates';
+import { daysOf, instantsOf } from '../format/dates';
 import { bankAccountTitle } from '../format/text';
-import { AS_CSV, DownloadButton } from '../ui/download';
-import { ChoiceFilter, DayFilters, Filters, TextFilter } from '../ui/lists/filters';
+import { readableAmount } from '../format/typed-amount';
+import { AS_CSV, DownloadButton, FOR_EXCEL } from '../ui/download';
+import { AmountFilter, ChoiceFilter, DayFilters, Filters, TextFilter } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import { Page } from '../ui/page';
 import { statusChoices } from '../ui/status';
@@ -13,12 +14,24 @@ import { choiceIn, useSearch } from '../ui/use-search';
 import { PAYMENT_COLUMNS } from './payment-columns';
 import { PAYMENT_STATUSES } from './payment-words';
 
-const FILTERS = ['q', 'status', 'asset', 'bankAccountId', 'fileId', 'from', 'to'];
+const FILTERS = [
+  'q',
+  'status',
+  'asset',
+  'bankAccountId',
+  'fileId',
+  'from',
+  'to',
+  'amount',
+  'dueFrom',
+  'dueTo',
+];
 const ATTENTION = { value: 'attention', label: 'Needs attention' };
 
 export function PaymentsPage(): ReactNode {
   const [search] = useSearch();
   const { q, status, asset, bankAccountId, fileId, cursor } = search;
+  const due = daysOf({ from: search.dueFrom, to: search.dueTo });
   const filter = {
     q: q?.trim() || undefined,
     status: choiceIn(PAYMENT_STATUSES, status),
@@ -28,6 +41,9 @@ export function PaymentsPage(): ReactNode {
     fileId,
     // A cancelled payment has left its file.
     cancelled: fileId && status !== 'cancelled' ? ('false' as const) : undefined,
+    amount: readableAmount(search.amount ?? ''),
+    dueFrom: due.from,
+    dueTo: due.to,
     ...instantsOf(search),
   };
   const payments = useApi(
@@ -44,7 +60,9 @@ export function PaymentsPage(): ReactNode {
       actions={
         <DownloadButton
           fileName="payments.csv"
-          read={() => api.GET('/api/payments', { params: { query: filter }, ...AS_CSV })}
+          read={() =>
+            api.GET('/api/payments', { params: { query: { ...filter, ...FOR_EXCEL } }, ...AS_CSV })
+          }
         />
       }
     >
@@ -71,7 +89,12 @@ export function PaymentsPage(): ReactNode {
             label: bankAccountTitle(one),
           }))}
         />
+        <AmountFilter />
         <DayFilters of="Executed" />
+        <DayFilters
+          of="Pay on"
+          names={{ dueFrom: 'First day to pay on', dueTo: 'Last day to pay on' }}
+        />
       </Filters>
       <PagedTable
         label="Payments"

@@ -17,7 +17,7 @@ import { useMe } from '../session/session';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { useSearch } from '../ui/use-search';
-import { subjectOfPayment } from './payment-words';
+import { bookedMoneyOf, subjectOfPayment } from './payment-words';
 
 type Answer = Schemas['ResolveDto']['status'];
 type Values = { status: Answer | ''; note: string; isForOthers: boolean };
@@ -30,7 +30,10 @@ const LABELS: Record<Answer, string> = {
 
 /** The answers that the payment can have, each with what it does to money. */
 function effectsOf(payment: Payment, isHeld: boolean): Partial<Record<Answer, string>> {
-  const [money, { account, status, needsAttention }] = [formatMoney(payment), payment];
+  const [money, { account, status, needsAttention }] = [
+    formatMoney(bookedMoneyOf(payment)),
+    payment,
+  ];
   const unmoved = `${needsAttention ? 'The flag is cleared. ' : ''}No money moves.`;
   const unchanged = needsAttention && { unchanged: unmoved };
   const refunded = `${money} goes back to ${account}, and can be spent again.`;

@@ -7,7 +7,7 @@ import type { Person } from '../api/types';
 import { PendingProposals } from '../approvals/second-person';
 import { formatTime } from '../format/dates';
 import { useMay } from '../session/session';
-import { AS_CSV, DownloadButton } from '../ui/download';
+import { AS_CSV, DownloadButton, FOR_EXCEL } from '../ui/download';
 import { PagedTable } from '../ui/lists/paged-table';
 import { type Column, Detail } from '../ui/lists/table';
 import { Page } from '../ui/page';
@@ -62,7 +62,10 @@ export function PeoplePage(): ReactNode {
   const actions = (
     <>
       {people.data && (
-        <DownloadButton fileName="people.csv" read={() => api.GET('/api/people', AS_CSV)} />
+        <DownloadButton
+          fileName="people.csv"
+          read={() => api.GET('/api/people', { params: { query: FOR_EXCEL }, ...AS_CSV })}
+        />
       )}
       {mayEdit && <AddPerson />}
     </>

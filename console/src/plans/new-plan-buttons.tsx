@@ -14,7 +14,7 @@ export function NewPlanButtons(): ReactNode {
         variant="default"
         leftSection={<UploadIcon size={14} />}
       >
-        Import spreadsheet
+        Import payments
       </Button>
       <Button component={Link} to="/plans/new" leftSection={<PlusIcon size={14} />}>
         New plan

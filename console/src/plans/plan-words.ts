@@ -21,7 +21,8 @@ export const STEP_TYPES: Record<Step['type'], { label: string; noun: string; eff
   swap: {
     label: 'Swap',
     noun: 'swap',
-    effect: 'Books a conversion at the loaded rates. Nothing is traded.',
+    effect:
+      'Books a conversion at the loaded rates, or a deal that was made with the bank. Nothing is traded.',
   },
   borrow: { label: 'Borrow', noun: 'loan', effect: "Draws on another account's funds." },
   repay: { label: 'Repay', noun: 'repayment', effect: 'Pays a lender back.' },
@@ -41,6 +42,8 @@ export const WARNINGS: Record<Warning['code'], StatusWords> = {
   address_missing: { label: 'Address missing' },
   name_guessed: { label: 'Spelling guessed' },
   name_shortened: { label: 'Name shortened' },
+  text_shortened: { label: 'Message shortened' },
+  date_not_working_day: { label: 'No working day' },
   date_moved: { label: 'Date moved' },
 };
 

@@ -1,6 +1,6 @@
 import type { Step } from '../api/types';
 import { formatAmount, formatMoney } from '../format/amounts';
-import { accountNumberOf, addressInWords } from '../format/text';
+import { accountNumberOf, addressInWords, capitalised } from '../format/text';
 import type { StepResult } from './step-amounts';
 
 export const CHARGE_BEARERS = {
@@ -38,6 +38,13 @@ export function describeStep(step: Step, result?: StepResult): StepWords {
           beneficiary.BIC,
           addressInWords(beneficiary.address),
           step.remittance ?? step.creditorReference,
+          step.fromAsset &&
+            step.fromAsset !== step.asset &&
+            `The bank converts it from ${step.fromAsset}${result?.input ? `, at about ${formatMoney(result.input)}` : ''}`,
+          step.fromAsset &&
+            step.maxSpend !== undefined &&
+            `At most ${money(step.fromAsset, step.maxSpend)} is set aside`,
+          beneficiary.accountType && `${capitalised(beneficiary.accountType)} account`,
           step.reference && `${STEP_REFERENCE}: ${step.reference}`,
           purpose && `Purpose ${purpose}`,
           priority && `Priority ${priority}`,
@@ -56,6 +63,7 @@ export function describeStep(step: Step, result?: StepResult): StepWords {
         terms: [
           sold !== undefined && `Sells ${money(step.from, sold)}`,
           result?.rate && `Rate ${formatAmount(result.rate)}`,
+          step.deal && `Deal ${step.deal}`,
           step.minRecv !== undefined && `Buys at least ${money(step.to, step.minRecv)}`,
           step.maxSpend !== undefined && `Costs at most ${money(step.from, step.maxSpend)}`,
         ],

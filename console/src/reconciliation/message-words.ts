@@ -6,6 +6,8 @@ export const MESSAGE_WORDS: Record<string, string> = {
   'camt.052': 'an account report',
   'camt.053': 'a statement',
   'camt.054': 'a debit or credit advice',
+  mt940: 'a statement',
+  bai2: 'a statement',
   'pain.002': 'a status report',
   'pacs.002': 'a status report',
   'pacs.004': 'a return',

@@ -22,7 +22,7 @@ async function upload(file: File, write: Write): Promise<UploadResult[]> {
         : [{ name: file.name, error: "It holds none of a bank's files." }];
     }
     const { items, ...message } = await bodyOf(
-      write.POST('/api/bank/messages', fileBody(file, 'application/xml')),
+      write.POST('/api/bank/messages', fileBody(file, 'application/octet-stream')),
     );
     const outcomes = { applied: 0, ignored: 0, unmatched: 0 };
     for (const { outcome } of items) outcomes[outcome] += 1;
@@ -61,8 +61,7 @@ export function UploadStatements(): ReactNode {
     <Stack gap="xs">
       <FileDrop
         label={isRunning ? 'Uploading…' : 'Upload statements'}
-        hint="The bank's camt or status files, as XML or ZIP. They settle the payments that they name, and never count twice."
-        accept=".xml,.zip"
+        hint="The bank's camt, MT940, BAI2 or status files, alone or in a ZIP. They settle the payments that they name, and never count twice."
         multiple
         onFiles={(files) => void run((write) => uploadAll(files, write))}
       />

@@ -6,7 +6,12 @@ import { bodyOf } from '../api/client';
 import { causeOf } from '../api/refusal-words';
 import { warn } from './toasts';
 
-export const AS_CSV = { headers: { Accept: 'text/csv' }, parseAs: 'blob' } as const;
+export const AS_CSV = {
+  headers: { Accept: 'text/csv' },
+  parseAs: 'blob',
+} as const;
+/** Without this mark at its start, Excel garbles every letter beyond ASCII. */
+export const FOR_EXCEL = { bom: 'true' } as const;
 const TIME_TO_START_SAVING_MS = 60_000;
 
 export function saveFile(name: string, content: Blob): void {

@@ -50,12 +50,15 @@ export async function editOf(planId: string): Promise<StartingPoint> {
   };
 }
 
-/** A reference, notes and spreadsheet rows belong to the one plan, and a day that has passed would mean "at once". */
+/** A reference, notes, deals and spreadsheet rows belong to the one plan, and a day that has passed would mean "at once". */
 export async function copyOf(planId: string): Promise<StartingPoint> {
   const plan = await readPlan(planId);
   const { maxLTV, categoryPurpose, executionDate = '' } = plan;
   const isAhead = Date.parse(executionDate) > Date.now();
-  const steps = plan.steps.map((step) => ({ ...step, row: undefined })).map(asTypedStep);
+  const steps = plan.steps
+    .map((step) => ({ ...step, row: undefined }))
+    .map(asTypedStep)
+    .map((step) => ({ ...step, deal: '' }));
   return {
     name: `copy ${planId}`,
     initial: { ...termsOf(plan), ...(!isAhead && { executionDate: '' }), steps },
@@ -80,7 +83,7 @@ export async function secondPaymentOf(paymentId: string): Promise<StartingPoint>
     initial: {
       ...termsOf(plan),
       executionDate: '',
-      batchBooking: plan.confidential,
+      batchBooking: plan.confidential && !payment.debit,
       steps: [asTypedStep(step, 0)],
     },
     terms: { categoryPurpose: plan.categoryPurpose },

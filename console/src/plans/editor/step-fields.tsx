@@ -1,5 +1,6 @@
 import { NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useBankAccounts } from '../../api/lookups';
 import { PayeeSuggestions } from '../../beneficiaries/payee-suggestions';
 import {
   AccountField,
@@ -14,7 +15,7 @@ import { AddressFields, NumberFields, type TypedParty } from '../../forms/party'
 import { STEP_TYPES } from '../plan-words';
 import { CHARGE_BEARERS, STEP_REFERENCE } from '../step-words';
 import { SwapPrice } from './swap-price';
-import type { TypedAmount, TypedStep } from './typed-step';
+import { type TypedAmount, type TypedStep, isConverted } from './typed-step';
 
 interface StepProps {
   form: FieldProps['form'] & { setFieldValue: (path: string, value: string | TypedParty) => void };
@@ -73,6 +74,7 @@ function StepAmount(
 const SIDES = [
   { value: 'sell', label: 'What is sold' },
   { value: 'buy', label: 'What is bought' },
+  { value: 'deal', label: 'Both, in a deal with the bank' },
 ];
 
 function SwapFields(props: StepProps): ReactNode {
@@ -94,13 +96,26 @@ function SwapFields(props: StepProps): ReactNode {
           onChange={(event) => {
             // The limit would turn into one of the other currency.
             form.setFieldValue(`${at}limit`, '');
+            if (event.currentTarget.value === 'deal') form.setFieldValue(`${at}source`, '');
             form.setFieldValue(`${at}side`, event.currentTarget.value);
           }}
         />
-        <StepAmount {...props} label={amount} />
-        <AmountField form={form} path={`${at}limit`} label={`${limit} (optional)`} />
+        {step.side === 'deal' ? (
+          <>
+            <AmountField form={form} path={`${at}amount`} label={`Sold${inAsset(step.from)}`} />
+            <AmountField form={form} path={`${at}limit`} label={`Bought${inAsset(step.to)}`} />
+            <TextField form={form} path={`${at}deal`} label="Bank's reference of the deal" />
+          </>
+        ) : (
+          <>
+            <StepAmount {...props} label={amount} />
+            <AmountField form={form} path={`${at}limit`} label={`${limit} (optional)`} />
+          </>
+        )}
       </Fields>
-      {step.from && step.to && step.from !== step.to && <SwapPrice step={step} />}
+      {step.from && step.to && step.from !== step.to && step.side !== 'deal' && (
+        <SwapPrice step={step} />
+      )}
     </Stack>
   );
 }
@@ -147,12 +162,13 @@ function PayFields(props: StepProps): ReactNode {
         <AssetField form={form} path={`${at}asset`} label="Currency" payable />
         <StepAmount {...props} />
       </Fields>
+      <ConversionFields {...props} />
       <PayeeSuggestions
         typed={step.beneficiary}
         onPick={(party) => form.setFieldValue(`${at}beneficiary`, party)}
       />
       <Fields columns={3}>
-        <NumberFields form={form} at={`${at}beneficiary.`} party={step.beneficiary} />
+        <NumberFields form={form} at={`${at}beneficiary.`} party={step.beneficiary} isPayee />
       </Fields>
       <Fields>
         <TextField
@@ -171,13 +187,13 @@ function PayFields(props: StepProps): ReactNode {
       <details ref={(details) => void (hasHiddenFault && details?.setAttribute('open', ''))}>
         <summary>Address, creditor reference, priority and charges</summary>
         <Stack gap="sm" mt="sm">
-          <AddressFields form={form} at={`${at}beneficiary.`} columns={4} />
+          <AddressFields form={form} at={`${at}beneficiary.`} columns={5} />
           <Fields columns={4}>
             <TextField
               form={form}
               path={`${at}creditorReference`}
               label="Creditor reference"
-              description="RF or QR, in place of a message."
+              description="RF, QR or Belgian, in place of a message."
             />
             <TextField form={form} path={`${at}purpose`} label="Purpose code" placeholder="SUPP" />
             <ChoiceField form={form} path={`${at}priority`} label="Priority" choices={PRIORITIES} />
@@ -186,5 +202,36 @@ function PayFields(props: StepProps): ReactNode {
         </Stack>
       </details>
     </Stack>
+  );
+}
+
+/** Offered wherever there is a bank account in another currency. */
+function ConversionFields({ form, at, step }: StepProps): ReactNode {
+  const held = useBankAccounts().data?.map(({ asset }) => asset) ?? [];
+  const others = [...new Set([...held, step.fromAsset])]
+    .filter((asset) => asset && asset !== step.asset)
+    .sort();
+  if (!step.asset || others.length === 0) return null;
+  return (
+    <>
+      <Fields columns={3}>
+        <ChoiceField
+          form={form}
+          path={`${at}fromAsset`}
+          label="Bank converts from"
+          choices={[{ value: '', label: `Nothing: pay from ${step.asset}` }, ...others]}
+        />
+        {isConverted(step) && (
+          <AmountField
+            form={form}
+            path={`${at}limit`}
+            label={`Set aside at most, in ${step.fromAsset} (optional)`}
+          />
+        )}
+      </Fields>
+      {isConverted(step) && (
+        <SwapPrice step={{ ...step, from: step.fromAsset, to: step.asset, side: 'buy' }} />
+      )}
+    </>
   );
 }

@@ -6,13 +6,13 @@ import { causeOf } from '../../api/refusal-words';
 import type { Schemas } from '../../api/types';
 import { formatAmount, formatMoney } from '../../format/amounts';
 import { counted } from '../../format/text';
-import { readAmount } from '../../format/typed-amount';
+import { readableAmount } from '../../format/typed-amount';
 import { TYPING_PAUSE_MS } from '../../ui/search-field';
 import type { TypedStep } from './typed-step';
 
 /** The rate, and what the typed amount would cost or buy at it. */
 export function SwapPrice({
-  step: { from, to, side, amount: typed, source },
+  step: { type, from, to, side, amount: typed, source },
 }: {
   step: TypedStep;
 }): ReactNode {
@@ -21,7 +21,10 @@ export function SwapPrice({
   const { data: quote, error } = useApi('get', '/api/rates/quote', { params: { query } });
   return (
     <Text size="sm" c={error ? 'red' : 'dimmed'} role="status" mih="1lh">
-      {error instanceof Error ? causeOf(error) : quote && priceInWords(from, to, quote)}
+      {error instanceof Error
+        ? causeOf(error)
+        : quote &&
+          `${priceInWords(from, to, quote)} ${type === 'pay' ? "The bank's own rate decides what it costs." : 'The rate at execution counts.'}`}
     </Text>
   );
 }
@@ -36,14 +39,5 @@ function priceInWords(
     amount &&
     buyAmount &&
     `${formatMoney({ asset: to, amount: buyAmount })} would cost ${formatMoney({ asset: from, amount })}. `;
-  return `${cost ?? ''}Today 1 ${from} buys ${formatAmount(rate)} ${to}${spread}. The rate at execution counts.`;
-}
-
-/** Its fault is told when the plan is saved. */
-function readableAmount(typed: string): string | undefined {
-  try {
-    return readAmount(typed, 'amount') || undefined;
-  } catch {
-    return undefined;
-  }
+  return `${cost ?? ''}Today 1 ${from} buys ${formatAmount(rate)} ${to}${spread}.`;
 }

@@ -1,3 +1,4 @@
+import { FieldFault } from '../../api/errors';
 import { randomId } from '../../api/open-keys';
 import type { Schemas, Step } from '../../api/types';
 import { asTyped, readAmount } from '../../format/typed-amount';
@@ -25,9 +26,12 @@ export interface TypedStep {
   source: string;
   from: string;
   to: string;
-  /** Which side of a swap `amount` fixes. `limit` bounds the other. */
-  side: 'sell' | 'buy';
+  /** Which side of a swap `amount` fixes. `limit` bounds the other, or in a deal is what is bought. */
+  side: 'sell' | 'buy' | 'deal';
   limit: string;
+  deal: string;
+  /** Of a payment that the bank converts. `limit` bounds its cost. */
+  fromAsset: string;
   /** What a loan pledges, or a repayment releases. */
   security: { asset: string; amount: string; source: string };
   beneficiary: TypedParty;
@@ -52,6 +56,8 @@ export function blankStep(type: Step['type'], asset = ''): TypedStep {
     to: type === 'repay' ? 'treasury' : '',
     side: 'sell',
     limit: '',
+    deal: '',
+    fromAsset: '',
     security: { asset: '', amount: '', source: '' },
     beneficiary: BLANK_PARTY,
     remittance: '',
@@ -83,6 +89,17 @@ export function readStep(typed: TypedStep, index: number, steps: TypedStep[]): S
       return { type, asset, amount, to, release: security };
     case 'swap': {
       const limit = readAmount(typed.limit, `${at}limit`);
+      if (typed.side === 'deal') {
+        if (!typed.deal.trim()) throw new FieldFault(`${at}deal`, 'is required');
+        return {
+          type,
+          from,
+          to,
+          amount: readAmount(typed.amount, `${at}amount`),
+          buyAmount: limit,
+          deal: typed.deal,
+        };
+      }
       return typed.side === 'sell'
         ? { type, from, to, amount, minRecv: limit }
         : { type, from, to, buyAmount: amount, maxSpend: limit };
@@ -96,6 +113,10 @@ export function readStep(typed: TypedStep, index: number, steps: TypedStep[]): S
           earlier && isSame(asTypedParty(earlier.beneficiary), typed.beneficiary)
             ? earlier.beneficiary
             : readParty(typed.beneficiary),
+        ...(isConverted(typed) && {
+          fromAsset: typed.fromAsset,
+          maxSpend: readAmount(typed.limit, `${at}limit`),
+        }),
         row: earlier?.row,
         remittance: typed.remittance,
         creditorReference: typed.creditorReference,
@@ -127,7 +148,9 @@ export function asTypedStep(step: Step, index: number): TypedStep {
     case 'repay':
       return { ...common, to: step.to ?? common.to, security: security(step.release) };
     case 'swap': {
-      const { from, to, amount, minRecv, maxSpend } = step;
+      const { from, to, amount, buyAmount, minRecv, maxSpend, deal } = step;
+      if (deal)
+        return { ...common, from, to, side: 'deal', deal, limit: asTypedAmount(buyAmount).amount };
       return {
         ...common,
         from,
@@ -151,6 +174,8 @@ export function asTypedStep(step: Step, index: number): TypedStep {
       return {
         ...common,
         ...texts,
+        fromAsset: step.fromAsset ?? '',
+        limit: asTypedAmount(step.maxSpend).amount,
         priority,
         chargeBearer,
         beneficiary: asTypedParty(beneficiary),
@@ -177,6 +202,10 @@ export function withoutResultOf(step: TypedStep, { id }: TypedStep): TypedStep {
   return { ...cut(step), security: cut(step.security) };
 }
 
+export function isConverted({ asset, fromAsset }: TypedStep): boolean {
+  return Boolean(fromAsset) && fromAsset !== asset;
+}
+
 /** The currency of the step's result. */
 export function resultAssetOf({ type, to, asset }: TypedStep): string {
   return type === 'swap' ? to : asset;
@@ -188,7 +217,7 @@ export function stepFieldAt(path: string, steps: TypedStep[]): string {
   if (!step) return path;
   return partyFieldAt(path, step.beneficiary)
     .replace(/\.beneficiary$/, '.beneficiary.name')
-    .replace(/\.(minRecv|maxSpend)$/, '.limit')
+    .replace(step.side === 'deal' ? /\.buyAmount$/ : /\.(minRecv|maxSpend)$/, '.limit')
     .replace(/\.(collateral|release)\./, '.security.')
     .replace(/(\d)\.(amount|buyAmount)(\.step)?$/, step.source ? '$1.source' : '$1.amount');
 }

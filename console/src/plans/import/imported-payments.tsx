@@ -2,6 +2,8 @@ import { Stack } from '@mantine/core';
 import { type ReactNode, memo } from 'react';
 import { moneyIn } from '../../format/amounts';
 import { accountNumberOf } from '../../format/text';
+import { asTypedDay } from '../../format/typed-day';
+import { RestoredNotice } from '../../forms/form-notices';
 import { useActionForm } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
 import { Figures } from '../../ui/facts';
@@ -10,15 +12,24 @@ import { Notice } from '../../ui/notice';
 import { Section } from '../../ui/page';
 import { BLANK_TERMS, TERMS_BLAME, TermsFields, useSavePlan } from '../editor/plan-terms';
 import { SaveDraft } from '../editor/preparers-page';
-import type { Imported } from './read-spreadsheet';
+import type { Imported } from './read-list';
 
 /** `isCurrent` is false while the file is being read again with other choices. */
-export function ImportedPayments(props: { imported: Imported; isCurrent: boolean }): ReactNode {
-  const { imported, isCurrent } = props;
+export function ImportedPayments(props: {
+  formName: string;
+  imported: Imported;
+  isCurrent: boolean;
+}): ReactNode {
+  const { formName, imported, isCurrent } = props;
+  const { account = '', executionDate } = imported;
   const savePlan = useSavePlan();
   const action = useActionForm({
-    name: 'plan',
-    initial: BLANK_TERMS,
+    name: formName,
+    initial: {
+      ...BLANK_TERMS,
+      account,
+      executionDate: executionDate ? asTypedDay(executionDate) : '',
+    },
     send: (terms, { write }) => savePlan(write, terms, withRows(imported)),
     blame: TERMS_BLAME,
   });
@@ -33,6 +44,7 @@ export function ImportedPayments(props: { imported: Imported; isCurrent: boolean
       )}
       <form onSubmit={action.submit} noValidate>
         <Stack gap="md">
+          <RestoredNotice action={action} />
           <TermsFields form={action.form} />
           <SaveDraft action={action} isBlocked={!isCurrent} />
         </Stack>
@@ -48,7 +60,7 @@ function withRows({ steps, rows }: Imported): Row[] {
   return steps.map((step, index) => ({ ...step, row: rows[index] ?? 0 }));
 }
 
-const COLUMNS: Column<Row>[] = [
+export const ROW_COLUMNS: Column<Row>[] = [
   { header: 'Row', kind: 'snug', cell: ({ row }) => <span className="muted">{row}</span> },
   {
     header: 'Beneficiary',
@@ -63,7 +75,12 @@ const COLUMNS: Column<Row>[] = [
   {
     header: 'Amount',
     kind: 'amount',
-    cell: ({ asset, amount }) => <Amount asset={asset} amount={amount as string} />,
+    cell: ({ asset, amount, fromAsset }) => (
+      <>
+        <Amount asset={asset} amount={amount as string} />
+        {fromAsset && <Detail>converted from {fromAsset}</Detail>}
+      </>
+    ),
   },
 ];
 
@@ -73,7 +90,7 @@ const Rows = memo(function Rows({ imported }: { imported: Imported }): ReactNode
     <Section title="Payments as read">
       <Table
         label="Payments as read"
-        columns={COLUMNS}
+        columns={ROW_COLUMNS}
         rows={withRows(imported)}
         keyOf={({ row }) => row}
       />

@@ -2,7 +2,8 @@ import { NativeSelect, Stack } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { useAssetCodes } from '../../api/lookups';
 import { Fields } from '../../forms/fields';
-import type { Choices, Reading } from './read-spreadsheet';
+import type { Choices, Reading } from './read-list';
+import { rememberColumns } from './remembered-columns';
 
 const FIELDS = {
   name: 'Name',
@@ -13,12 +14,14 @@ const FIELDS = {
   accountNumber: 'Account number',
   sortCode: 'Sort code',
   routingNumber: 'Routing number',
+  accountType: 'Account type',
   remittance: 'Message',
   creditorReference: 'Creditor reference',
   purpose: 'Purpose code',
   street: 'Street',
   postCode: 'Post code',
   town: 'Town',
+  state: 'State',
   country: 'Country',
 };
 
@@ -33,11 +36,12 @@ const ENCODINGS = [
   { value: 'windows-1250', label: 'Central European' },
   { value: 'windows-1251', label: 'Cyrillic' },
   { value: 'windows-1253', label: 'Greek' },
+  { value: 'windows-1257', label: 'Baltic' },
   { value: 'windows-1254', label: 'Turkish' },
   { value: 'shift_jis', label: 'Japanese' },
 ];
 
-interface ChoicesProps {
+export interface ChoicesProps {
   reading: Reading;
   choices: Choices;
   onChange: (choices: Choices) => void;
@@ -45,13 +49,17 @@ interface ChoicesProps {
 
 /** Opens by itself when a choice would settle a fault. */
 export function ReadingChoices({ reading, choices, onChange }: ChoicesProps): ReactNode {
-  const [isOpen] = useState(() => reading.faults.some(({ option }) => option));
-  // Only the first answer lists the sheets.
-  const [sheets] = useState(reading.sheets);
+  const [isOpen, setOpen] = useState(false);
+  if (
+    !isOpen &&
+    reading.faults.some(({ option }) => option && option !== 'ignore' && option !== 'account')
+  )
+    setOpen(true);
+  const { sheets } = reading;
   const currencies = useAssetCodes(true);
 
   const select = (
-    name: Exclude<keyof Choices, 'columns'>,
+    name: 'asset' | 'decimal' | 'sheet' | 'encoding',
     label: string,
     data: (string | typeof AUTOMATIC)[],
   ): ReactNode => (
@@ -61,9 +69,20 @@ export function ReadingChoices({ reading, choices, onChange }: ChoicesProps): Re
       data={[AUTOMATIC, ...data]}
       value={choices[name]}
       error={reading.faults.some(({ option }) => option === name) && 'Choose one'}
-      onChange={({ currentTarget }) => onChange({ ...choices, [name]: currentTarget.value })}
+      onChange={({ currentTarget }) =>
+        onChange({
+          ...choices,
+          [name]: currentTarget.value,
+          ...(name === 'sheet' && { columns: undefined }),
+        })
+      }
     />
   );
+  function chooseColumn(field: string, header: string): void {
+    const columns = { ...(choices.columns ?? reading.remembered), [field]: header };
+    rememberColumns(reading.headers, columns);
+    onChange({ ...choices, columns });
+  }
   const headers = [{ value: '', label: 'No column' }, ...new Set(reading.headers.filter(Boolean))];
 
   return (
@@ -71,7 +90,10 @@ export function ReadingChoices({ reading, choices, onChange }: ChoicesProps): Re
       <summary>Columns and formats</summary>
       <Stack gap="md" mt="sm">
         <Fields columns={4}>
-          {sheets.length > 0 && select('sheet', 'Sheet', sheets)}
+          {(sheets.length > 1 ||
+            choices.sheet ||
+            reading.faults.some(({ option }) => option === 'sheet')) &&
+            select('sheet', 'Sheet', sheets)}
           {select('asset', 'Currency of every row', currencies)}
           {select('decimal', 'Decimal mark', DECIMAL_MARKS)}
           {select('encoding', 'Alphabet', ENCODINGS)}
@@ -84,13 +106,8 @@ export function ReadingChoices({ reading, choices, onChange }: ChoicesProps): Re
                 size="xs"
                 label={`${label} column`}
                 data={headers}
-                value={choices.columns[field] ?? reading.columns[field] ?? ''}
-                onChange={({ currentTarget }) =>
-                  onChange({
-                    ...choices,
-                    columns: { ...choices.columns, [field]: currentTarget.value },
-                  })
-                }
+                value={choices.columns?.[field] ?? reading.columns[field] ?? ''}
+                onChange={({ currentTarget }) => chooseColumn(field, currentTarget.value)}
               />
             ))}
           </Fields>

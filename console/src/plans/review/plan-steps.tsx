@@ -55,7 +55,7 @@ function whatItDoes({ step, result, payment, warnings }: Row): ReactNode {
       )}
       <Detail>{terms.filter(Boolean).join(' · ')}</Detail>
       {warnings.map((warning) => (
-        <Detail key={warning.code}>
+        <Detail key={`${warning.code} ${warning.party}`}>
           {' '}
           <Status {...WARNINGS[warning.code]} /> <WarningText warning={warning} />
         </Detail>

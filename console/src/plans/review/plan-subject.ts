@@ -1,4 +1,4 @@
-import { formatTotals } from '../../format/amounts';
+import { formatTotals, totalsByAsset } from '../../format/amounts';
 import { accountNumberOf, firstFewOf, shortId } from '../../format/text';
 import type { Subject } from '../../forms/subject';
 import { WARNINGS, type Warning } from '../plan-words';
@@ -16,6 +16,9 @@ export function subjectOfPlan(review: Review): Subject | undefined {
   for (const payer of trial.bankAccounts)
     facts[`${payer.asset} paid from`] = `${payer.name}, ${accountNumberOf(payer)}`;
   facts['Paid out'] = formatTotals(payoutsOf(review.plan.steps, trial.steps).totals);
+  facts['Set aside for the bank to convert'] = formatTotals(
+    totalsByAsset(trial.steps.flatMap(({ type, input }) => (type === 'pay' && input) || [])),
+  );
   facts['Grave warnings'] = firstFewOf(
     trial.warnings.filter(({ grave }) => grave).map(warningInBrief),
     MOST_WARNINGS_NAMED,

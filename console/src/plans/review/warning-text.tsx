@@ -5,10 +5,9 @@ import type { Warning } from '../plan-words';
 
 /** The API's words, and then the way to whatever they speak of. */
 export function WarningText({ warning }: { warning: Warning }): ReactNode {
-  const message =
-    warning.code === 'date_moved'
-      ? warning.message.replace(/\d{4}-\d\d-\d\d/g, formatDay)
-      : warning.message.replace('payment is submitted', 'payment is with the bank');
+  const message = warning.code.startsWith('date_')
+    ? warning.message.replace(/\d{4}-\d\d-\d\d/g, formatDay)
+    : warning.message.replace('payment is submitted', 'payment is with the bank');
   const { repeatsStep, repeatsPaymentId: paymentId, repeatsPlanId: planId } = warning;
   return (
     <>

@@ -1,10 +1,10 @@
 import { api } from '../../api/client';
 import { readList } from '../../api/lookups';
 import type { Line, Payment } from '../../api/types';
-import { isNegative, negated } from '../../format/amounts';
+import { isNegative, magnitude, negated } from '../../format/amounts';
 import { formatTime } from '../../format/dates';
 import { inWords, referenceInWords } from '../../format/text';
-import { paymentInBrief } from '../../payments/payment-words';
+import { bookedMoneyOf, paymentInBrief } from '../../payments/payment-words';
 import type { Outstanding } from '../line-words';
 import { MOST_FOUND, findSentPayments } from '../payment-search';
 
@@ -45,7 +45,7 @@ async function findPayments(line: Line, bankAccountId: string, q?: string): Prom
       id: payment.paymentId,
       title: payment.beneficiary.name,
       detail: paymentInBrief(payment),
-      amount: isNegative(line.open) ? negated(payment.amount) : payment.amount,
+      amount: (isNegative(line.open) ? negated : magnitude)(bookedMoneyOf(payment).amount),
       payment,
     }));
 }

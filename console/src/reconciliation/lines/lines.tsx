@@ -8,7 +8,7 @@ import { formatAmount } from '../../format/amounts';
 import { daysOf, formatDay } from '../../format/dates';
 import { useMay } from '../../session/session';
 import { Amount } from '../../ui/amount';
-import { AS_CSV, DownloadButton } from '../../ui/download';
+import { AS_CSV, DownloadButton, FOR_EXCEL } from '../../ui/download';
 import { DayFilters, Filters, TextFilter } from '../../ui/lists/filters';
 import { PagedTable } from '../../ui/lists/paged-table';
 import { type Column, Detail } from '../../ui/lists/table';
@@ -101,7 +101,12 @@ export function Lines(props: { bankAccount: BankAccount; openOnly?: true }): Rea
           {mayChoose && <SeveralLines bankAccount={bankAccount} lines={chosen} />}
           <DownloadButton
             fileName="statement-lines.csv"
-            read={() => api.GET('/api/bank/lines', { params: { query: filter }, ...AS_CSV })}
+            read={() =>
+              api.GET('/api/bank/lines', {
+                params: { query: { ...filter, ...FOR_EXCEL } },
+                ...AS_CSV,
+              })
+            }
           />
         </Group>
       </Group>

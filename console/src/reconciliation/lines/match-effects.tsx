@@ -14,7 +14,7 @@ function effectOn(payment: Payment, { asset, open }: Line): string {
   if (!isNegative(open)) {
     const credit = formatMoney({
       asset,
-      amount: isNegative(sum([open, negated(amount)])) ? open : amount,
+      amount: payment.debit || isNegative(sum([open, negated(amount)])) ? open : amount,
     });
     return status === 'returned'
       ? `${named} has come back before. Of this ${credit}, whatever has not been credited yet goes to ${account}.`

@@ -78,7 +78,12 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
   ];
   const left = sum([line.open, ...chosen.map(({ amount }) => negated(amount))]);
   const payments = chosen.flatMap(({ payment }) => payment ?? []);
-  const isTooMuch = payments.length > 0 && isNegative(line.open) && isNegative(negated(left));
+  // What the bank converts may have cost less than was set aside.
+  const isTooMuch =
+    payments.length > 0 &&
+    !payments.some(({ debit }) => debit) &&
+    isNegative(line.open) &&
+    isNegative(negated(left));
 
   return (
     <>

@@ -1,7 +1,8 @@
-import { Button, Group, NativeSelect, TextInput } from '@mantine/core';
+import { Button, Group, NativeSelect, TextInput, type TextInputProps } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { SearchIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { readableAmount } from '../../format/typed-amount';
 import { asTypedDay, dayIn, notADay } from '../../format/typed-day';
 import { DayInput } from '../day-input';
 import { TYPING_PAUSE_MS } from '../search-field';
@@ -30,7 +31,27 @@ export function Filters({ names, children }: { names: string[]; children: ReactN
   );
 }
 
-export function TextFilter({ name, label }: { name: string; label: string }): ReactNode {
+export function AmountFilter(): ReactNode {
+  const [typed] = useFilter('amount');
+  const isUnreadable = typed.trim() !== '' && !readableAmount(typed);
+  return (
+    <TextFilter
+      name="amount"
+      label="Amount"
+      type="text"
+      inputMode="decimal"
+      leftSection={null}
+      style={{ width: '7rem' }}
+      error={isUnreadable && 'Not used: no clear amount'}
+    />
+  );
+}
+
+export function TextFilter({
+  name,
+  label,
+  ...input
+}: TextInputProps & { name: string; label: string }): ReactNode {
   const [applied, apply] = useFilter(name);
   // What has been typed and is not yet in the address.
   const [typed, setTyped] = useState<string>();
@@ -44,6 +65,7 @@ export function TextFilter({ name, label }: { name: string; label: string }): Re
       placeholder={label}
       leftSection={<SearchIcon size={14} />}
       style={{ flex: '1 1 11rem', maxWidth: '24rem' }}
+      {...input}
       value={typed ?? applied}
       onChange={({ currentTarget: { value } }) => {
         setTyped(value);
@@ -76,13 +98,22 @@ export function ChoiceFilter({ name, label, all, choices }: ChoiceFilterProps): 
 }
 
 /** `of` says which date is meant, where a row has more than one. */
-export function DayFilters({ of }: { of?: string }): ReactNode {
+export function DayFilters({
+  of,
+  names = { from: 'From day', to: 'To day' },
+}: {
+  of?: string;
+  names?: Record<string, string>;
+}): ReactNode {
+  const [first, last] = Object.entries(names).map(([name, label]) => (
+    <DayFilter key={name} name={name} label={label} />
+  ));
   return (
     <Group gap={6} wrap="nowrap" align="baseline" fz="xs" c="dimmed" maw="100%">
       {of}
-      <DayFilter name="from" label="From day" />
+      {first}
       to
-      <DayFilter name="to" label="To day" />
+      {last}
     </Group>
   );
 }
