@@ -1,4 +1,6 @@
 import { DE, workbookOf } from '../test/import/support.ts';
+import { postBankAccount, randomIban } from '../test/support/bank-accounts.ts';
+import { order } from '../test/support/orders.ts';
 import { ok } from '../test/support/requests.ts';
 import { median, printTable, spread, timeMs, verdict } from './figures.ts';
 
@@ -35,8 +37,19 @@ export async function imports(rig) {
   };
   const headers = { 'content-type': 'application/octet-stream' };
   const results = [];
+  const from = { IBAN: randomIban() };
+  const payments = asNumbers
+    .slice(1)
+    .map(([name, , , { value }, , text], id) => ({
+      id,
+      name: name.replace('&', '&amp;'),
+      amount: value.toFixed(2),
+      text,
+    }));
+  files['pain.001'] = Buffer.from(order('BENCH', [{ from, payments }]));
   for (const [kind, file] of Object.entries(files)) {
     const { api } = await rig.startOurs();
+    ok(await postBankAccount(api, ['main'], from), 201);
     const times = [];
     for (let round = 0; round <= ROUNDS; round++) {
       times.push(

@@ -4,6 +4,7 @@ import { browser } from './browser.ts';
 import { connections } from './connections.ts';
 import { controls } from './controls.ts';
 import { executes } from './executes.ts';
+import { formats } from './formats.ts';
 import { imports } from './import.ts';
 import { lostStandby } from './lost-standby.ts';
 import { memory } from './memory.ts';
@@ -26,6 +27,7 @@ const BENCHMARKS = {
   controls,
   rights,
   statements,
+  formats,
   advices,
   reconciliation,
   connections,

@@ -17,7 +17,9 @@ import { createPlan, deposit, ok, refused, setRates, swap, transfer } from './su
 const it = useService({}, ['--role', 'api']);
 
 const payee = (name) => ({ name, IBAN: randomIban() });
-const inBrief = (warnings) => warnings.map(({ step, code }) => `${step} ${code}`);
+// What is said of the payer's address has its own test.
+const inBrief = (warnings) =>
+  warnings.flatMap(({ step, code, party }) => (party === 'payer' ? [] : `${step} ${code}`));
 
 async function newCompany() {
   const tenant = `company-${++it.world.tenants}`;

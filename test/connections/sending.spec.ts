@@ -1,3 +1,4 @@
+import { addWorkingDays } from '../../dist/src/banking/accounts/working-days.js';
 import { once } from 'node:events';
 import { renameSync } from 'node:fs';
 import net from 'node:net';
@@ -122,19 +123,20 @@ test.concurrent(
 );
 
 test.concurrent(
-  'a file waits until its date is at most --days-ahead away',
+  'a file waits until its date is at most --days-ahead working days away',
   async ({ customer }) => {
     await customer.connect({ daysAhead: 2 });
     const account = await openAccount(customer.api, { EUR: '10' });
     const on = async (executionDate) =>
       ok(await execute(customer.api, [pay('1')], { account, executionDate }));
-    const [later, due] = [await on(inDays(4)), await on(inDays(2))];
+    const ahead = (count) => addWorkingDays('TARGET', inDays(0), count);
+    const [later, due] = [await on(ahead(4)), await on(ahead(2))];
     await customer.untilOver({ payment: due.payments[0] });
     await customer.untilPolled();
     expect(await customer.file(later)).toMatchObject({ status: 'queued', lastError: null });
     await it.world.sql('UPDATE bank_files SET execution_date = $2 WHERE plan_id = $1', [
       later.planId,
-      inDays(2),
+      ahead(2),
     ]);
     await until('its day comes', () => customer.bank.taken.length === 2);
   },

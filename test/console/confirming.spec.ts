@@ -3,6 +3,7 @@ import { NO_BROWSER, findChromium } from '../support/browser.ts';
 import { controls } from './controls.ts';
 import { figures } from './figures.ts';
 import { useConsole } from './fixture.ts';
+import { importing } from './importing.ts';
 import { mending } from './mending.ts';
 import { rights } from './rights.ts';
 import { staleScreens } from './stale-screens.ts';
@@ -20,5 +21,6 @@ if (findChromium()) {
   describe('words', () => words(it));
   describe('controls', () => controls(it));
   describe('rights', () => rights(it));
+  describe('importing', () => importing(it));
   describe('mending a plan', () => mending(it));
 } else test.skip(`the flows in a browser: ${NO_BROWSER}`);

@@ -27,7 +27,7 @@ export function paying(it) {
   test('from a spreadsheet, through approval by keyboard, to the bank and back', async () => {
     const { api, signIn } = await it.company({ approvals: 1 });
     const preparer = await signIn('preparer');
-    await preparer.getByRole('link', { name: 'Import spreadsheet' }).click();
+    await preparer.getByRole('link', { name: 'Import payments' }).click();
     const sheet = (header, iban) =>
       `${header}\n${MARKUP};${IBAN};1.234,56\nSecond Ltd;${iban};10,00\n`;
     await upload(preparer, 'list.csv', sheet('name;IBAN;amount', 'NL91ABNA0417164301'));

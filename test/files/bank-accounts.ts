@@ -281,7 +281,7 @@ export function bankAccounts(it) {
 
   test.each([
     [{ accountNumber: '1' }, 'BIC', /sortCode or a routingNumber/],
-    [{ accountNumber: '1', sortCode: '20-00' }, 'sortCode', /six digits/],
+    [{ accountNumber: '00000001', sortCode: '20-00' }, 'sortCode', /six digits/],
     [{ accountNumber: '1', routingNumber: '000000000' }, 'routingNumber', /all zeros/],
     [{ accountNumber: '1', routingNumber: '021000022' }, 'routingNumber', /check digit/],
     [

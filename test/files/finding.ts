@@ -42,12 +42,13 @@ export function finding(it) {
         Number(amount),
       );
 
-    for (const q of ['MÜLLER', 'muller &', '%', '_', 'Invoice_7', first.endToEndId.slice(-14)])
+    for (const q of ['MÜLLER', 'muller &', 'Invoice_7', first.endToEndId.slice(-14)])
       expect(await found({ q }), q).toEqual([1]);
     for (const q of ['ГАЗП', 'tr33 0006 1005', 'rf18 5390'])
       expect(await found({ q }), q).toEqual([2]);
     expect(await found({ q: 'march-run' })).toEqual([2, 1]);
-    for (const q of ['\\', "'", 'nobody', '\u0301']) expect(await found({ q }), q).toEqual([]);
+    for (const q of ['\\', "'", '%', '_', 'nobody', '\u0301'])
+      expect(await found({ q }), q).toEqual([]);
     expect(await found({ bankAccountId })).toEqual([2, 1]);
     expect(await found({ fileId: second.fileId, q: 'march' })).toEqual([2]);
     expect([await found({ asset: 'eur' }), await found({ asset: 'USD' })]).toEqual([[3, 2, 1], []]);

@@ -16,7 +16,14 @@ import { faultsInShape } from './pain001-shape.ts';
 function draftsOf(holders, steps, more) {
   const terms = readDto(CreatePlanDto, plan(steps, more));
   const bankAccounts = Object.entries(holders).map(([asset, holder]) => {
-    return { id: randomUUID(), asset, holder, accounts: ['main'], connection: null };
+    return {
+      id: randomUUID(),
+      asset,
+      holder,
+      accounts: ['main'],
+      connection: null,
+      timeZone: 'UTC',
+    };
   });
   const run = { account: 'main', bankAccounts, book: { move() {} }, effects: [], payouts: [] };
   for (const step of terms.steps) run.effects.push(pay(run, step));

@@ -12,7 +12,7 @@ const CHILDREN = {
   OrgId: 'Othr',
   Othr: 'Id',
   PmtInf:
-    'PmtInfId PmtMtd BtchBookg NbOfTxs CtrlSum? PmtTpInf ReqdExctnDt Dbtr DbtrAcct DbtrAgt ChrgBr? CdtTrfTxInf+',
+    'PmtInfId PmtMtd BtchBookg NbOfTxs CtrlSum? PmtTpInf? ReqdExctnDt Dbtr DbtrAcct DbtrAgt ChrgBr? CdtTrfTxInf+',
   PmtTpInf: 'SvcLvl LclInstrm? CtgyPurp?',
   SvcLvl: 'Cd',
   LclInstrm: 'Cd',
@@ -20,9 +20,10 @@ const CHILDREN = {
   ReqdExctnDt: 'Dt',
   Dbtr: PARTY,
   Cdtr: PARTY,
-  PstlAdr: 'StrtNm? PstCd? TwnNm Ctry',
+  PstlAdr: 'StrtNm? PstCd? TwnNm CtrySubDvsn? Ctry',
   DbtrAcct: 'Id Ccy',
-  CdtrAcct: 'Id',
+  CdtrAcct: 'Id Tp?',
+  'CdtrAcct/Tp': 'Cd',
   'DbtrAcct/Id': 'IBAN|Othr',
   'CdtrAcct/Id': 'IBAN|Othr',
   DbtrAgt: AGENT,
@@ -30,14 +31,14 @@ const CHILDREN = {
   FinInstnId: 'BICFI? ClrSysMmbId? Othr?',
   ClrSysMmbId: 'ClrSysId MmbId',
   ClrSysId: 'Cd',
-  CdtTrfTxInf: 'PmtId Amt ChrgBr? CdtrAgt? Cdtr CdtrAcct Purp? RmtInf?',
+  CdtTrfTxInf: 'PmtId PmtTpInf? Amt ChrgBr? CdtrAgt? Cdtr CdtrAcct Purp? RmtInf?',
   PmtId: 'InstrId EndToEndId UETR?',
   Amt: 'InstdAmt',
   Purp: 'Cd',
   RmtInf: 'Ustrd|Strd',
   Strd: 'CdtrRefInf',
   CdtrRefInf: 'Tp Ref',
-  Tp: 'CdOrPrtry',
+  Tp: 'CdOrPrtry Issr?',
   CdOrPrtry: 'Cd|Prtry',
 };
 
@@ -45,9 +46,19 @@ const upTo = (length) => new RegExp(`^.{1,${length}}$`);
 const AMOUNT = /^(?=(\.?\d){1,18}$)\d+(\.\d{1,5})?$/;
 const TEXTS = {
   ...Object.fromEntries(
-    ['MsgId', 'PmtInfId', 'InstrId', 'EndToEndId', 'MmbId', 'TwnNm', 'Ref', 'Prtry', 'Id'].map(
-      (name) => [name, upTo(35)],
-    ),
+    [
+      'MsgId',
+      'PmtInfId',
+      'InstrId',
+      'EndToEndId',
+      'MmbId',
+      'TwnNm',
+      'CtrySubDvsn',
+      'Issr',
+      'Ref',
+      'Prtry',
+      'Id',
+    ].map((name) => [name, upTo(35)]),
   ),
   Nm: upTo(140),
   Ustrd: upTo(140),

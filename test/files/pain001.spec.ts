@@ -84,7 +84,7 @@ test('a SEPA file has exactly these elements, in this order', async () => {
           <CdtrAcct><Id><IBAN>${IBAN}</IBAN></Id></CdtrAcct>
           <Purp><Cd>SALA</Cd></Purp>
           <RmtInf><Strd><CdtrRefInf>
-            <Tp><CdOrPrtry><Cd>SCOR</Cd></CdOrPrtry></Tp><Ref>RF18539007547034</Ref>
+            <Tp><CdOrPrtry><Cd>SCOR</Cd></CdOrPrtry><Issr>ISO</Issr></Tp><Ref>RF18539007547034</Ref>
           </CdtrRefInf></Strd></RmtInf>
         </CdtTrfTxInf>
       </PmtInf>
@@ -180,7 +180,7 @@ test("a QR bill has Switzerland's own code, and a Swiss bank is named by the num
 
 test('payments that differ in who bears the charges each say so, and their batch does not', async () => {
   const steps = [undefined, 'DEBT', 'CRED'].map((chargeBearer) =>
-    pay('1', 'CHF', { chargeBearer }),
+    pay('1', 'CHF', { chargeBearer, beneficiary: { name: 'Example', IBAN, BIC: 'COBADEFF' } }),
   );
   const [{ xml }, ...others] = await filesOf(HOLDERS, steps);
   expect([others, textsIn(xml, 'ChrgBr')]).toEqual([[], ['SHAR', 'DEBT', 'CRED']]);

@@ -32,7 +32,7 @@ const address = fc.record({
   street: sometimes(text(60)),
   postCode: sometimes(text(12)),
   town: text(30),
-  country: fc.constant('de'),
+  country: fc.constant('nl'),
 });
 const HOME = {
   EUR: [{ IBAN }, { IBAN, BIC: 'cobadeff' }, { IBAN: 'AL47212110090000000235698741' }],
@@ -142,7 +142,12 @@ const RULES = {
     );
   },
   other(batch, transfer, payment) {
-    expect(batch.text('PmtTpInf/SvcLvl/Cd')).toMatch(/^(NURG|URGP)$/);
+    const isGerman = batch.text('DbtrAcct/Id/IBAN')?.startsWith('DE');
+    const [described, silent] = isGerman ? [transfer, batch] : [batch, transfer];
+    expect(described.text('PmtTpInf/SvcLvl/Cd')).toMatch(/^(NURG|URGP)$/);
+    expect(
+      silent.first('PmtTpInf') ?? (isGerman ? batch.first('ChrgBr') : undefined),
+    ).toBeUndefined();
     expect([batch.text('ChrgBr'), transfer.text('ChrgBr')].filter(Boolean)).toEqual([
       payment.instruction.chargeBearer ?? 'SHAR',
     ]);
@@ -176,8 +181,11 @@ test("every plan that is accepted gives files that keep their schemes' rules", (
         true,
       ]);
       for (const transfer of transfers) {
-        const id = transfer.text('PmtId/EndToEndId').toLowerCase();
-        const payment = payments.find((each) => each.id.replaceAll('-', '') === id);
+        const id = transfer.text('PmtId/EndToEndId');
+        const payment = payments.find(
+          (each) => (each.shortId ?? each.id.replaceAll('-', '').toUpperCase()) === id,
+        );
+        expect(id).toHaveLength(['uk', 'us'].includes(payment.scheme) ? 15 : 32);
         expect(units(transfer.text('Amt/InstdAmt'))).toBe(BigInt(payment.amount));
         expect(transfer.text('RmtInf/Strd/CdtrRefInf/Tp/CdOrPrtry/Prtry') === 'QRR').toBe(
           transfer.text('CdtrAcct/Id/IBAN') === QR_BILL.IBAN,

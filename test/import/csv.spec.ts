@@ -322,12 +322,12 @@ describe('rows', () => {
     expect(await faultsOf(file)).toMatch(fault);
   });
 
-  test('a whole amount beside a short reference is left alone', async () => {
-    expect(await amountsOf([COMMAS, `A,${DE},EUR,12,50`, 'Total,,,12'])).toEqual(['12.00']);
+  test('a whole amount beside two digits is a fault, and one beside an amount is not', async () => {
+    expect(await faultsOf([COMMAS, `A,${DE},EUR,12,50`])).toMatch(/12,50 in two cells/);
     const taxed = [
       'name,IBAN,currency,amount,VAT',
       `A,${DE},EUR,10.5,2.1`,
-      `B,${DE},EUR,600,120.00`,
+      `B,${DE},EUR,600.00,120.00`,
     ];
     expect(await amountsOf(taxed)).toEqual(['10.50', '600.00']);
   });

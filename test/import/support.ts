@@ -12,7 +12,9 @@ export const NL = 'NL91ABNA0417164300';
 export async function read(file, query = {}) {
   const options = readDto(ImportQuery, query);
   const bytes = Buffer.from(Array.isArray(file) ? file.join('\n') : file);
-  return JSON.parse(JSON.stringify(readSteps(await readTable(bytes, options), options)));
+  return JSON.parse(
+    JSON.stringify(await readSteps(await readTable(bytes, options), options, undefined)),
+  );
 }
 
 export async function amountsOf(file, query?) {

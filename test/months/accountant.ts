@@ -39,10 +39,14 @@ export async function finish(product, books) {
   const isFree = (line) => line.open === line.amount || line.ruleId;
 
   for (const truth of books.lines.filter(({ debits }) => debits)) {
-    for (const { paymentId, amount } of truth.debits) {
+    for (const { paymentId, amount, fee } of truth.debits) {
       if (await product.isTied(paymentId)) continue;
       // While a wrong match stood, a rule may have taken the payment's own line.
-      const line = await choose(truth, paymentId, ({ open, ruleId }) => open <= -amount || ruleId);
+      const line = await choose(
+        truth,
+        paymentId,
+        ({ open, ruleId }) => open <= -amount - Math.min(fee, 0) || ruleId,
+      );
       assert.ok(await product.match(line, [paymentId]), `${truth.ref} cannot be matched`);
     }
   }

@@ -23,6 +23,7 @@ import { newId } from '../../dist/src/platform/database/ids.js';
 import { march } from '../support/statements.ts';
 import { ACCOUNT, LinesInMemory } from './lines-in-memory.ts';
 import { CUSHION } from './play-month.ts';
+import { DOLLARS_A_EURO } from './true-books.ts';
 
 const TODAY = march(4);
 const PLACE = { numbers: [], bankAccountIds: [ACCOUNT], series: ACCOUNT };
@@ -40,7 +41,7 @@ export class InMemory {
   /** A payment's shares, a deposit, or what was booked for the line. */
   ties = [];
 
-  send(amounts) {
+  send(amounts, isConverted) {
     const file = {
       id: newId(),
       status: 'submitted',
@@ -63,6 +64,9 @@ export class InMemory {
         instruction: { beneficiary: {} },
         returnedAmount: '0',
       },
+      shortId: null,
+      instructedAsset: isConverted ? 'USD' : null,
+      instructedAmount: isConverted ? String(amount * 100 * DOLLARS_A_EURO) : null,
       ...{ status: 'submitted', attention: null, reason: null, reasonText: null, note: null },
     }));
     this.files.push({ file, payments });
@@ -159,10 +163,25 @@ export class InMemory {
 
   async match({ lineId }, [id]) {
     const [line, payments, before] = [this.line(lineId), this.lock(), { ...this }];
-    const [{ amount, status }, open] = [payments.require(id).payment, BigInt(line.open)];
-    if (open < 0n ? this.isTied(id) || BigInt(amount) > -open : status === 'rejected') return false;
+    const [{ amount, status, instructedAsset }, open] = [
+      payments.require(id).payment,
+      BigInt(line.open),
+    ];
+    if (open > 0n && BigInt(line.amount) < 0n) return false;
+    if (
+      open < 0n
+        ? this.isTied(id) || (!instructedAsset && BigInt(amount) > -open)
+        : status === 'rejected'
+    )
+      return false;
     if (open < 0n) matchDebit(payments, line, id);
-    else matchCredit(payments, line, id, open < BigInt(amount) ? open : BigInt(amount));
+    else
+      matchCredit(
+        payments,
+        line,
+        id,
+        instructedAsset || open < BigInt(amount) ? open : BigInt(amount),
+      );
     await this.follow(payments);
     if (this.line(lineId).open !== line.open) return true;
     Object.assign(this, before);

@@ -1,9 +1,10 @@
 // The service, as a month needs it.
 import assert from 'node:assert/strict';
 import { paymentNow, tell } from '../support/payouts.ts';
-import { deposit, ok, pay } from '../support/requests.ts';
+import { deposit, ok, pay, setRates } from '../support/requests.ts';
 import { act, company } from '../support/statements.ts';
 import { CUSHION } from './play-month.ts';
+import { DOLLARS_A_EURO } from './true-books.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -17,10 +18,15 @@ export async function serviceOf(api) {
     assert.ok([200, 409, 422].includes(status), text);
     return status === 200;
   };
+  await setRates(api, { USD: String(DOLLARS_A_EURO) });
   return {
-    bank,
-    async send(amounts) {
-      const { batchId, payments } = await bank.send(amounts.map((amount) => pay(String(amount))));
+    bank: { ...bank, dateOf: (day) => dateOf('', day) },
+    async send(amounts, isConverted) {
+      const step = (amount) =>
+        isConverted
+          ? pay(String(amount * DOLLARS_A_EURO), 'USD', { fromAsset: 'EUR' })
+          : pay(String(amount));
+      const { batchId, payments } = await bank.send(amounts.map(step));
       return {
         batchId,
         payments: payments.map(({ paymentId, endToEndId }) => ({ paymentId, endToEndId })),

@@ -22,7 +22,12 @@ export async function playMonth(seed, product) {
   const month = inventMonth(random);
   const sent = [];
   for (const file of month.files)
-    sent.push(await product.send(file.payments.map(({ amount }) => amount)));
+    sent.push(
+      await product.send(
+        file.payments.map(({ amount }) => amount),
+        file.isConverted,
+      ),
+    );
   const payments = month.files.flatMap((file, at) =>
     file.payments.map((truth, index) => ({ ...truth, ...sent[at].payments[index] })),
   );

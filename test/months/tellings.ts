@@ -1,9 +1,10 @@
 // The many ways in which a bank tells of its books. It never lies, but it repeats itself, rewords, and leaves out.
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { REPORT, advice, paged, statement } from '../support/statements.ts';
+import { mt940 } from '../support/text-statements.ts';
 import { totalOf } from './true-books.ts';
 
-/** Each call of one makes new bytes. Every day is in at least one whole camt.053, with its ids. */
+/** Each call of one makes new bytes. Every day is in at least one whole camt.053 or MT940, with its ids. */
 export function messagesOf(books, bank, random) {
   const { pick, chance, below, shuffled } = random;
   const final = { hasReferences: chance(0.7), hasIds: true };
@@ -15,6 +16,7 @@ export function messagesOf(books, bank, random) {
     root: REPORT,
   };
   const isReordered = chance(0.3);
+  const formats = pick([['camt'], ['camt'], ['mt940'], ['camt', 'mt940']]);
   let names = 0;
 
   const cut = (opening, lines) => {
@@ -48,10 +50,27 @@ export function messagesOf(books, bank, random) {
         ),
     );
   };
+  const inMt940 = (on, opening, lines, style) => {
+    const name = ++names;
+    return (chance(0.3) ? cut(opening, lines) : [{ opening, lines }]).map(
+      (part, index, all) => () =>
+        mt940(
+          bank,
+          on,
+          part.opening,
+          part.lines.map((line) => worded(line, style)),
+          {
+            page: { name, number: index + 1, isLast: index === all.length - 1 },
+          },
+        ),
+    );
+  };
   const asFinal = (days) => {
     const lines = days.flatMap((day) => (isReordered ? shuffled(day.lines) : day.lines));
     const parts = [days.at(-1).on, days[0].opening, lines, final];
-    return chance(0.3) ? pages(...parts) : [whole(...parts)];
+    return formats.flatMap((format) =>
+      format === 'mt940' ? inMt940(...parts) : chance(0.3) ? pages(...parts) : [whole(...parts)],
+    );
   };
   const withoutOne = (messages) => messages.toSpliced(below(messages.length), 1);
 

@@ -1,6 +1,7 @@
 // What really happens on a bank account in a month. Amounts are whole euros, and few, so that equal ones abound.
 
 export const DAYS = [2, 3, 4, 5];
+export const DOLLARS_A_EURO = 2;
 /** Each books what it fits. The last two also fit lines that are a payment's. */
 export const RULES = [
   ['debit', 'Account fee'],
@@ -24,14 +25,20 @@ export function inventMonth(random) {
   const { pick, chance, below } = random;
   const files = Array.from({ length: 1 + below(3) }, () => {
     const style = pick(['each', 'each', 'advised', 'batch', 'nameless']);
+    const isConverted = style === 'each' && chance(0.4);
     const payments = Array.from({ length: 1 + below(3) }, () => {
       const fates = ['paid', 'paid', 'rejected', 'returned'];
       const fate = pick(style === 'each' ? [...fates, 'twice', 'reversed'] : fates);
       const amount = pick([100, 100, 120, 350]);
+      // The bank's rate is not ours, on the way out and on the way back.
+      if (isConverted) {
+        const [fate, fee] = [pick(fates), pick([-3, 0, 4])];
+        return { amount, fate, fee, returns: fate === 'returned' ? [amount + pick([-4, 2])] : [] };
+      }
       const returns = fate === 'returned' ? pick([[amount], [40], [10, 25], [30, 30]]) : [];
       return { amount, fate, returns, fee: style === 'each' ? pick([0, 0, 2]) : 0 };
     });
-    return { style, day: pick(DAYS), payments };
+    return { style, isConverted, day: pick(DAYS), payments };
   });
   return { files, isSwept: chance(0.4), opening: pick([0, 1000]) };
 }
@@ -45,7 +52,7 @@ export function keepBooks(month, sent, random) {
   const [lines, news, deposits] = [[], [], []];
   const book = (line) => lines[lines.push({ ...line, ref: `R${lines.length}` }) - 1];
 
-  month.files.forEach(({ style, day, payments }, fileIndex) => {
+  month.files.forEach(({ style, isConverted, day, payments }, fileIndex) => {
     const { batchId, payments: ours } = sent[fileIndex];
     const later = Math.min(day + below(2), DAYS.at(-1));
     const paid = payments.map((truth, index) => ({ ...truth, ...ours[index] }));
@@ -70,7 +77,9 @@ export function keepBooks(month, sent, random) {
       if (style !== 'batch')
         bookOwn(
           { amount: -amount - fee, on: day, debits: [payment] },
-          { id, instructed: amount },
+          isConverted
+            ? { id, instructed: amount * DOLLARS_A_EURO, instructedIn: 'USD' }
+            : { id, instructed: amount },
           style,
         );
       if (fate === 'twice' || fate === 'reversed')

@@ -428,7 +428,7 @@ export function reports(it) {
     for (const [xml, cause] of [
       ['', /empty/],
       [good.slice(0, -5), /not well-formed/],
-      ['{"status": "RJCT"}', /not well-formed/],
+      ['{"status": "RJCT"}', /no XML, MT940 or BAI2/],
       [good.replace('<Document', '<!DOCTYPE d [<!ENTITY e "x">]><Document'), /DOCTYPE/],
       [good.replace('AC04', '&#0;'), /not well-formed/],
       [good.replace('AC04', 'Smith & Sons'), /"& Sons" must be written &amp;/],

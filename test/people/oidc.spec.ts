@@ -57,7 +57,7 @@ test('a provider that is down is 503, until it is back', async () => {
   refused(await strict.get('/auth/oidc'), 503, 'unavailable');
   const { headers } = await strict.get('/auth/oidc', undefined, { headers: BROWSER });
   expect(headers.location).toBe(`${PUBLIC_URL}/sign-in?error=provider_unavailable`);
-  expect(ok(await strict.get('/auth/methods'))).toEqual({ oidc: true });
+  expect(ok(await strict.get('/auth/methods'))).toEqual({ oidc: true, email: false });
 
   idp.isDown = false;
   const visit = await leave(await newAccount());

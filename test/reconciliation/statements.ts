@@ -221,7 +221,7 @@ export function statements(it) {
     expect(await bank.lines()).toEqual([]);
     expect(ok(await post({ 'c.xml': xml, 'b.pdf': '%PDF', 'a.xml': xml })).messages).toMatchObject([
       { name: 'a.xml', type: 'camt.053', duplicate: false },
-      { name: 'b.pdf', error: expect.stringContaining('not well-formed') },
+      { name: 'b.pdf', error: expect.stringContaining('no XML') },
       { name: 'c.xml', duplicate: true },
     ]);
     expect(await bank.open()).toEqual([-4.5]);

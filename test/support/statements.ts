@@ -9,14 +9,20 @@ export const march = (day) => `2026-03-${String(day).padStart(2, '0')}`;
 const signed = (amount) =>
   `<Amt Ccy="EUR">${Math.abs(amount).toFixed(2)}</Amt>${tag('CdtDbtInd', amount < 0 ? 'DBIT' : 'CRDT')}`;
 
-function transactionXml({ id, part, instructed, party, iban, text, isReturn }, isDebit) {
+function transactionXml(
+  { id, part, instructed, instructedIn = 'EUR', party, iban, text, isReturn },
+  isDebit,
+) {
   const role = isDebit ? 'Cdtr' : 'Dbtr';
   return tag(
     'TxDtls',
     [
       tag('Refs', tag('EndToEndId', id)),
       part && signed(part),
-      tag('AmtDtls', tag('InstdAmt', instructed && `<Amt Ccy="EUR">${instructed}</Amt>`)),
+      tag(
+        'AmtDtls',
+        tag('InstdAmt', instructed && `<Amt Ccy="${instructedIn}">${instructed}</Amt>`),
+      ),
       tag(
         'RltdPties',
         tag(role, tag('Nm', party)) + tag(`${role}Acct`, tag('Id', tag('IBAN', iban))),

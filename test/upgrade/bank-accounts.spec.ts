@@ -44,7 +44,11 @@ test('released payments are tied to the bank account that their file names, thou
     account: (await listAll(api, '/api/payments'))[0].account,
   });
   const { warnings } = ok(await api.post(`/api/plans/${planId}/simulate`));
-  expect(warnings.map(({ code }) => code)).toEqual(['unusual_amount', 'address_missing']);
+  expect(warnings.map(({ code }) => code)).toEqual([
+    'unusual_amount',
+    'address_missing',
+    'address_missing',
+  ]);
   const xml = await releaseFileOf(api, unfinished.queued);
   expect([textsIn(xml, 'IBAN'), textsIn(xml, 'UETR')]).toEqual([[OWN_ACCOUNT.IBAN, IBAN], []]);
 });
