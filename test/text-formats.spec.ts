@@ -199,3 +199,10 @@ describe('BAI2', () => {
     );
   });
 });
+
+test('an MT940 whose lines are padded with spaces reads the same', () => {
+  const lines = ['166?20EREF+0123456789ABCDEF', '0123456789?21ABCDEF'];
+  const file = FILES.MT940.replace(/:86:[^]*?\r\n(?=:6)/, `:86:${lines.join('\r\n')}\r\n`);
+  expect(JSON.stringify(read(file))).toContain(ID);
+  expect(read(file.replace(/.+/g, (line) => line.padEnd(80)))).toEqual(read(file));
+});

@@ -17,7 +17,8 @@ const NAMED = statement<{ name: string }>(
 );
 
 const NOT_OURS: Complaint = {
-  message: 'is none of your bank accounts; add it, or correct the file',
+  message:
+    'is none of your bank accounts, or none that you may pay from; correct the file, or have an admin add it',
 };
 
 /** A bank account that a file names, in one of its currencies. */

@@ -32,6 +32,11 @@ export function importing(it) {
       await press(page, 'Save 2 drafts');
       await sees(page, result);
     }
+    await upload(page, 'run.xml', file.replace('>1200<', '>120<'));
+    await press(page, 'Pay without InstrForDbtrAgt');
+    await press(page, 'Save 2 drafts');
+    await sees(page, 'RUN-7/A and 1 more differs from what was imported before');
+    await sees(page, '1 was there already');
     expect(await listAll(api, '/api/plans')).toMatchObject([
       { account: other.account, executionDate: '2030-03-05' },
       { account: 'main', steps: [{ reference: 'RUN-7/A' }, {}] },

@@ -61,6 +61,24 @@ describe('a pain.001', () => {
     refused(await execute(it.api, steps, terms), 409, 'duplicate_payment');
   });
 
+  test('is paid once even if a correction moves its payments, or gives one its own id', async () => {
+    const from = await openCompany(it.api);
+    const run = async (payments, id = 'RUN/8') => {
+      const [{ steps, ...terms }] = ok(await upload(order(id, [{ from, payments }]))).plans;
+      return execute(it.api, steps, terms);
+    };
+    const salary = { iban: randomIban(), text: 'Salary' };
+    const invoice = { iban: randomIban(), id: 'A' };
+    ok(await run([invoice, invoice, salary, salary]));
+    const { duplicates } = refused(
+      await run([salary, invoice, { iban: randomIban() }]),
+      409,
+      'duplicate_payment',
+    );
+    expect(duplicates.map(({ step }) => step)).toEqual([0, 1]);
+    ok(await run([salary], 'RUN/9'));
+  });
+
   test('reads the same however it is saved', async () => {
     const file = order('M', [
       { from: await openCompany(it.api), payments: [{ name: 'Müller &amp; Söhne' }] },
@@ -124,6 +142,9 @@ describe("a list's other columns", () => {
     ['Zahlsperre', ['nein', '0', 'A'], [4]],
     ['Debit/credit', ['Debit', 'Credit'], [3]],
     ['Status', ['Open', 'On hold'], [3]],
+    ['Status', ['Paid', 'Open', 'storniert'], [2, 4]],
+    ['Paid', ['', 'yes'], [3]],
+    ['Pay?', ['Yes', 'No', ''], [3, 4]],
     ['Execution date', ['2030-03-04', '04.03.2030', '05.03.2030'], [4]],
   ])('%s keeps a row from being paid in silence', async (header, cells, rows) => {
     expect(faultsIn(await csv(list(header, ...cells)))).toEqual(
@@ -156,6 +177,14 @@ describe("a list's other columns", () => {
     const file = iconv.encode(`name;IBAN;amount;currency\n${name};${iban};10;EUR`, encoding);
     expect(faultsIn(await csv(file))).toEqual([[2, 'name', 'encoding']]);
     expect(ok(await csv(file, `?encoding=${encoding}`)).steps[0].beneficiary.name).toBe(name);
+  });
+
+  test('nor is a text, though a sign may stand beside a letter', async () => {
+    const file = (text, encoding) => iconv.encode(list('reference', text), encoding);
+    expect(faultsIn(await csv(file('Opłata', 'windows-1250')))).toEqual([
+      [2, 'reference', 'encoding'],
+    ]);
+    ok(await csv(file('Facture n°5, 20 m²', 'windows-1252')));
   });
 
   test('an amount that a comma has cut, and an account number without its zero, are faults', async () => {

@@ -49,10 +49,11 @@ export function asTyped(amount: string): string {
   return (isAmbiguous(amount) ? `${amount}0` : amount).replace('.', decimalMarkOf());
 }
 
-/** Undefined while it is empty, or cannot be read. */
+/** Undefined while it is empty or zero, or cannot be read. */
 export function readableAmount(typed: string): string | undefined {
   try {
-    return readAmount(typed, 'amount') || undefined;
+    const amount = readAmount(typed, 'amount');
+    return /[1-9]/.test(amount) ? amount : undefined;
   } catch {
     return undefined;
   }

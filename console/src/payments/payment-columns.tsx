@@ -44,7 +44,7 @@ export const PAYMENT_COLUMNS: Column<Payment>[] = [
     cell: (payment) => (
       <>
         <Amount asset={payment.asset} amount={payment.amount} />
-        {payment.debit && <Detail>for about {formatMoney(payment.debit)}</Detail>}
+        {payment.debit && <Detail>estimated at {formatMoney(payment.debit)}</Detail>}
         <Detail narrowOnly>
           <PaymentStatus payment={payment} />
         </Detail>

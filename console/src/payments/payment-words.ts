@@ -41,6 +41,8 @@ export function whereabouts(payment: Payment, isHeld: boolean): string {
     case 'rejected':
       return `It was not paid. ${money} is back in ${account}.`;
     case 'returned':
+      if (payment.debit)
+        return `It was paid and then sent back. At the bank's rate, ${formatMoney({ asset, amount: returnedAmount ?? '0' })} is back in ${account}.`;
       return `It was paid and then sent back. ${formatMoney({ asset, amount: returnedAmount ?? '0' })} of ${money} is back in ${account}.`;
     case 'cancelled':
       return `It was cancelled, and ${money} is back in ${account}.`;

@@ -92,6 +92,9 @@ function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): R
           }
         >
           Its answer was lost on the way. It happened once, and there is no need to send it again.
+          {deed === 'plans' &&
+            path.endsWith('/import') &&
+            ' If your file makes several drafts, the others may be missing. Choose it again, and only those are saved.'}
           {deed === 'release' &&
             ' The file was not saved here: download a copy, and upload that to the bank, once.'}
         </Notice>

@@ -9,7 +9,7 @@ import { type ByField, FIELDS, type FieldName, entriesOf, looksLikeIban } from '
 import type { Cell } from '../sheets/sheet.js';
 import type { Entry } from '../table/read-entries.js';
 import { faultInCell, mayHaveLostDigits, typedText, valueOf } from './cell-values.js';
-import { mayBeMisdecoded } from './misdecoded-name.js';
+import { hasLettersOfOtherCodePage, hasSignInWord, mayBeMisdecoded } from './misdecoded-name.js';
 import type { Amount } from './read-amounts.js';
 
 /** What holds for every row of a file. */
@@ -60,9 +60,10 @@ export function readPayment({ cells, mergedFields }: Entry, file: FileContext): 
     delete values.accountNumber;
   }
 
-  if (file.isEncodingGuessed && mayBeMisdecoded(values.name ?? '', compacted(values.IBAN ?? ''))) {
-    const cause = `is read as "${values.name}", and the file may be in another encoding than Windows-1252`;
-    complaints.name ??= settledBy(
+  const misdecoded = file.isEncodingGuessed && misdecodedField(values);
+  if (misdecoded) {
+    const cause = `is read as "${values[misdecoded]}", and the file may be in another encoding than Windows-1252`;
+    complaints[misdecoded] ??= settledBy(
       'encoding',
       cause,
       'save it as UTF-8, or name its ?encoding=, such as windows-1250 or windows-1252',
@@ -89,6 +90,15 @@ export function readPayment({ cells, mergedFields }: Entry, file: FileContext): 
     );
   }
   return { step, complaints };
+}
+
+function misdecodedField(values: ByField<string>): FieldName | undefined {
+  const iban = compacted(values.IBAN ?? '');
+  if (mayBeMisdecoded(values.name ?? '', iban)) return 'name';
+  return (['street', 'town', 'remittance'] as const).find((field) => {
+    const text = values[field] ?? '';
+    return hasSignInWord(text) || (field !== 'remittance' && hasLettersOfOtherCodePage(text, iban));
+  });
 }
 
 export function currencyOf({ currency }: ByField<Cell>, file: FileContext): string | undefined {

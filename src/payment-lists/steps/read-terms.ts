@@ -8,9 +8,11 @@ import { type TermColumn, saysHold } from '../table/term-columns.js';
 import { typedText } from './cell-values.js';
 
 const NOT_HELD = /^(|0|no|nein|false)$/i;
+const NOT_RELEASED = /^(0|n|no|nein|non|nee|false)$/i;
+const RELEASED = /^(1|x|y|yes|j|ja|oui|true)$/i;
 const CREDIT_NOTE = /^(credit|credit note|credit memo|gutschrift|avoir|creditnota)$/i;
 const WRITTEN_DAY =
-  /^(?:(?<y>\d{4})-(?<m>\d\d)-(?<d>\d\d)|(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4}))(?:[ T]00:00[\d:.]*Z?)?$/;
+  /^(?:(?<y>\d{4})[-/](?<m>\d\d)[-/](?<d>\d\d)|(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4}))(?:[ T]00:00[\d:.]*Z?)?$/;
 // More can only be values that differ, and each costs a query.
 const MAX_SPELLINGS = 5;
 
@@ -50,7 +52,7 @@ export async function readTerms(
     for (const { row, text } of markedRows(column))
       complain(
         row,
-        `is ${quoted(text)}, so the row may not be meant to be paid; if it is not, delete it`,
+        `is ${text ? quoted(text) : 'empty'}, so the row may not be meant to be paid; if it is not, delete it`,
       );
     if (term === 'side')
       onlyValue(
@@ -79,6 +81,10 @@ type Complain = (row: number | undefined, complaint: string | Complaint) => unde
 function markedRows({ term, cells }: Column): Column['cells'] {
   if (term === 'hold')
     return cells.filter(({ cell, text }) => !NOT_HELD.test(cell?.number ?? text));
+  if (term === 'release') {
+    const isTicked = cells.some(({ text }) => RELEASED.test(text));
+    return cells.filter(({ text }) => NOT_RELEASED.test(text) || (isTicked && text === ''));
+  }
   if (term !== 'status') return [];
   // A whole list of credits is one of credit transfers.
   const isMixed = cells.some(({ text }) => !CREDIT_NOTE.test(text));

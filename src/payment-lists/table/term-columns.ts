@@ -4,7 +4,10 @@ import { headerKey } from './known-headers.js';
 /** What a column can say besides a payment's own fields. */
 const HEADERS = {
   hold: `hold, on hold, held, hold payment, payment hold, block, blocked, payment block, payment blocked, do not pay, stop payment,
-    Zahlsperre, Zahlungssperre, Sperre, gesperrt, Sperrkennzeichen, bloqué, blocage, blocage de paiement, geblokkeerd, blokkade, betaalblokkade`,
+    Zahlsperre, Zahlungssperre, Sperre, gesperrt, Sperrkennzeichen, bloqué, blocage, blocage de paiement, geblokkeerd, blokkade, betaalblokkade,
+    hold reason, block reason, Sperrgrund, paid, already paid, cancelled, canceled, rejected, disputed, void, voided,
+    bezahlt, storniert, abgelehnt, payé, annulé, betaald, geannuleerd`,
+  release: 'pay, to pay, approved, released, Freigabe, freigegeben, zahlen, approuvé, goedgekeurd',
   side: `debit/credit, credit/debit, debit or credit, debit/credit indicator, D/C, C/D, Dr/Cr, Cr/Dr, Soll/Haben, Soll/Haben-Kennzeichen, S/H,
     débit/crédit, sens, debet/credit, af/bij`,
   status: 'status, payment status, type, document type, Zahlstatus, Belegart, Art, statut, soort',

@@ -13,7 +13,12 @@ export interface DuplicateKeys {
   byReference: string | undefined;
   /** Of the account and the digits of the text. Payments that have a `reference` are kept apart from those that have none. */
   byText: string | undefined;
+  /** Of the account, the text and the ERP's file, if the reference is only a position in that file. */
+  byOrder: string | undefined;
 }
+
+const POSITION = /\/#\d+$/;
+const MAX_MESSAGE_ID_LENGTH = 35;
 
 const KEYS = rowSet<DuplicateKey>(1, {
   key: ['uuid', ({ key }) => key],
@@ -30,6 +35,10 @@ export function duplicateKeysOf(accountKey: string, instruction: Instruction): D
   return {
     byReference: reference === undefined ? undefined : keyOf(accountKey, ` reference ${reference}`),
     byText: textKeyOf(accountKey, instruction, reference !== undefined),
+    byOrder:
+      reference && POSITION.test(reference)
+        ? orderKeyOf(accountKey, instruction, reference.replace(POSITION, ''))
+        : undefined,
   };
 }
 
@@ -45,14 +54,26 @@ export function textKeyOf(
     : undefined;
 }
 
+/** A file that is corrected and imported again gives its payments other positions, or their own ids. */
+export function orderKeysSought(accountKey: string, instruction: Instruction): string[] {
+  const { reference = '' } = instruction;
+  return [...reference.matchAll(/\//g)]
+    .filter(({ index }) => index <= MAX_MESSAGE_ID_LENGTH || index === reference.search(POSITION))
+    .map(({ index }) => orderKeyOf(accountKey, instruction, reference.slice(0, index)));
+}
+
+function orderKeyOf(accountKey: string, instruction: Instruction, messageId: string): string {
+  return keyOf(accountKey, ` order ${JSON.stringify([messageId, textOf(instruction)])}`);
+}
+
 /** For new payments, and for those whose execution date has moved. */
 export function storeDuplicateKeys(tx: Transaction, payments: Payment[]): void {
   const rows = payments.flatMap(({ tenantId, id, instruction, executionDate }) => {
-    const { byReference, byText } = duplicateKeysOf(
+    const { byReference, byText, byOrder } = duplicateKeysOf(
       accountKeyOf(tenantId, instruction.beneficiary),
       instruction,
     );
-    return [byReference, byText].flatMap((key) =>
+    return [byReference, byText, byOrder].flatMap((key) =>
       key ? { key, day: executionDate, paymentId: id } : [],
     );
   });

@@ -3,7 +3,12 @@ import { addTo } from '../../platform/group-by.js';
 import { type Instruction, textOf } from '../instruction.js';
 import { accountKeyOf } from '../lookups/lookup-keys.js';
 import { Texts } from './alike.js';
-import { type DuplicateKeys, duplicateKeysOf, textKeyOf } from './duplicate-keys.js';
+import {
+  type DuplicateKeys,
+  duplicateKeysOf,
+  orderKeysSought,
+  textKeyOf,
+} from './duplicate-keys.js';
 
 // The same sum with the same text is normal for these.
 const REGULAR_PURPOSES: (string | undefined)[] = ['SALA', 'PENS'];
@@ -17,6 +22,7 @@ export interface CheckedStep extends DuplicateKeys {
   accountKey: string;
   text: string;
   textKeysSought: string[];
+  orderKeysSought: string[];
 }
 
 /** A live payment that was found under a key, within the days that count for that key. */
@@ -52,12 +58,15 @@ export function checkedStep(
     accountKey,
     text: textOf(instruction),
     textKeysSought,
+    orderKeysSought: orderKeysSought(accountKey, instruction),
     ...duplicateKeysOf(accountKey, instruction),
   };
 }
 
-export function keysSought({ byReference, textKeysSought }: CheckedStep): string[] {
-  return byReference ? [byReference, ...textKeysSought] : textKeysSought;
+export function keysSought(step: CheckedStep): string[] {
+  return step.byReference
+    ? [step.byReference, ...step.textKeysSought, ...step.orderKeysSought]
+    : step.textKeysSought;
 }
 
 /** At most one for each step, which names the newest payment that it repeats. `payments` are newest first, and `amounts` are by step. */
@@ -79,6 +88,7 @@ export function findDuplicates(
     const amount = `${amounts[step]?.asset} ${amounts[step]?.units}`;
     const repeated = [
       byReference.get(checked.byReference),
+      ...checked.orderKeysSought.map((key) => byText.get(`${key} ${amount}`)?.[0]?.named),
       ...textKeysSought.map(
         (key) =>
           byText.get(`${key} ${amount}`)?.find((earlier) => texts.areAlike(earlier.text, text))

@@ -80,10 +80,13 @@ export function mayRepeatEachOther(plans: CheckedPlan[]): boolean {
   const sought = new Set<string | undefined>();
   return plans.some(({ steps }) => {
     const meets = steps.some(
-      (step) => keysSought(step).some((key) => stored.has(key)) || sought.has(step.byText),
+      (step) =>
+        keysSought(step).some((key) => stored.has(key)) ||
+        sought.has(step.byText) ||
+        sought.has(step.byOrder),
     );
     for (const step of steps) {
-      stored.add(step.byReference).add(step.byText);
+      stored.add(step.byReference).add(step.byText).add(step.byOrder);
       for (const key of keysSought(step)) sought.add(key);
     }
     return meets;

@@ -25,6 +25,11 @@ const WAYS_OUT: Record<string, string> = {
   sheet: 'Choose the sheet',
 };
 
+const WITHOUT: Partial<Record<string, string>> = {
+  BtchBookg: 'Let each payment have its own statement line',
+  PstlAdr: 'Pay without the addresses',
+};
+
 function describeFault({ row, column, path, message, cause, option = '' }: Fault): ReactNode {
   // A column that the file lacks goes by its field's name.
   const subject = path && (column ?? path) === path ? capitalised(fieldInWords(path)) : column;
@@ -78,7 +83,9 @@ export function Faults({
       add(
         'ignore',
         column,
-        isXml ? `Pay without ${column}` : `Ignore the column, and pay every row`,
+        isXml
+          ? (WITHOUT[column] ?? `Pay without ${column}`)
+          : `Ignore the column, and pay every row`,
       ),
     ];
   }

@@ -10,12 +10,18 @@ import { Faults, FirstFault } from './faults';
 import { ImportedPayments } from './imported-payments';
 import { ImportedPlans } from './imported-plans';
 import { type Choices, NO_CHOICES, type Upload, readPaymentList, uploadOf } from './read-list';
-import { ReadingChoices } from './reading-choices';
+import { type ChoicesProps, ReadingChoices } from './reading-choices';
 
 export function ImportPage(): ReactNode {
   const [upload, setUpload] = useState<Upload & { chosenAt: number }>();
+  const [choices, setChoices] = useState<Choices>(NO_CHOICES);
+
   async function choose(file: File): Promise<void> {
-    setUpload({ ...(await uploadOf(file)), chosenAt: Date.now() });
+    const chosen = await uploadOf(file);
+    // A file that was mended is read as before, but what was left out of it is asked again.
+    const { asset, decimal, sheet } = choices;
+    setChoices({ ...NO_CHOICES, ...(chosen.name === upload?.name && { asset, decimal, sheet }) });
+    setUpload({ ...chosen, chosenAt: Date.now() });
   }
   return (
     <PreparersPage title="Import payments">
@@ -31,7 +37,12 @@ export function ImportPage(): ReactNode {
           onFiles={([file]) => file && void choose(file)}
         />
         {upload ? (
-          <PaymentList key={upload.chosenAt} upload={upload} />
+          <PaymentList
+            key={upload.chosenAt}
+            upload={upload}
+            choices={choices}
+            onChange={setChoices}
+          />
         ) : (
           <Text size="sm" c="dimmed">
             The usual English, German, French and Dutch headers are known, and you can point out any
@@ -47,15 +58,18 @@ export function ImportPage(): ReactNode {
   );
 }
 
-function PaymentList({ upload }: { upload: Upload & { chosenAt: number } }): ReactNode {
-  const [choices, setChoices] = useState<Choices>(NO_CHOICES);
+function PaymentList({
+  upload,
+  choices,
+  onChange,
+}: { upload: Upload & { chosenAt: number } } & Omit<ChoicesProps, 'reading'>): ReactNode {
   const reading = useQuery({
     queryKey: ['payment-list', upload.chosenAt, choices],
     queryFn: () => readPaymentList(upload, choices),
     placeholderData: keepPreviousData,
     staleTime: 'static',
   });
-  const [shared, isCurrent] = [{ choices, onChange: setChoices }, !reading.isPlaceholderData];
+  const [shared, isCurrent] = [{ choices, onChange }, !reading.isPlaceholderData];
   return (
     <Loaded query={reading}>
       {(read) => (

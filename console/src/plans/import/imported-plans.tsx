@@ -2,8 +2,9 @@ import { Button, Group, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { Write } from '../../api/attempt';
-import { bodyOf } from '../../api/client';
+import { api, bodyOf } from '../../api/client';
 import { problemIn } from '../../api/errors';
+import type { Schemas } from '../../api/types';
 import { formatTotals, moneyIn } from '../../format/amounts';
 import { formatDay } from '../../format/dates';
 import { counted } from '../../format/text';
@@ -12,6 +13,7 @@ import { useAction } from '../../forms/use-action';
 import { useMe } from '../../session/session';
 import { Totals } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
+import { Notice } from '../../ui/notice';
 import { Section } from '../../ui/page';
 import { Status } from '../../ui/status';
 import { payoutsOf } from '../step-amounts';
@@ -20,8 +22,14 @@ import type { ImportedOrder } from './read-list';
 
 type Batch = ImportedOrder['plans'][number] & { reference: string };
 
-/** The plan that a batch has become. `isOld` if it was there already. */
-type Saved = { planId: string; isOld: boolean };
+/** The plan that a batch has become, or that stands in its way. */
+type Saved = { planId: string; outcome: keyof typeof OUTCOMES };
+
+const OUTCOMES = {
+  made: { tone: 'good', label: 'Saved' },
+  old: { tone: 'warning', label: 'Imported before' },
+  changed: { tone: 'bad', label: 'Not saved' },
+} as const;
 
 /** No two plans share a reference, so a batch is drafted once, however often and by whomever its file is imported. */
 function withReference(plan: ImportedOrder['plans'][number]): Batch {
@@ -30,14 +38,33 @@ function withReference(plan: ImportedOrder['plans'][number]): Batch {
   return { ...plan, reference: `${first?.reference?.slice(0, 230)}${more}` };
 }
 
+/** Equal for plans that would pay alike, in whatever order their fields come. */
+function termsOf({
+  account,
+  executionDate,
+  categoryPurpose,
+  batchBooking,
+  steps,
+}: Batch | Schemas['PlanView']): string {
+  return JSON.stringify(
+    [account, executionDate, categoryPurpose, Boolean(batchBooking), steps],
+    (_, value: unknown) =>
+      value && typeof value === 'object' && !Array.isArray(value)
+        ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
+        : value,
+  );
+}
+
 async function saveBatch(write: Write, batch: Batch, creator: string): Promise<Saved> {
   try {
     const { planId } = await bodyOf(write.POST('/api/plans', { body: { ...batch, creator } }));
-    return { planId, isOld: false };
+    return { planId, outcome: 'made' };
   } catch (error) {
     const problem = problemIn(error);
     if (problem?.error !== 'duplicate_reference' || !problem.planId) throw error;
-    return { planId: problem.planId, isOld: true };
+    const { planId } = problem;
+    const earlier = await bodyOf(api.GET('/api/plans/{planId}', { params: { path: { planId } } }));
+    return { planId, outcome: termsOf(earlier) === termsOf(batch) ? 'old' : 'changed' };
   }
 }
 
@@ -53,16 +80,17 @@ export function ImportedPlans({
   const { run, isRunning, error } = useAction();
   const [saved, setSaved] = useState<Partial<Record<string, Saved>>>({});
   const batches = order.plans.map(withReference);
-  const unsaved = batches.filter(({ reference }) => !saved[reference]);
+  const changed = batches.filter(({ reference }) => saved[reference]?.outcome === 'changed');
+  const unsaved = batches.filter((batch) => !saved[batch.reference] || changed.includes(batch));
 
   async function saveAll(write: Write): Promise<string> {
-    let made = 0;
+    const counts = { made: 0, old: 0, changed: 0 };
     for (const batch of unsaved) {
       const plan = await saveBatch(write, batch, actor.name);
-      made += Number(!plan.isOld);
+      counts[plan.outcome] += 1;
       setSaved((earlier) => ({ ...earlier, [batch.reference]: plan }));
     }
-    const old = unsaved.length - made;
+    const { made, old } = counts;
     return `${counted(made, 'draft is', 'drafts are')} saved${old > 0 ? `, and ${counted(old, 'was', 'were')} there already` : ''}. No money has moved.`;
   }
 
@@ -88,13 +116,7 @@ export function ImportedPlans({
               categoryPurpose === 'SALA' ? 'salary' : 'payment',
               categoryPurpose === 'SALA' ? 'salaries' : undefined,
             )}{' '}
-            {saved[reference] && (
-              <Status
-                {...(saved[reference].isOld
-                  ? { tone: 'warning', label: 'Imported before' }
-                  : { tone: 'good', label: 'Saved' })}
-              />
-            )}
+            {saved[reference] && <Status {...OUTCOMES[saved[reference].outcome]} />}
           </Detail>
         </>
       ),
@@ -123,6 +145,17 @@ export function ImportedPlans({
           keyOf={({ reference }) => reference}
         />
       </Section>
+      {changed.map(({ reference }) => (
+        <Notice
+          key={reference}
+          tone="bad"
+          title={`${reference} differs from what was imported before`}
+        >
+          The earlier plan is unchanged, and has other payments or another date than this file. Open
+          it by its link above. If it is still a draft, abort it, and then save this one. If it was
+          executed, cancel its payments or pay the difference by itself.
+        </Notice>
+      ))}
       <ActionError error={error} />
       {unsaved.length > 0 && (
         <Group gap="sm">

@@ -73,7 +73,7 @@ export function ReadingChoices({ reading, choices, onChange }: ChoicesProps): Re
         onChange({
           ...choices,
           [name]: currentTarget.value,
-          ...(name === 'sheet' && { columns: undefined }),
+          ...(name === 'sheet' && { columns: undefined, ignore: [], account: [] }),
         })
       }
     />

@@ -7,7 +7,13 @@ import type { Review } from './use-review';
 /** By label, the totals of the steps that pay nobody. */
 export function bookTotalsOf({ plan, results }: Review): Record<string, string> {
   const outputs = outputsOf(plan.steps, results);
-  const inputs = plan.steps.map((_, index) => results?.[index]?.input);
+  const inputs = plan.steps.map(
+    (step, index) =>
+      results?.[index]?.input ??
+      (step.type === 'swap' && typeof step.amount === 'string'
+        ? { asset: step.from, amount: step.amount }
+        : undefined),
+  );
   const totalOf = (type: Step['type'], amounts: (Money | undefined)[]): string => {
     const own = amounts.filter((_, index) => plan.steps[index]?.type === type);
     const known = own.filter((amount) => amount !== undefined);

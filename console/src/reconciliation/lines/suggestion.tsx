@@ -70,7 +70,7 @@ export function Suggested({ line, suggestion }: SuggestedProps): ReactNode {
   return (
     <Group justify="space-between" gap={6} className="suggestion">
       <span>
-        <span className="muted">Same amount:</span> {suggestionInWords(suggestion)}
+        <span className="muted">Fits by amount:</span> {suggestionInWords(suggestion)}
         {isReturn(suggestion, line) && <Detail>Only if this is that payment coming back.</Detail>}
       </span>
       <Button

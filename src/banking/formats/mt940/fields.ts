@@ -20,8 +20,10 @@ const WITHIN_STATEMENT = /^[ \t]*:(6[0-2][FM]?|86|NS):/;
 export function* fieldsOf(lines: Iterable<TextLine>): Generator<Mt940Field> {
   let field: Mt940Field | undefined;
   let pattern = BETWEEN_STATEMENTS;
+  // A text may be wrapped at a space, which then counts. But no balance ends in one, unless every line is padded.
+  let isPadded = false;
   for (const { number, text: whole } of lines) {
-    const text = shortened(whole, MAX_LINE_LENGTH);
+    const text: string = shortened(isPadded ? whole.trimEnd() : whole, MAX_LINE_LENGTH);
     const start = pattern.exec(text);
     if (!start?.[1]) {
       if (field && field.lines.length < MAX_LINES) field.lines.push(text);
@@ -29,7 +31,7 @@ export function* fieldsOf(lines: Iterable<TextLine>): Generator<Mt940Field> {
     }
     if (field) yield field;
     field = { tag: start[1], line: number, lines: [text.slice(start.index + start[0].length)] };
-    if (field.tag.startsWith('60')) pattern = WITHIN_STATEMENT;
+    if (field.tag.startsWith('60')) [pattern, isPadded] = [WITHIN_STATEMENT, /\s$/.test(whole)];
     if (field.tag.startsWith('62')) pattern = BETWEEN_STATEMENTS;
   }
   if (field) yield field;
