@@ -38,14 +38,12 @@ export async function imports(rig) {
   const headers = { 'content-type': 'application/octet-stream' };
   const results = [];
   const from = { IBAN: randomIban() };
-  const payments = asNumbers
-    .slice(1)
-    .map(([name, , , { value }, , text], id) => ({
-      id,
-      name: name.replace('&', '&amp;'),
-      amount: value.toFixed(2),
-      text,
-    }));
+  const payments = asNumbers.slice(1).map(([name, , , { value }, , text], id) => ({
+    id,
+    name: name.replace('&', '&amp;'),
+    amount: value.toFixed(2),
+    text,
+  }));
   files['pain.001'] = Buffer.from(order('BENCH', [{ from, payments }]));
   for (const [kind, file] of Object.entries(files)) {
     const { api } = await rig.startOurs();

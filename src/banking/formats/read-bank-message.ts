@@ -27,7 +27,7 @@ export function readBankMessage(bytes: Buffer): [BankReport, ...BankReport[]] {
 function readAnyFormat(bytes: Buffer): [BankReport, ...BankReport[]] {
   const head = textOf(bytes.subarray(0, HEAD_BYTES)).trimStart();
   if (head === '' || head.startsWith('<')) return readIso20022(bytes);
-  const format = TEXT_FORMATS.find(({ recognises }) => recognises(head));
+  const format = TEXT_FORMATS.find((one) => one.recognises(head));
   if (format) return [format.read(linesOf(textOf(bytes)))];
   throw new UnreadableMessage(
     'is no XML, MT940 or BAI2. Ask the bank for its statements as camt.053, or in one of those two',
