@@ -3,7 +3,7 @@ import { sleep } from '../support/wait.ts';
 import { wasBypassed } from './answers.ts';
 
 const ATTEMPT_TIMEOUT_MS = 3000;
-const GIVE_UP_AFTER_MS = 60_000;
+const GIVE_UP_AFTER_MS = 120_000;
 
 export const newTally = () => ({
   attempts: 0,

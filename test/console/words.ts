@@ -38,7 +38,7 @@ export function words(it) {
     for (const [steps, landmark] of [
       [
         [pay('1'), swap('EUR', 'USD', { buyAmount: '100', maxSpend: '1' })],
-        'and the least to buy is',
+        'and the most to spend is',
       ],
       [[swap('EUR', 'GBP', { amount: '1' })], 'Step 1: No rate is loaded'],
       [
