@@ -19,6 +19,10 @@ const CREATE = `
     tenant_id uuid NOT NULL,
     reference text NOT NULL,
     plan_id   uuid NOT NULL,
+    booking_id uuid NOT NULL,
+    account   text NOT NULL,
+    assets    text[] NOT NULL,
+    day       date NOT NULL,
     CONSTRAINT deals_pkey PRIMARY KEY (tenant_id, reference)
   )`;
 

@@ -21,6 +21,8 @@ const LAYERS = [
   'beneficiaries',
   'plans',
   'payments/actions',
+  'cash',
+  'journal',
   'banking',
   'banking/channels',
   'banking/inbox',

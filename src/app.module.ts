@@ -4,11 +4,13 @@ import { ApprovalsModule } from './approvals/approving/approvals.module.js';
 import { ProposalsModule } from './approvals/proposals/proposals.controller.js';
 import { BankingModule } from './banking/banking.module.js';
 import { BeneficiariesModule } from './beneficiaries/plan-payees.controller.js';
+import { CashModule } from './cash/cash.module.js';
 import { ExecutionModule } from './execution/execution.module.js';
 import { HistoryModule } from './history/listing/history.module.js';
 import { IdempotencyModule } from './idempotency/idempotency.module.js';
 import { AuthModule } from './identity/auth.module.js';
 import { TeamModule } from './identity/team/people.controller.js';
+import { JournalModule } from './journal/journal.module.js';
 import { LedgerModule } from './ledger/ledger.module.js';
 import { NoticesModule } from './notices/notices.module.js';
 import { PaymentListsModule } from './payment-lists/payment-lists.module.js';
@@ -35,6 +37,8 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     WaitingModule,
     PaymentActionsModule,
     BankingModule,
+    JournalModule,
+    CashModule,
     LedgerModule,
     RatesModule,
     WebhooksModule,

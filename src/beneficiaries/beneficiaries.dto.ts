@@ -1,6 +1,7 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { Actor } from '../history/actor.js';
 import { findActors } from '../identity/actors.js';
+import { CodeField } from '../ledger/code-field.js';
 import { BeneficiaryDto } from '../parties/party.dto.js';
 import { BeneficiaryView } from '../payments/payments.views.js';
 import type { Queryable } from '../platform/database/statement.js';
@@ -14,7 +15,7 @@ import { BENEFICIARY_STATUSES, Beneficiary, type BeneficiaryStatus } from './ben
 const note = text(1000);
 
 export class AddBeneficiaryDto extends BeneficiaryDto {
-  @Field(text(35), { optional: true, description: 'An account in your general ledger.' })
+  @CodeField()
   code?: string;
 }
 

@@ -10,4 +10,10 @@ export class Deal {
   /** From `dealOf`. */
   @KeyColumn('text') reference!: string;
   @Column('uuid') planId!: string;
+  @Column('uuid') bookingId!: string;
+  @Column('text') account!: string;
+  /** What it sold and bought. */
+  @Column('text', { array: true }) assets!: string[];
+  /** Its plan's date, on which the bank is expected to book it. */
+  @Column('date') day!: string;
 }

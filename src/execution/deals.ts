@@ -1,3 +1,4 @@
+import type { Book } from '../ledger/book/book.js';
 import { dealOf } from '../plans/dto/steps.dto.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import { lockByName } from '../platform/database/named-lock.js';
@@ -9,9 +10,10 @@ import { Deal } from './deal.entity.js';
 const BOOKED = statement<Pick<Deal, 'reference' | 'planId'>>(
   'SELECT reference, plan_id AS "planId" FROM deals WHERE tenant_id = $1 AND reference = ANY ($2)',
 );
-const INSERT = statement(
-  'INSERT INTO deals (tenant_id, plan_id, reference) SELECT $1, $2, unnest($3::text[])',
-);
+const INSERT = statement(`
+  INSERT INTO deals (tenant_id, plan_id, account, day, reference, booking_id, assets)
+  SELECT $1, $2, $3, greatest($4::date, (now() AT TIME ZONE 'UTC')::date), d.*
+  FROM json_to_recordset($5) AS d (reference text, "bookingId" uuid, assets text[])`);
 
 /** By reference, the plan that has booked each deal. */
 export type BookedDeals = Map<string | undefined, string>;
@@ -45,9 +47,23 @@ export function requireNewDeals({ terms }: StoredPlan, booked: BookedDeals): voi
     );
 }
 
-/** `booked` gains them too, for the plans that run next in the same transaction. */
-export function bookDeals(tx: Transaction, plan: StoredPlan, booked: BookedDeals): void {
-  const references = dealsOf(plan);
-  for (const reference of references) booked.set(reference, plan.id);
-  if (references.length > 0) tx.send(INSERT, [plan.tenantId, plan.id, references]);
+/** Once the plan has run on the book. `booked` gains them too, for the plans that run next in the same transaction. */
+export function bookDeals(
+  tx: Transaction,
+  plan: StoredPlan,
+  book: Book,
+  booked: BookedDeals,
+): void {
+  const { account, executionDate = null, steps } = plan.terms;
+  const deals = steps.flatMap((step, index) => {
+    const reference = dealOf(step);
+    if (reference === undefined || step.type !== 'swap') return [];
+    const booking = book.bookings.findLast(
+      ({ cause }) => cause.id === plan.id && cause.part === index,
+    );
+    return { reference, bookingId: booking?.id, assets: [step.from, step.to] };
+  });
+  for (const { reference } of deals) booked.set(reference, plan.id);
+  if (deals.length > 0)
+    tx.send(INSERT, [plan.tenantId, plan.id, account, executionDate, JSON.stringify(deals)]);
 }

@@ -31,6 +31,7 @@ import { PlanProgress } from './plan-progress.js';
 import { Simulator } from './simulator.js';
 
 export const RUN_REFUSALS: ErrorCode[] = [
+  'same_account',
   'duplicate_reference',
   'plan_already_executed',
   'plan_aborted',

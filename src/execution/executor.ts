@@ -129,7 +129,7 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
         refuseDuplicates(duplicatesOf(plan), allowDuplicateSteps);
         requireNewDeals(plan, surroundings.deals);
         const result = runPlan(plan, book, surroundings, controls);
-        bookDeals(tx, plan, surroundings.deals);
+        bookDeals(tx, plan, book, surroundings.deals);
         const executionId = newId();
         executionIds.set(planId, executionId);
         return { executionId, plan, caller, approvals: counting, allowDuplicateSteps, ...result };

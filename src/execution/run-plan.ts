@@ -100,7 +100,7 @@ export function needOfPlan(
 export function runPlan(
   { id: planId, terms }: StoredPlan,
   book: Book,
-  { market, bankAccounts }: Surroundings,
+  { market, bankAccounts, register }: Surroundings,
   controls: TenantControls,
 ): PlanResult {
   const maxLtv = lowerLtv(controls.maxLtv, terms.maxLTV);
@@ -112,6 +112,7 @@ export function runPlan(
     market,
     maxLtv,
     bankAccounts,
+    register,
     effects: [],
     payouts: [],
   };

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Need } from '../approvals/policy/need.js';
 import type { Caller } from '../identity/caller.js';
-import { readControls, type TenantControls } from '../identity/tenants.js';
+import { type TenantControls, readControls } from '../identity/tenants.js';
 import { readBook } from '../ledger/book/open-book.js';
 import { livePaymentsFor } from '../payments/duplicates/live-payments.js';
 import { isPayroll, requireOwnMoney } from '../plans/plan-rights.js';
@@ -10,16 +10,17 @@ import { Settings } from '../platform/config/settings.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, resultOrRefusal } from '../platform/errors/refusal.js';
 import { readHold } from '../platform/hold/hold.js';
-import { leastRights } from '../rights/rights.js';
-import { WarningView } from '../warnings/warning.view.js';
+import { allRights, leastRights } from '../rights/rights.js';
+import { cashWarnings } from '../warnings/cash-warnings.js';
+import { WarningView, inOrderOfSteps } from '../warnings/warning.view.js';
 import { warningsSeenBy } from '../warnings/warnings-seen.js';
 import { warningsFor } from '../warnings/warnings.js';
 import type { SimulationView } from './execution.views.js';
 import { findExecution } from './executions.js';
 import { noLongerDraft, requireHash } from './plan-checks.js';
 import { checkedPlan, duplicatesIn } from './plan-duplicates.js';
-import { bookScopeOf, needOfPlan, readSurroundings, type Surroundings } from './run-plan.js';
-import { outcomeOf, tryPlan, type Trial, type TrialSetting } from './trial.js';
+import { type Surroundings, bookScopeOf, needOfPlan, readSurroundings } from './run-plan.js';
+import { type Trial, type TrialSetting, outcomeOf, tryPlan } from './trial.js';
 
 /** Runs a plan as `execute` would, without the locks and the writes. */
 @Injectable()
@@ -42,13 +43,17 @@ export class Simulator {
       throw noLongerDraft((await findExecution(tx, plan))?.id).with({ warnings: [] });
     const setting = await this.read(tx, plan);
     const trial = await tryPlan(tx, plan, setting);
-    const warnings = await warningsSeenBy(
+    const seen = await warningsSeenBy(
       tx,
       caller,
       trial.warnings,
       (rights) => warningsFor(tx, rights, plan, trial.planned, setting.surroundings.hold),
       plan.id,
     );
+    const warnings = inOrderOfSteps([
+      ...seen,
+      ...(await cashWarnings(tx, caller, plan, trial.circumstances.flows)),
+    ]);
     const wrongHash = resultOrRefusal(() => requireHash(plan, approvedHash));
     if (wrongHash instanceof Refusal) throw wrongHash.with({ warnings });
     if (!trial.refusal && trial.shortfalls.length === 0) return { ...trial.view, warnings };
@@ -66,16 +71,27 @@ export class Simulator {
     return tryPlan(tx, plan, await this.read(tx, plan));
   }
 
-  /** The trial's warnings as anybody who sees the plan may know them: without those from a payroll, or from another account. */
-  async openWarnings(tx: Transaction, plan: StoredPlan, trial: Trial): Promise<WarningView[]> {
-    if (isPayroll(plan.terms)) return trial.warnings.filter(({ step }) => step === null);
-    return warningsFor(
-      tx,
-      leastRights(plan.tenantId, plan.terms.account),
-      plan,
-      trial.planned,
-      await readHold(tx),
-    );
+  /** All of a draft's warnings, and those that anybody who sees it may know: none that comes from a payroll or another account. */
+  async warningsOf(
+    tx: Transaction,
+    plan: StoredPlan,
+    trial: Trial,
+  ): Promise<Record<'all' | 'open', WarningView[]>> {
+    const { tenantId, terms } = plan;
+    const ofCash = await cashWarnings(tx, allRights(tenantId), plan, trial.circumstances.flows);
+    const open = isPayroll(terms)
+      ? trial.warnings.filter(({ step }) => step === null)
+      : await warningsFor(
+          tx,
+          leastRights(tenantId, terms.account),
+          plan,
+          trial.planned,
+          await readHold(tx),
+        );
+    return {
+      all: inOrderOfSteps([...trial.warnings, ...ofCash]),
+      open: inOrderOfSteps([...open, ...ofCash.filter(({ code }) => code === 'book_only')]),
+    };
   }
 
   /** What the policy asks of a plan, whether or not it is still a draft. */

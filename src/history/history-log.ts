@@ -17,8 +17,8 @@ export interface Change {
 const LOOKED_UP = ['plan', 'payment', 'file', 'line', 'proposal'] as const;
 const WITHIN = `CASE
   ${LOOKED_UP.map((kind) => `WHEN action LIKE '${kind}.%' THEN (SELECT within FROM (${WHEREABOUTS_OF[kind]('c.subject::uuid')}) AS found)`).join('\n')}
-  WHEN action ~ '^(statement|rule)\\.' THEN detail ->> 'bankAccountId'
-  WHEN action ~ '^(bank_account|account|deposit|withdrawal)\\.' THEN subject END`;
+  WHEN action ~ '^(statement|rule|expected)\\.' THEN detail ->> 'bankAccountId'
+  WHEN action ~ '^(bank_account|period|account|deposit|withdrawal)\\.' THEN subject END`;
 // The database's clock, which every instance shares, to the millisecond, as cursors hold it.
 const INSERT = statement(`
   INSERT INTO history (tenant_id, at, id, actor, action, subject, detail, within)

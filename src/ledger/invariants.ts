@@ -59,7 +59,7 @@ export const LEDGER_INVARIANTS: Invariant[] = [
     ),
   },
   {
-    rule: 'Each entry shows the running balance, which is never negative',
+    rule: 'Each entry shows the running balance',
     sql: `
       SELECT * FROM (
         SELECT tenant_id AS "tenantId", account || ' entry ' || id AS subject, asset,
@@ -67,7 +67,18 @@ export const LEDGER_INVARIANTS: Invariant[] = [
                                  ORDER BY created_at, id) AS expected,
                balance_after AS found
         FROM entries WHERE bucket <> 'system') AS running
-      WHERE expected <> found OR expected < 0`,
+      WHERE expected <> found`,
+  },
+  {
+    // What a statement's line, or the bank's word on a payment, has booked may take an account anywhere.
+    rule: 'No plan or withdrawal has spent more than the account had, with its overdraft',
+    sql: `
+      SELECT tenant_id AS "tenantId", account || ' entry ' || id AS subject, asset, floor AS expected, balance AS found FROM (
+        SELECT *, sum(amount) OVER (PARTITION BY tenant_id, account, asset, bucket ORDER BY created_at, id) AS balance,
+               CASE WHEN bucket = 'available' AND kind <> 'pledge' THEN -coalesce(overdraft, 0) ELSE 0 END AS floor
+        FROM ${BOOKED_ENTRIES}) AS running
+      WHERE balance < floor AND amount < 0
+        AND (bucket <> 'available' OR cause = 'step' OR cause = 'funding' AND cause_id !~ '^line/[0-9a-f-]{36}/')`,
   },
   {
     rule: 'What an account owes is the sum of its debts',

@@ -50,12 +50,23 @@ export class EntryView {
   @ApiProperty(NULLABLE_TEXT) planId!: string | null;
   @ApiProperty({
     ...NULLABLE_TEXT,
-    description: "A funding's reference, or a payment's end-to-end id.",
+    description: "A funding's reference, or the end-to-end id of a payment that comes back.",
   })
   reference!: string | null;
 
   @ApiProperty({ description: 'Shared by all the entries of one cause.' }) bookingId!: string;
   @ApiProperty(NULLABLE_TEXT) planReference!: string | null;
+  @ApiProperty(NULLABLE_TEXT) paymentId!: string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: "The statement's line that explains it." })
+  lineId!: string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: "Its payee, or else its line's party." })
+  counterparty!: string | null;
+  @ApiProperty({
+    ...NULLABLE_TEXT,
+    format: 'date',
+    description: "The bank's day, once a line explains it or its payment's settlement.",
+  })
+  bookedOn!: string | null;
 }
 
 class TotalsView {

@@ -1,7 +1,8 @@
+import { invalidField } from '../platform/errors/refusal.js';
 import type { Rule } from '../platform/validation/field.js';
 import { InexactNumber, MAX_NUMBER_DIGITS } from '../platform/validation/json.js';
 import { compacted, stringRule } from '../platform/validation/rules.js';
-import { MAX_AMOUNT_DIGITS } from './amounts.js';
+import { MAX_AMOUNT_DIGITS, hasMoreDigitsThan, parseUnits } from './amounts.js';
 import { findAsset, isIsoCurrency, whyNotPayable } from './assets.js';
 import { Fraction, MAX_DECIMAL_LENGTH, PLAIN_DECIMAL, plainDecimal } from './fraction.js';
 
@@ -95,3 +96,21 @@ export const anyAmount: Rule = {
   faultIn: faultInPositiveDecimal,
   schema: { type: String, example: '100.00' },
 };
+
+/** The same, with a minus sign for money that leaves. */
+export const signedAmount: Rule = {
+  tidy: (value) =>
+    typeof value === 'string' ? value.trim().replace(/^\+/, '') : tidyDecimal(value),
+  faultIn: (value) =>
+    faultInDecimal(value) ?? (/[1-9]/.test(value as string) ? undefined : 'must not be zero'),
+  schema: { type: String, example: '-100.00' },
+};
+
+/** For a field of one of those two rules, once its asset is known. */
+export function unitsOfField(path: string, amount: string, asset: string): bigint {
+  const units = parseUnits(amount.replace(/^-/, ''), asset);
+  if (units === undefined) throw invalidField(path, `has more decimals than ${asset} has`);
+  if (hasMoreDigitsThan(MAX_AMOUNT_DIGITS, { asset, units }))
+    throw invalidField(path, `must be less than 10^${MAX_AMOUNT_DIGITS}`);
+  return amount.startsWith('-') ? -units : units;
+}

@@ -9,7 +9,7 @@ export const PAYMENT_COLUMNS = `
   to_char(p.execution_date, 'YYYY-MM-DD') AS "executionDate", p.uetr, p.short_id AS "shortId",
   p.instructed_asset AS "instructedAsset", p.instructed_amount AS "instructedAmount", p.account, p.asset, p.amount,
   p.status, p.reason, p.reason_text AS "reasonText", p.attention,
-  p.returned_amount AS "returnedAmount", p.note, p.created_at AS "createdAt"`;
+  p.code, p.returned_amount AS "returnedAmount", p.note, p.created_at AS "createdAt"`;
 
 const OF_PLANS = `
   FROM unnest($2::uuid[]) AS wanted, LATERAL (

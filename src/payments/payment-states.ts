@@ -26,6 +26,7 @@ export const ATTENTION_REASONS = [
   'rejected_after_acceptance',
   'report_contradictory',
   'payee_mismatch',
+  'period_closed',
 ] as const;
 export type AttentionReason = (typeof ATTENTION_REASONS)[number];
 
@@ -36,6 +37,7 @@ export type AttentionReason = (typeof ATTENTION_REASONS)[number];
 export const CONTRADICTIONS: readonly AttentionReason[] = [
   'return_mismatch',
   'debit_mismatch',
+  'period_closed',
   'rejected_after_settlement',
   'returned_after_refund',
   'settled_after_refund',
@@ -54,13 +56,15 @@ type Debit = 'debit' | 'debitAgain' | 'debitMismatch' | 'debitToOtherPayee';
 /** The bank holds the payment back, and may yet pay or reject it. */
 type Hold = 'payeeNotVerified' | 'block';
 type BankSignal = 'accept' | 'settle' | 'reject' | 'return' | 'returnMismatch' | Debit | Hold;
-type OwnSignal = 'submit' | 'cancel' | 'confirmSettled' | 'confirmRejected' | 'matchDebit';
+type OwnSignal =
+  'submit' | 'cancel' | 'confirmSettled' | 'confirmRejected' | 'matchDebit' | 'periodClosed';
 /** `rejectVaguelyByHand` is for a file that a person has had, and so may have handed in twice. */
 export type Signal = BankSignal | DoubtfulRejection | OwnSignal;
 
 type Transitions = Partial<Record<Signal, PaymentStatus | { attention: AttentionReason }>>;
 
 const DOUBTFUL_ENTRIES: Transitions = {
+  periodClosed: { attention: 'period_closed' },
   debitAgain: { attention: 'debited_twice' },
   debitMismatch: { attention: 'debit_mismatch' },
   debitToOtherPayee: { attention: 'payee_mismatch' },
@@ -104,6 +108,7 @@ export const TRANSITIONS: Record<PaymentStatus, Transitions> = {
   queued: {
     submit: 'submitted',
     cancel: 'cancelled',
+    periodClosed: { attention: 'period_closed' },
     returnMismatch: { attention: 'return_mismatch' },
     debitMismatch: { attention: 'debit_mismatch' },
   },

@@ -44,6 +44,8 @@ export class Payment {
   /** What the beneficiary gets, if the bank converts. Then `amount` is what that was expected to cost. */
   @Column('text', { nullable: true }) instructedAsset!: string | null;
   @UnitsColumn({ nullable: true }) instructedAmount!: string | null;
+  /** Its account in the general ledger, for the journal rows that it gets from now on. */
+  @Column('text', { nullable: true }) code!: string | null;
   @Column('text') status!: PaymentStatus;
   /** The bank's reason code. */
   @Column('text', { nullable: true }) reason!: string | null;

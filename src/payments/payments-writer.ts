@@ -18,16 +18,16 @@ const INSERT_PAYMENTS = prepared(`
       asset text, amount numeric, "bankAccountId" uuid, scheme text, batch text, instruction json,
       "executionDate" date, "createdAt" timestamptz,
       "accountKey" uuid, "nameKey" uuid, "textKey" uuid, "searchText" text,
-      "shortId" text, "instructedAsset" text, "instructedAmount" numeric)
+      "shortId" text, "instructedAsset" text, "instructedAmount" numeric, code text)
   ), lookups AS (
     INSERT INTO payment_lookups (tenant_id, payment_id, asset, amount, account_key, name_key,
       text_key, search_text)
     SELECT $1, id, coalesce("instructedAsset", asset), coalesce("instructedAmount", amount), "accountKey", "nameKey", "textKey", "searchText" FROM p)
   INSERT INTO payments (tenant_id, status, returned_amount, id, file_id, plan_id,
     plan_reference, step, uetr, account, asset, amount, bank_account_id, scheme, batch, instruction,
-    execution_date, created_at, short_id, instructed_asset, instructed_amount)
+    execution_date, created_at, short_id, instructed_asset, instructed_amount, code)
   SELECT $1, 'queued', 0, id, "fileId", "planId", "planReference", step, uetr, account, asset,
-    amount, "bankAccountId", scheme, batch, instruction, "executionDate", "createdAt", "shortId", "instructedAsset", "instructedAmount"
+    amount, "bankAccountId", scheme, batch, instruction, "executionDate", "createdAt", "shortId", "instructedAsset", "instructedAmount", code
   FROM p`);
 
 const UPDATE_PAYMENTS = prepared(`
@@ -60,6 +60,7 @@ function newRow(payment: Payment): object {
     shortId: payment.shortId ?? undefined,
     instructedAsset: payment.instructedAsset ?? undefined,
     instructedAmount: payment.instructedAmount ?? undefined,
+    code: payment.code ?? undefined,
     bankAccountId: payment.bankAccountId,
     scheme: payment.scheme,
     batch: payment.batch,

@@ -58,6 +58,8 @@ export class PaymentView {
   @ApiProperty(NULLABLE_TEXT) creditorReference!: string | null;
   @ApiProperty({ ...NULLABLE_TEXT, description: "Its step's `reference`." }) reference!:
     string | null;
+  @ApiProperty({ ...NULLABLE_TEXT, description: 'Its account in your general ledger.' }) code!:
+    string | null;
   @ApiProperty({ description: 'The ledger account whose money it is.' }) account!: string;
   @ApiProperty({ description: 'The bank account that pays it.' }) bankAccountId!: string;
   @ApiProperty({ type: String, enum: SCHEME_NAMES }) scheme!: SchemeName;
@@ -114,6 +116,7 @@ export function viewPayment(payment: Payment): PaymentView {
     remittance,
     creditorReference,
     reference,
+    code: payment.code,
     account: payment.account,
     bankAccountId: payment.bankAccountId,
     scheme: payment.scheme,

@@ -102,6 +102,7 @@ const ANSWERED_BY_MATCH: AttentionReason[] = [
   'settled_after_refund',
   'returned_after_refund',
   'payee_mismatch',
+  'period_closed',
 ];
 
 /** An outcome ends the doubt about an open payment. A contradiction is for a person to clear. */

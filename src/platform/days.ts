@@ -29,3 +29,13 @@ export function timeZoneNamed(name: string): string | undefined {
     return undefined;
   }
 }
+
+/** How many minutes the zone is ahead of UTC now. PostgreSQL may not know a zone by the same name. */
+export function offsetOf(timeZone: string): number {
+  return DateTime.now().setZone(timeZone).offset;
+}
+
+/** From the first day up to the last, which is left out. */
+export function daysInRange(from: string, to: string): string[] {
+  return Array.from({ length: daysBetween(from, to) }, (_, index) => addDays(from, index));
+}

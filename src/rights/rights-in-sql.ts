@@ -29,10 +29,10 @@ export function showsPayees(planId: string, payrollsOf: string): string {
 const keyOfIban = (iban: string): string => `left(encode(sha256(convert_to(
   $1::uuid || CASE WHEN ${iban} LIKE 'GB%' THEN substr(${iban}, 9, 6) || ' ' || substr(${iban}, 15) ELSE ${iban} END, 'UTF8')), 'hex'), 32)::uuid`;
 
-/** The payments that an open line seems to be, or to return less a fee, by its party's account and its amount. */
+/** The payments that a line seems to be, or to return less a fee, by its party's account and its amount, whatever a person does to it. */
 const seemingPayments = (line: string): string => `
   SELECT payment_id FROM payment_lookups
-  WHERE ${line}.open <> 0 AND is_live AND account_key = ${keyOfIban(`${line}.counterparty_account`)}
+  WHERE is_live AND account_key = ${keyOfIban(`${line}.counterparty_account`)}
     AND amount BETWEEN abs(${line}.amount) AND abs(${line}.amount) * CASE WHEN ${line}.amount > 0 THEN 1.1 ELSE 1 END`;
 
 /** No payment that the line names is withheld, by whatever means it names it. The statement's `$1` is the tenant. */
@@ -68,6 +68,8 @@ export const WHEREABOUTS_OF = {
   statement: (id: string): string => ofStatementAccount('bank_statements', id),
   rule: (id: string): string =>
     `SELECT bank_account_id::text AS within, NULL::uuid AS "planId" ${row('bank_rules', id)}`,
+  expected: (id: string): string =>
+    `SELECT bank_account_id::text AS within, NULL::uuid AS "planId" ${row('expected_items', id)}`,
   proposal: (id: string): string => `SELECT within, NULL::uuid AS "planId" ${row('proposals', id)}`,
   bankAccount: (id: string): string =>
     `SELECT id::text AS within, NULL::uuid AS "planId" ${row('bank_accounts', id)}`,

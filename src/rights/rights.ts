@@ -43,6 +43,14 @@ export function requireReach(rights: Reach, within: string | null | undefined, w
   if (!reaches(rights, within)) throw notFound(what);
 }
 
+/** The one that a list is asked for, if it is theirs, or else all of theirs. Null for all. */
+export function bankAccountsAsked(
+  { bankAccountIds: own }: Reach,
+  asked: string | undefined,
+): string[] | null {
+  return asked ? [asked].filter((id) => own?.includes(id) ?? true) : own;
+}
+
 export function beyondAccounts(deed: string): Refusal {
   return new Refusal('forbidden', `You are limited to some accounts, so you cannot ${deed}.`);
 }

@@ -36,6 +36,7 @@ const BY_PARAMETER: Record<string, [what: string, Statement<Found>] | undefined>
   lineId: ['line', find('line')],
   statementId: ['statement', find('statement')],
   ruleId: ['rule', find('rule')],
+  expectedId: ['expected item', find('expected')],
   proposalId: ['proposal', find('proposal')],
   bankAccountId: ['bank account', find('bankAccount')],
 };

@@ -15,6 +15,8 @@ export const WARNING_CODES = [
   'date_moved',
   'date_not_working_day',
   'address_missing',
+  'book_only',
+  'bank_short',
 ] as const;
 
 export class WarningView {
@@ -34,6 +36,12 @@ export class WarningView {
     description: 'Whose address is missing.',
   })
   party?: 'payer' | 'beneficiary';
+  @ApiPropertyOptional({ description: 'The bank account that would be short.' })
+  bankAccountId?: string;
+
+  @ApiPropertyOptional({ format: 'date', description: 'The first day on which it would be.' })
+  date?: string;
+
   @ApiPropertyOptional({ description: 'The earlier step that it may repeat.' })
   repeatsStep?: number;
   @ApiPropertyOptional({ description: 'The newest payment that it may repeat.' })
@@ -49,4 +57,9 @@ export type Finding = Omit<WarningView, 'step' | 'grave'>;
 
 export function warningOf(step: number | null, { code, ...finding }: Finding): WarningView {
   return { step, code, grave: GRAVE_CODES.some((grave) => grave === code), ...finding };
+}
+
+/** Those about the whole plan first. */
+export function inOrderOfSteps(warnings: WarningView[]): WarningView[] {
+  return warnings.toSorted((one, other) => (one.step ?? -1) - (other.step ?? -1));
 }

@@ -2,7 +2,7 @@ import type { Caller } from '../identity/caller.js';
 import type { Queryable } from '../platform/database/statement.js';
 import { type Rights, seesAll } from '../rights/rights.js';
 import { hiddenAmong } from '../rights/withhold.js';
-import { WarningView, warningOf } from './warning.view.js';
+import { WarningView, inOrderOfSteps, warningOf } from './warning.view.js';
 
 const OF_ANOTHER: Partial<Record<WarningView['code'], string>> = {
   possible_duplicate:
@@ -44,9 +44,9 @@ export async function warningsSeenBy(
     );
     if (code === 'beneficiary_changed') seen.delete(keyOf({ step, code: 'new_beneficiary' }));
   }
-  return [...seen.values()].sort((one, other) => (one.step ?? -1) - (other.step ?? -1));
+  return inOrderOfSteps([...seen.values()]);
 }
 
-function keyOf({ step, code }: Pick<WarningView, 'step' | 'code'>): string {
-  return `${step} ${code}`;
+function keyOf({ step, code, party }: Pick<WarningView, 'step' | 'code' | 'party'>): string {
+  return `${step} ${code} ${party}`;
 }

@@ -73,7 +73,7 @@ export class ApprovalsService {
     });
     const view = await viewApprovals(tx, plan, trial);
     if (isNew) {
-      const evidence = evidenceOf(trial, await this.simulator.openWarnings(tx, plan, trial));
+      const evidence = evidenceOf(trial, await this.simulator.warningsOf(tx, plan, trial));
       const detail = { planHash: plan.hash, bankAccountIds, note: seen.note, ...evidence };
       recordHistory(tx, author, { action: 'plan.approved', subject: planId, detail });
       const data = { planId, status: plan.status, actor, ...view };
@@ -95,10 +95,13 @@ export class ApprovalsService {
 }
 
 /** What the approver was shown. A warning's message is left out, since its fields say all, and name nobody. */
-function evidenceOf({ circumstances: { flows }, warnings }: Trial, open: WarningView[]): object {
+function evidenceOf(
+  { circumstances: { flows } }: Trial,
+  warnings: Record<'all' | 'open', WarningView[]>,
+): object {
   const withoutMessages = (list: WarningView[]): object[] =>
     list.map((warning) => ({ ...warning, message: undefined }));
-  const [all, ofAnybody] = [withoutMessages(warnings), withoutMessages(open)];
+  const [all, ofAnybody] = [withoutMessages(warnings.all), withoutMessages(warnings.open)];
   return {
     totals: formatTotals(flows.flatMap(({ type, output }) => (type === 'pay' && output) || [])),
     warnings: all,

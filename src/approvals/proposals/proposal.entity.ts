@@ -10,6 +10,8 @@ export const PROPOSAL_ACTIONS = [
   'person.add',
   'person.change',
   'bank_account.change',
+  'expected.create',
+  'period.reopen',
 ] as const;
 export type ProposalAction = (typeof PROPOSAL_ACTIONS)[number];
 

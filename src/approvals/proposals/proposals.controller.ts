@@ -79,7 +79,7 @@ export class ProposalsController {
       'proposal_decided',
       'changed_meanwhile',
       'send_in_progress',
-      'insufficient_funds',
+      'period_closed',
       'item_mismatch',
       'account_already_banked',
       'policy_unsatisfiable',

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Proposable } from '../../approvals/proposals/proposals.js';
 import type { Author } from '../../history/actor.js';
 import { oldAndNew, recordHistory } from '../../history/history-log.js';
+import { setOverdraft } from '../../ledger/accounts/overdrafts.js';
 import { areOtherBanks, bankOfParty } from '../../parties/banks.js';
 import { numberOf } from '../../parties/party.js';
 import { Hook } from '../../platform/database/hook.js';
@@ -31,7 +32,7 @@ const INSERT = statement(`
   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`);
 
 const UPDATE = statement(`
-  UPDATE bank_accounts SET holder = $3, number = $4, label = $5, is_default = $6, time_zone = $7, calendar = $8
+  UPDATE bank_accounts SET holder = $3, number = $4, label = $5, is_default = $6, time_zone = $7, calendar = $8, overdraft = $9
   WHERE tenant_id = $1 AND id = $2`);
 
 export interface BankAccountChange {
@@ -74,7 +75,7 @@ export class BankAccountEditor {
     return this.insert(tx, author, added);
   }
 
-  /** Taking a ledger account off a bank account's list takes its payments out of reach of the rules that name it. */
+  /** Taking a ledger account off a bank account's list takes its payments out of reach of the rules that name it. An overdraft lets it spend more. */
   get proposable(): Proposable<BankAccountChange, BankAccountDetailsView> {
     return {
       action: 'bank_account.change',
@@ -86,7 +87,9 @@ export class BankAccountEditor {
           subject: bankAccountId,
           version: viewBankAccount(before).version,
           detail: oldAndNew(viewFields(before), viewFields(after)) ?? {},
-          isHarmless: before.accounts.every((account) => after.accounts.includes(account)),
+          isHarmless:
+            before.accounts.every((account) => after.accounts.includes(account)) &&
+            BigInt(after.overdraft ?? 0) <= BigInt(before.overdraft ?? 0),
         };
       },
       perform: async (tx, author, { bankAccountId, changes }) =>
@@ -187,6 +190,8 @@ function blank(tenantId: string, asset: string, holder: Debtor): ListedBankAccou
     connection: null,
     timeZone: UTC,
     calendar: usualCalendarOf(asset),
+    overdraft: null,
+    closedThrough: null,
     createdAt: new Date(),
   };
 }
@@ -209,9 +214,24 @@ function update(
     isDefault,
     after.timeZone,
     after.calendar,
+    after.overdraft,
   ]);
+  moveOverdraft(tx, before, after);
   recordHistory(tx, author, { action: 'bank_account.changed', subject: id, detail });
   return after;
+}
+
+/** With one ledger account, it is clear whose overdraft it is, and no two can each spend it. */
+function moveOverdraft(tx: Transaction, before: ListedBankAccount, after: ListedBankAccount): void {
+  const { tenantId, asset, accounts, overdraft } = after;
+  if (overdraft !== null && (accounts.length !== 1 || after.isDefault))
+    throw new Refusal(
+      'overdraft_not_allowed',
+      'An overdraft needs a bank account that lists exactly one ledger account, and is no default.',
+    );
+  const holders = [before, after].flatMap((bank) => (bank.overdraft === null ? [] : bank.accounts));
+  for (const account of [...new Set(holders)].sort())
+    setOverdraft(tx, tenantId, account, asset, accounts.includes(account) ? overdraft : null);
 }
 
 function atSameBank(numbered: ListedBankAccount[], holder: Debtor): ListedBankAccount | undefined {

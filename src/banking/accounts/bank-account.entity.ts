@@ -1,6 +1,6 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { Tenant } from '../../identity/tenant.entity.js';
-import { primaryKey } from '../../platform/database/columns.js';
+import { UnitsColumn, primaryKey } from '../../platform/database/columns.js';
 import type { Debtor } from '../formats/iso20022/writing/pain001-parties.js';
 import type { Calendar } from './working-days.js';
 
@@ -30,5 +30,7 @@ export class BankAccount {
   /** Where it is today, by its IANA name. */
   @Column('text') timeZone!: string;
   @Column('text') calendar!: Calendar;
+  /** How far below zero its one ledger account may spend. */
+  @UnitsColumn({ nullable: true }) overdraft!: string | null;
   @Column('timestamptz') createdAt!: Date;
 }

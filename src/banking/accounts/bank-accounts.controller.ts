@@ -87,7 +87,12 @@ export class BankAccountsController {
     summary: 'Change a bank account',
     description: 'Payments that exist already keep the bank account that they were executed with.',
     answer: BankAccountDetailsView,
-    errors: ['changed_meanwhile', 'account_already_banked', 'unknown_account'],
+    errors: [
+      'changed_meanwhile',
+      'overdraft_not_allowed',
+      'account_already_banked',
+      'unknown_account',
+    ],
   })
   change(
     @Tx() tx: Transaction,

@@ -1,5 +1,5 @@
 import { accountName } from '../../ledger/accounts/account-name.js';
-import { assetCode, payableCurrency } from '../../money/money-rules.js';
+import { anyAmount, assetCode, payableCurrency } from '../../money/money-rules.js';
 import {
   accountNumber,
   bankText,
@@ -25,7 +25,7 @@ const INITIATOR = "The customer's id at its bank, written as the initiating part
 const ACCOUNTS = 'The ledger accounts that keep this currency here.';
 const FIXED = { optional: true, description: 'Cannot be changed.' } as const;
 
-const CLEARABLE = ['BIC', 'address', 'initiatorId', 'label'] as const;
+const CLEARABLE = ['BIC', 'address', 'initiatorId', 'label', 'overdraft'] as const;
 type Clearable = (typeof CLEARABLE)[number];
 
 const TIME_ZONE = {
@@ -92,6 +92,12 @@ export class ChangeBankAccountDto {
   @Field(calendar, CALENDAR) calendar?: Calendar;
   @Field(accountNames, { optional: true, description: `${ACCOUNTS} Replaces the list.` })
   accounts?: string[];
+  @Field(anyAmount, {
+    optional: true,
+    description: 'How far below zero its one ledger account may spend.',
+  })
+  overdraft?: string;
+
   @Field(clearableFields, {
     optional: true,
     description: 'The fields to remove. One that is `null` or empty stays as it is.',

@@ -1,3 +1,4 @@
+import { asDay } from '../../platform/database/columns.js';
 import { lockByName } from '../../platform/database/named-lock.js';
 import { type Queryable, prepared, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -10,11 +11,14 @@ import type { BankAccount } from './bank-account.entity.js';
 export interface ListedBankAccount extends BankAccount {
   /** The ledger accounts that it lists, by name. */
   accounts: string[];
+  /** The last day whose journal is closed. */
+  closedThrough: string | null;
 }
 
 const select = (listingFilter = ''): string => `
   SELECT tenant_id AS "tenantId", id, asset, number, holder, label, is_default AS "isDefault",
-         made_by_put AS "madeByPut", connection, time_zone AS "timeZone", calendar, created_at AS "createdAt",
+         made_by_put AS "madeByPut", connection, time_zone AS "timeZone", calendar, overdraft, created_at AS "createdAt",
+         (SELECT ${asDay('closed_through')} FROM statement_accounts WHERE (tenant_id, bank_account_id) = (b.tenant_id, b.id)) AS "closedThrough",
          ARRAY(SELECT account FROM bank_account_listings l
                WHERE l.bank_account_id = b.id ${listingFilter} ORDER BY account COLLATE "C") AS accounts`;
 

@@ -1,4 +1,5 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { formatUnits } from '../../money/amounts.js';
 import { AddressDto } from '../../parties/party.dto.js';
 import type { Address } from '../../parties/party.js';
 import { NULLABLE_TEXT, TIME } from '../../platform/http/operation.js';
@@ -33,6 +34,13 @@ export class BankAccountDetailsView extends BankAccountView {
   connection!: string | null;
   @ApiProperty() timeZone!: string;
   @ApiProperty({ type: String, enum: CALENDARS }) calendar!: Calendar;
+  @ApiProperty(NULLABLE_TEXT) overdraft!: string | null;
+  @ApiProperty({
+    ...NULLABLE_TEXT,
+    format: 'date',
+    description: 'The last day whose journal is closed.',
+  })
+  closedThrough!: string | null;
   @ApiProperty(TIME) createdAt!: string;
   @ApiProperty({ description: 'Covers all its fields.' }) version!: string;
 }
@@ -61,6 +69,8 @@ export function viewFields(
     connection,
     timeZone: bankAccount.timeZone,
     calendar: bankAccount.calendar,
+    overdraft: bankAccount.overdraft && formatUnits(bankAccount.overdraft, asset),
+    closedThrough: bankAccount.closedThrough,
     createdAt: createdAt.toISOString(),
   };
 }

@@ -1,3 +1,4 @@
+import { unitsOfField } from '../../money/money-rules.js';
 import { type Fault, invalid } from '../../platform/errors/refusal.js';
 import type { ChangeBankAccountDto } from './bank-accounts.dto.js';
 import type { ListedBankAccount } from './bank-accounts.js';
@@ -11,7 +12,11 @@ export function withChanges(
 ): ListedBankAccount {
   const faults = faultsIn(changes, before);
   if (faults.length > 0) throw invalid(faults);
-  const kept = { ...before.holder, label: before.label ?? undefined };
+  const kept = {
+    ...before.holder,
+    label: before.label ?? undefined,
+    overdraft: before.overdraft ?? undefined,
+  };
   for (const field of changes.clear ?? []) kept[field] = undefined;
   const {
     name = kept.name,
@@ -26,6 +31,10 @@ export function withChanges(
     holder: { ...before.holder, name, BIC, address, initiatorId },
     label: label ?? null,
     accounts: accounts.toSorted(),
+    overdraft:
+      changes.overdraft === undefined
+        ? (kept.overdraft ?? null)
+        : String(unitsOfField('overdraft', changes.overdraft, before.asset)),
     timeZone: changes.timeZone ?? before.timeZone,
     calendar: changes.calendar ?? before.calendar,
   };

@@ -34,7 +34,7 @@ export class DefaultBankAccountsController {
     summary: "Name a currency's default bank account",
     description: 'It pays for the ledger accounts that no bank account lists.',
     answer: BankAccountView,
-    errors: ['bank_account_exists'],
+    errors: ['bank_account_exists', 'overdraft_not_allowed'],
   })
   async set(
     @Tx() tx: Transaction,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Author } from '../../history/actor.js';
 import { type Change, recordHistory } from '../../history/history-log.js';
 import { endToEndIdOf } from '../../payments/bank-ids.js';
+import { Payment } from '../../payments/payment.entity.js';
 import { newId } from '../../platform/database/ids.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { addTo } from '../../platform/group-by.js';
@@ -121,6 +122,7 @@ export class BankInbox {
         duplicate: false,
         items,
         statements: accounts.statementsOf(message.reports),
+        setAside: accounts.countSetAside(message.reports),
       };
       views.set(message, view);
       spokenOf.set(view, paymentIds);
@@ -136,7 +138,12 @@ export class BankInbox {
       })),
     );
 
-    await this.reconciler.follow(tx, author, payments);
+    const barred = await this.reconciler.followBank(tx, author, payments);
+    for (const [message, id] of messages) {
+      const items = views.get(message)?.items ?? [];
+      if (barred.length > 0) markIgnored(items, barred);
+      await keepOutcomes(tx, id, items);
+    }
     for (const [view, ids] of spokenOf)
       view.flagged = [...ids].filter((id) => payments.isNewlyFlagged(id)).length || undefined;
     for (const recorded of accounts.recorded)
@@ -145,7 +152,7 @@ export class BankInbox {
   }
 }
 
-/** Keeps what became of each item, and for a person those that named no payment and have no line. */
+/** Keeps for a person the items that named no payment and have no line. */
 async function matchAndKeep(
   tx: Transaction,
   tenantId: string,
@@ -172,8 +179,13 @@ async function matchAndKeep(
     },
   );
   for (const [report, left] of unmatched) await keepUnmatched(tx, tenantId, id, report, left);
-  await keepOutcomes(tx, id, items);
   return { items, paymentIds };
+}
+
+function markIgnored(items: ItemView[], payments: Payment[]): void {
+  const ids = new Set(payments.map(endToEndIdOf));
+  for (const item of items)
+    if (ids.has(item.endToEndId?.toUpperCase() ?? '')) item.outcome = 'ignored';
 }
 
 function namesOf({ reports: [first] }: Message): Pick<MessageView, 'type' | 'messageId'> {

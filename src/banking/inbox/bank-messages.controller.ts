@@ -123,7 +123,7 @@ export class BankMessagesController {
     description:
       'The payment goes back to what it would be without the item, which is listed again.',
     answer: UnmatchedView,
-    errors: ['insufficient_funds'],
+    errors: ['period_closed'],
   })
   unmatch(
     @Tx() tx: Transaction,

@@ -55,6 +55,11 @@ export class MessageView {
     description: 'How many of the payments that it names have got a new flag, if any have.',
   })
   flagged?: number;
+  @ApiPropertyOptional({
+    description:
+      'How many of its statements are older than the first, and make no lines while any day is closed.',
+  })
+  setAside?: number;
 }
 
 export class UnmatchedView extends ItemFacts {
@@ -104,6 +109,7 @@ class ArchiveMemberView {
   outcomes?: OutcomeCounts;
   @ApiPropertyOptional({ type: [StatementView] }) statements?: StatementView[];
   @ApiPropertyOptional() flagged?: number;
+  @ApiPropertyOptional() setAside?: number;
   @ApiPropertyOptional({
     description: 'Why the file could not be read. It then has only its name.',
   })

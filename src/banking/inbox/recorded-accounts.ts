@@ -71,6 +71,14 @@ export class RecordedAccounts {
         await matchRereadLines(payments, changes, this.directory.placeOfLines(account));
   }
 
+  /** Undefined if there are none. */
+  countSetAside(reports: BankReport[]): number | undefined {
+    const pages = reports
+      .flatMap(({ accounts }) => accounts)
+      .map((report) => this.byReport.get(report)?.stored.pageOf.get(report));
+    return pages.filter((page) => page?.isSetAside).length || undefined;
+  }
+
   /** Each as it is listed now. Undefined if the reports hold none. */
   statementsOf(reports: BankReport[]): StatementView[] | undefined {
     const views = new Map<string, StatementView>();

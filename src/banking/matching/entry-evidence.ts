@@ -30,7 +30,12 @@ export class EntryEvidence {
   ) {}
 
   targetsOf(item: ReportItem): Target[] {
-    return this.payments.targetsOf(item, (payment) => this.maySpeakOf(payment, item));
+    const [{ payments }, { lineId }] = [this, this.origin];
+    const credited =
+      item.kind === 'unclear' && lineId ? payments.namedBy(item)?.payment : undefined;
+    if (lineId && credited && !this.maySpeakOf(credited, item))
+      payments.creditedElsewhere.set(lineId, credited.id);
+    return payments.targetsOf(item, (payment) => this.maySpeakOf(payment, item));
   }
 
   addItem(item: ReportItem, target: Target): Outcome {

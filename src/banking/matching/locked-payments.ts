@@ -1,7 +1,12 @@
 import { asShortId, fromBankId, fromBatchId } from '../../payments/bank-ids.js';
 import type { Evidence } from '../../payments/evidence.js';
 import type { Payment } from '../../payments/payment.entity.js';
-import { hasProgressed } from '../../payments/transition.js';
+import {
+  type PaymentState,
+  hasProgressed,
+  standingOf,
+  stateOf,
+} from '../../payments/transition.js';
 import { Refusal, notFound } from '../../platform/errors/refusal.js';
 import { groupBy } from '../../platform/group-by.js';
 import { type Rights, beyondAccounts, reaches } from '../../rights/rights.js';
@@ -34,12 +39,16 @@ export class LockedPayments {
   readonly waiting: WaitingDebits;
   /** Whose ties are to be looked at, even if their state is the same. */
   readonly touched = new Set<string>();
+  /** By line, the payment that it credits on another of the tenant's bank accounts than the one that pays. */
+  readonly creditedElsewhere = new Map<string, string>();
   private readonly fileById = new Map<string | undefined, WorkingFile>();
   private readonly fileOfPayment = new Map<string | undefined, WorkingFile>();
   private readonly idOfUetr = new Map<string | undefined, string>();
   private readonly idOfShortId = new Map<string | undefined, string>();
   private readonly stored: Map<string, EvidenceRow[]>;
   private readonly trails = new Map<string, EvidenceTrail>();
+  /** Of each payment that has a trail, before any evidence of this transaction. */
+  private readonly firstStates = new Map<string, PaymentState>();
   private paymentsSpokenFor = 0;
 
   constructor(
@@ -106,6 +115,7 @@ export class LockedPayments {
     const { payment } = this.require(paymentId);
     const trail =
       this.trails.get(paymentId) ?? new EvidenceTrail(payment, this.stored.get(paymentId) ?? []);
+    if (!this.trails.has(paymentId)) this.firstStates.set(paymentId, stateOf(standingOf(payment)));
     this.trails.set(paymentId, trail);
     trail.takeState(payment);
     return trail;
@@ -123,6 +133,13 @@ export class LockedPayments {
 
   withdraw(paymentId: string, isMeant: (evidence: Evidence) => boolean): void {
     this.judge(paymentId, (trail) => trail.withdraw(isMeant));
+  }
+
+  /** Forgets all that has been added or withdrawn since the payment was locked. */
+  revert(paymentId: string): void {
+    const state = this.firstStates.get(paymentId);
+    if (state) this.require(paymentId).file.setState(paymentId, state);
+    this.trails.delete(paymentId);
   }
 
   /** Of what was stored for these lines. */
@@ -180,7 +197,7 @@ export class LockedPayments {
     return this.find(fromBankId(bankId) ?? this.idOfShortId.get(asShortId(bankId)));
   }
 
-  private namedBy({ endToEndId, uetr, instructionId }: ReportItem): Target | undefined {
+  namedBy({ endToEndId, uetr, instructionId }: ReportItem): Target | undefined {
     return (
       this.withId(endToEndId) ??
       this.find(this.idOfUetr.get(fromBankId(uetr))) ??

@@ -14,6 +14,7 @@ import { AccountDirectory, assignNumber } from '../statements/accounts/account-d
 import type { StatementAccount } from '../statements/accounts/statement-account.entity.js';
 import { openLineIds } from '../statements/lines/line-store.js';
 import { moveStatements, whereIsStatement } from '../statements/move-pages.js';
+import type { RecordedLines } from '../statements/record-pages.js';
 import { findStatement } from '../statements/statement-list.js';
 import type { StatementView } from '../statements/statements.views.js';
 import { explainLinesOf } from './explain-lines.js';
@@ -89,10 +90,27 @@ async function move(
   from: StatementAccount,
   named: NamedAccount,
 ): Promise<void> {
-  const [{ tenantId }, startedAt] = [from, newId()];
-  const recorded = await moveStatements(tx, directory, from, named);
+  const startedAt = newId();
+  await applyAgain(
+    tx,
+    reconciler,
+    directory,
+    await moveStatements(tx, directory, from, named),
+    startedAt,
+  );
+}
+
+/** For statements that were stored earlier, and count for the account from now on. Lines with a higher id than `startedAt` are new. */
+export async function applyAgain(
+  tx: Transaction,
+  reconciler: Reconciler,
+  directory: AccountDirectory,
+  recorded: RecordedLines,
+  startedAt: string,
+): Promise<void> {
+  const { tenantId } = recorded.account;
   const payments = await lockPaymentsOf(tx, tenantId, new NamedFiles(), [recorded]);
   await matchRereadLines(payments, recorded.changes, directory.placeOfLines(recorded.account));
-  await reconciler.follow(tx, { tenantId, actor: SYSTEM_ACTOR }, payments);
+  await reconciler.followBank(tx, { tenantId, actor: SYSTEM_ACTOR }, payments);
   await explainLinesOf(tx, tenantId, recorded, startedAt);
 }

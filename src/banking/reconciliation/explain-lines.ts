@@ -3,6 +3,7 @@ import type { Transaction } from '../../platform/database/transaction.js';
 import { inPieces } from '../../platform/threads/packed.js';
 import { deleteLine, readLines } from '../statements/lines/line-store.js';
 import type { RecordedLines } from '../statements/record-pages.js';
+import { bookExpected } from './expected/book-expected.js';
 import { applyRules } from './rules/apply-rules.js';
 import { reverseRuleBookings, ruleBookingsOf } from './ties/book-lines.js';
 import { tieByReference } from './ties/tie-references.js';
@@ -29,19 +30,21 @@ export async function explainLinesOf(
     .concat(changes.reread.map(({ lineId }) => lineId));
   if (ids.length > 0 && (await hasOpenFundings(tx, tenantId, asset)))
     await tieByReference(tx, { tenantId, asset, bankAccountId }, [...new Set(ids)]);
-  await applyRules(tx, { tenantId, bankAccountId, pages, startedAt });
+  const expected =
+    ids.length > 0
+      ? await bookExpected(tx, tenantId, bankAccountId, new Set(ids))
+      : new Set<string>();
+  await applyRules(tx, { tenantId, bankAccountId, pages, startedAt, expected });
 }
 
-/** A line whose rule's booking cannot be reversed stays, and shows as a gap. */
 async function dropRepeats(tx: Transaction, tenantId: string, lineIds: string[]): Promise<void> {
   for (const piece of inPieces(lineIds)) {
     const lines = await readLines(tx, tenantId, piece);
-    const stay = await reverseRuleBookings(tx, tenantId, await ruleBookingsOf(tx, lines), 'repeat');
+    await reverseRuleBookings(tx, tenantId, await ruleBookingsOf(tx, lines), 'repeat');
     await undoTies(
       tx,
       (await tiesOfLines(tx, piece)).filter((tie) => !isBookedForLine(tie)),
     );
-    const booked = new Set([...stay].map(({ lineId }) => lineId));
-    for (const line of lines) if (!booked.has(line.id)) deleteLine(tx, line);
+    for (const line of lines) deleteLine(tx, line);
   }
 }

@@ -6,6 +6,7 @@ import { AccountStatements } from './account-statements.js';
 import { type AccountDirectory, isSameName } from './accounts/account-directory.js';
 import type { StatementAccount } from './accounts/statement-account.entity.js';
 import { readAgain } from './lines/line-changes.js';
+import { lateDayFor } from './lines/line-store.js';
 import { pairDays } from './lines/pair-days.js';
 import { entriesOfPages, pagesOf } from './page-store.js';
 import { type RecordedLines, recorded } from './record-pages.js';
@@ -26,7 +27,7 @@ const ANY_EXPLAINED = statement<object>(
 const HAND_OVER = statement('UPDATE statement_accounts SET bank_account_id = $2 WHERE id = $1');
 
 const MOVE_LINES = statement(
-  `UPDATE bank_lines SET statement_account_id = $1 WHERE id IN (${LINES_OF('$2')} EXCEPT ${LINES_OF('$3')})`,
+  `UPDATE bank_lines SET statement_account_id = $1, journal_on = ${lateDayFor('booked_on')} WHERE id IN (${LINES_OF('$2')} EXCEPT ${LINES_OF('$3')})`,
 );
 
 const MOVED_LINES = statement<{ id: string }>(
@@ -120,7 +121,7 @@ export async function moveStatements(
 }
 
 /** As if the pages had just come for this account. */
-async function recordAgain(
+export async function recordAgain(
   tx: Transaction,
   account: StatementAccount,
   pages: StatementPage[],

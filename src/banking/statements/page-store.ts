@@ -1,5 +1,5 @@
 import { asDay } from '../../platform/database/columns.js';
-import { type Queryable, prepared } from '../../platform/database/statement.js';
+import { type Queryable, prepared, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { addTo } from '../../platform/group-by.js';
 import { inPieces } from '../../platform/threads/packed.js';
@@ -10,17 +10,20 @@ const PAGES = prepared<StatementPage>(`
          message_id AS "messageId", name, paging, opening, closing, ${asDay('opening_date')} AS "openingDate",
          ${asDay('closing_date')} AS "closingDate", total, day_totals AS "dayTotals", line_count AS "lineCount",
          ${asDay('first_day')} AS "firstDay", ${asDay('last_day')} AS "lastDay", ${asDay('day')} AS day, sequence,
-         fingerprint, digest, is_restated AS "isRestated"
-  FROM statement_pages WHERE statement_account_id = $1`);
+         fingerprint, digest, is_restated AS "isRestated", is_set_aside AS "isSetAside"
+  FROM statement_pages WHERE statement_account_id = $1 AND NOT is_set_aside`);
+const TAKE_UP = statement<{ id: string }>(
+  'UPDATE statement_pages SET is_set_aside = false WHERE statement_account_id = $1 AND is_set_aside RETURNING id',
+);
 
 const INSERT_PAGES = prepared(`
   INSERT INTO statement_pages (id, statement_account_id, number, bic, bank_code, type, message_id, name, paging,
     opening, closing, opening_date, closing_date, total, day_totals, line_count, first_day, last_day, day, sequence,
-    fingerprint, digest)
+    fingerprint, digest, is_set_aside)
   SELECT * FROM json_to_recordset($1) AS p (id uuid, "statementAccountId" uuid, number text, bic text, "bankCode" text,
     type text, "messageId" text, name text, paging json, opening numeric, closing numeric, "openingDate" date,
     "closingDate" date, total numeric, "dayTotals" json, "lineCount" int, "firstDay" date, "lastDay" date, day date,
-    sequence text, fingerprint uuid, digest uuid)`);
+    sequence text, fingerprint uuid, digest uuid, "isSetAside" boolean)`);
 
 const INSERT_ENTRIES = prepared(
   'INSERT INTO page_entries (page_id, day, part, entries, line_ids) VALUES ($1, $2, $3, $4, $5)',
@@ -101,4 +104,15 @@ export async function lineIdsOfPages(
     for (const lineId of lineIds) if (days && lineId) addTo(days, day, lineId);
   }
   return byPage;
+}
+
+/** The pages that were set aside count from now on. Their entries have no lines yet. */
+export async function takeUpPages(
+  tx: Transaction,
+  statementAccountId: string,
+): Promise<StatementPage[]> {
+  const ids = new Set((await tx.query(TAKE_UP, [statementAccountId])).map(({ id }) => id));
+  return ids.size > 0
+    ? (await pagesOf(tx, statementAccountId)).filter(({ id }) => ids.has(id))
+    : [];
 }

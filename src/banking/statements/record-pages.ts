@@ -26,6 +26,7 @@ import { type LineChanges, noLineChanges } from './lines/line-changes.js';
 import { type NewLine, insertLines, lineOf } from './lines/line-store.js';
 import { pairDays } from './lines/pair-days.js';
 import { insertEntries, insertPages, lineIdsOfPages, pagesOf } from './page-store.js';
+import { startOf } from './statement-order.js';
 import type { KeptEntry, StatementPage } from './statement-page.entity.js';
 import { saveStatements } from './statement-store.js';
 
@@ -41,7 +42,7 @@ export interface StoredPages {
   /** Undefined if only advices came. */
   statements: AccountStatements | undefined;
   /** A page that has come before, in every detail, is not stored again. */
-  pageOf: Map<AccountReport, { id: string; isNew: boolean }>;
+  pageOf: Map<AccountReport, { id: string; isNew: boolean; isSetAside?: true }>;
   /** The statements that are new or have grown. */
   changed: Set<Statement>;
   adviceKeys: AdviceKey[];
@@ -76,6 +77,11 @@ export async function storePages(
     if (!report.statement) continue;
     const repeated = byDigest.get(report.statement.digest);
     const page = repeated ?? newPage(account.id, message, report, report.statement);
+    if (!repeated && account.closedThrough !== null && isOlderThanFirst(page, pages)) {
+      await setAside(tx, page, report);
+      pageOf.set(report, { id: page.id, isNew: false, isSetAside: true });
+      continue;
+    }
     pageOf.set(report, { id: page.id, isNew: !repeated });
     if (!repeated) byDigest.set(page.digest, page);
     if (!repeated) pages.push(page);
@@ -152,6 +158,7 @@ export function newPage(
     type,
     messageId: messageId ?? null,
     isRestated: false,
+    isSetAside: false,
   };
 }
 
@@ -181,6 +188,34 @@ function mayNameOurs({
   return [endToEndId, uetr, instructionId, fileMessageId, batchId, ...references].some(
     (id) => fromBankId(id) ?? asShortId(id) ?? fromBatchId(id).fileId,
   );
+}
+
+/** It would change the opening balance, and so every closed day after it. */
+function isOlderThanFirst(page: StatementPage, pages: StatementPage[]): boolean {
+  if (pages.some((one) => one.opening !== null && one.day < startOf(page))) return false;
+  const [first, firstWithIt] = [pages, [...pages, page]].map(
+    (some) => new AccountStatements(some).earliest,
+  );
+  if (!first || !firstWithIt) return false;
+  return (
+    page.day < startOf(first) ||
+    startOf(firstWithIt) !== startOf(first) ||
+    firstWithIt.opening !== first.opening
+  );
+}
+
+async function setAside(
+  tx: Transaction,
+  page: StatementPage,
+  report: AccountReport,
+): Promise<void> {
+  insertPages(tx, [{ ...page, isSetAside: true }]);
+  let part = 0;
+  for await (const piece of unpack(report.entries)) {
+    for (const [day, entries] of entriesByDay(piece))
+      insertEntries(tx, { pageId: page.id, day, part, entries, lineIds: entries.map(() => null) });
+    part += 1;
+  }
 }
 
 async function storeEntries(

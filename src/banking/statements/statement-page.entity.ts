@@ -44,6 +44,8 @@ export class StatementPage implements Omit<PageFacts, 'digest'>, NamedAccount {
   @Column('uuid', { nullable: true }) digest!: string | null;
   /** Others tell all that its statement does. So that has not the day's last balance, and no missing page is waited for. */
   @Column('boolean', { default: false }) isRestated!: boolean;
+  /** It is older than the first statement, and came while days were closed. It counts for nothing until none is. */
+  @Column('boolean', { default: false }) isSetAside!: boolean;
 }
 
 /** An entry as a page showed it. */

@@ -29,13 +29,17 @@ const SET_OPENING = prepared(`
   WITH before AS (SELECT amount, dismissed FROM bank_lines WHERE id = $1),
   line AS (
     INSERT INTO bank_lines AS l (id, statement_account_id, kind, booked_on, amount, open)
-    SELECT $1, $1, 'opening', $2, $3, $3 WHERE $3::numeric <> 0 OR EXISTS (SELECT FROM before)
+    SELECT $1, $1, 'opening', $2, $3, $3 WHERE ($3::numeric <> 0 OR EXISTS (SELECT FROM before))
+      AND (SELECT closed_through FROM statement_accounts WHERE id = $1) IS NULL
     ON CONFLICT (id) DO UPDATE SET booked_on = $2, amount = $3,
       open = CASE WHEN l.dismissed THEN 0 ELSE l.open + $3 - l.amount END
     WHERE (l.booked_on, l.amount) <> ($2, $3) RETURNING dismissed)
   UPDATE statement_accounts SET line_total = line_total + $3 - coalesce((SELECT amount FROM before), 0)
   WHERE id = $1 AND EXISTS (SELECT FROM line WHERE NOT dismissed)`);
 
+const SET_BEGINNING = prepared(
+  'UPDATE statement_accounts SET began_on = $2 WHERE id = $1 AND began_on IS DISTINCT FROM $2',
+);
 const UNSHOWN_LINE = statement<object>(`
   SELECT unnest(line_ids) FROM page_entries WHERE page_id = ANY ($1)
   EXCEPT SELECT unnest(line_ids) FROM page_entries WHERE page_id = ANY ($2) AND day = ANY ($3) LIMIT 1`);
@@ -66,6 +70,7 @@ export async function saveStatements(
     tx.send(INSERT, [statementAccountId, JSON.stringify(piece)]);
 
   const { earliest } = statements;
+  tx.send(SET_BEGINNING, [statementAccountId, earliest ? startOf(earliest) : null]);
   if (earliest) tx.send(SET_OPENING, [statementAccountId, startOf(earliest), earliest.opening]);
 }
 

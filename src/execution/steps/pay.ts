@@ -1,6 +1,7 @@
 import type { ListedBankAccount } from '../../banking/accounts/bank-accounts.js';
 import { payerOf } from '../../banking/accounts/payer.js';
 import { SCHEMES, leavesSwitzerland, schemeFor } from '../../banking/formats/iso20022/schemes.js';
+import { mayBeOneAccount } from '../../banking/statements/accounts/account-numbers.js';
 import { available, inFlight } from '../../ledger/book/pockets.js';
 import {
   MAX_AMOUNT_DIGITS,
@@ -36,6 +37,9 @@ export function pay(run: Run, step: PayStep): StepEffect {
     priority,
     chargeBearer,
   };
+  // One number may hold several currencies, and paying from one into another is a conversion.
+  if (!isConverting(step) && mayBeOneAccount(payer.holder, beneficiary))
+    throw new Refusal('same_account', 'The beneficiary is the bank account that would pay.');
   const scheme = schemeFor(money, payer.holder, instruction);
   if (!SCHEMES[scheme].serviceLevels[priority ?? 'normal']) {
     const detail =
@@ -57,6 +61,7 @@ export function pay(run: Run, step: PayStep): StepEffect {
     payer,
     scheme,
     instruction,
+    code: step.code ?? run.register.at(beneficiary)?.code ?? undefined,
   });
   return { output: money, ...conversion, route: { bankAccountId: payer.id, scheme } };
 }

@@ -1,5 +1,6 @@
 import type { ListedBankAccount } from '../../banking/accounts/bank-accounts.js';
 import type { Payout } from '../../banking/files/drafting/group-payouts.js';
+import type { Register } from '../../beneficiaries/register.js';
 import type { Book } from '../../ledger/book/book.js';
 import { type Money, toUnits } from '../../money/amounts.js';
 import type { Fraction } from '../../money/fraction.js';
@@ -25,6 +26,7 @@ export interface Run {
   maxLtv: Fraction;
   /** At least the defaults, and those that list the account. */
   bankAccounts: readonly ListedBankAccount[];
+  register: Pick<Register, 'at'>;
   /** Of the steps so far. */
   effects: StepEffect[];
   payouts: Payout[];

@@ -23,6 +23,7 @@ const NAMES = statement<{ id: string; name: string | null }>(
     named('people', 'email'),
     named('api_keys', "'...' || last_characters"),
     named('bank_rules', 'text'),
+    named('expected_items', 'reference'),
     `SELECT l.id::text, left(coalesce(counterparty, text), 140) FROM bank_lines l JOIN statement_accounts a ON a.id = l.statement_account_id
      WHERE a.tenant_id = $1 AND l.id = ANY ($2) AND ${isAmong('bank_account_id', '$3', 'uuid')}`,
   ].join(' UNION ALL '),

@@ -14,5 +14,7 @@ export class Account {
   tenantId!: string;
   @KeyColumn('text') name!: string;
   @Column('uuid') id!: string;
+  /** In minor units, by asset. They are its bank accounts', and are kept here so that reading the book costs nothing more. */
+  @Column('jsonb', { nullable: true }) overdrafts!: Record<string, string> | null;
   @Column('timestamptz') createdAt!: Date;
 }

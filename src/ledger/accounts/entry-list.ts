@@ -1,5 +1,6 @@
 import type { StreamableFile } from '@nestjs/common';
 import { formatUnits } from '../../money/amounts.js';
+import { asDay } from '../../platform/database/columns.js';
 import { type Queryable, statement } from '../../platform/database/statement.js';
 import { type Page, toPage } from '../../platform/http/paging.js';
 import { exportCsv } from '../../rights/csv-export.js';
@@ -19,19 +20,44 @@ const CSV_COLUMNS: (keyof EntryView)[] = [
   'planId',
   'reference',
   'bookingId',
+  'paymentId',
+  'counterparty',
+  'bookedOn',
 ];
 
-type EntryRow = Entry & Pick<EntryView, 'planReference'>;
+type EntryRow = Entry &
+  Pick<EntryView, 'planReference' | 'paymentId' | 'lineId' | 'counterparty' | 'bookedOn'>;
 
+// A `pay` entry finds its payment by its step, and a payment's later entries have its end-to-end id.
 const pageOfEntries = (filter: string): string => `
-  SELECT id, created_at AS "createdAt", kind, asset, amount, balance_after AS "balanceAfter",
-         plan_id AS "planId", reference, booking_id AS "bookingId",
-         (SELECT reference FROM plans WHERE tenant_id = $1 AND id = plan_id) AS "planReference"
-  FROM entries
-  WHERE tenant_id = $1 AND account = $2 AND bucket = 'available' ${filter}
-    AND created_at >= $3 AND (created_at, id) < ($4, $5)
-  ORDER BY created_at DESC, id DESC LIMIT $6`;
-
+  WITH page AS MATERIALIZED (
+    SELECT * FROM entries
+    WHERE tenant_id = $1 AND account = $2 AND bucket = 'available' ${filter}
+      AND created_at >= $3 AND (created_at, id) < ($4, $5)
+    ORDER BY created_at DESC, id DESC LIMIT $6),
+  steps AS MATERIALIZED (
+    SELECT s.* FROM (SELECT DISTINCT plan_id FROM page WHERE kind = 'pay') AS paying, LATERAL (
+      SELECT id AS booking_id, part::int AS step FROM bookings
+      WHERE (tenant_id, cause, cause_id) = ($1, 'step', paying.plan_id::text) OFFSET 0) AS s)
+  SELECT e.id, e.created_at AS "createdAt", e.kind, e.asset, e.amount, balance_after AS "balanceAfter",
+         e.plan_id AS "planId", e.reference, e.booking_id AS "bookingId",
+         (SELECT reference FROM plans WHERE tenant_id = $1 AND id = e.plan_id) AS "planReference",
+         p.id AS "paymentId", l.id AS "lineId", ${asDay('l.booked_on')} AS "bookedOn",
+         coalesce(p.instruction #>> '{beneficiary,name}', l.counterparty) AS counterparty
+  FROM page e LEFT JOIN steps s ON s.booking_id = e.booking_id
+  LEFT JOIN LATERAL (
+    SELECT id, instruction FROM payments WHERE plan_id = e.plan_id AND step = s.step
+    UNION ALL SELECT id, instruction FROM payments WHERE e.plan_id IS NOT NULL AND short_id = e.reference
+    UNION ALL SELECT id, instruction FROM payments
+    WHERE tenant_id = $1 AND id = CASE WHEN e.plan_id IS NOT NULL AND length(e.reference) = 32 THEN e.reference::uuid END
+    LIMIT 1) AS p ON true
+  LEFT JOIN LATERAL (
+    SELECT id, booked_on, counterparty FROM bank_lines WHERE id = ANY (ARRAY(
+      SELECT line_id FROM ties WHERE (booking_id, account, asset) = (e.booking_id, e.account, e.asset) AND kind <> 'return'
+      UNION ALL SELECT line_id FROM ties
+      WHERE payment_id = p.id AND (booking_id = e.booking_id OR e.kind = 'pay' AND kind = 'settlement')))
+    ORDER BY booked_on DESC LIMIT 1) AS l ON true
+  ORDER BY e.created_at DESC, e.id DESC`;
 const ALL_ASSETS = statement<EntryRow>(pageOfEntries(''));
 const ONE_ASSET = statement<EntryRow>(pageOfEntries('AND asset = $7'));
 
@@ -87,5 +113,9 @@ function toView(entry: EntryRow): EntryView {
     reference,
     bookingId,
     planReference,
+    paymentId: entry.paymentId,
+    lineId: entry.lineId,
+    counterparty: entry.counterparty,
+    bookedOn: entry.bookedOn,
   };
 }

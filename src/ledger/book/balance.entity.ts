@@ -9,7 +9,7 @@ const KeyColumn = primaryKey('balances_pkey');
 @ForeignKey(() => Account, ['tenantId', 'account'], ['tenantId', 'name'], {
   name: 'balances_account',
 })
-@Check('balances_not_negative', 'least(available, in_flight, pledged, owed) >= 0')
+@Check('balances_not_negative', 'least(in_flight, pledged, owed) >= 0')
 export class Balance {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('text') account!: string;

@@ -1,7 +1,7 @@
 import { type Money, describeMoney } from '../../money/amounts.js';
 import { newId } from '../../platform/database/ids.js';
 import { Refusal } from '../../platform/errors/refusal.js';
-import type { Cause, NewBooking, NewEntry } from './booking.js';
+import { type Cause, type NewBooking, type NewEntry, isOwnChoice } from './booking.js';
 import { type Bucket, type EntryKind, type Pocket, SYSTEM, owed } from './pockets.js';
 
 export type Holding = Readonly<{ account: string; asset: string } & Record<Bucket, bigint>>;
@@ -15,6 +15,8 @@ export interface Opening {
   /** By asset, or undefined if there is no such account. */
   holdingsOf(account: string): ReadonlyMap<string, Holding> | undefined;
   loan(key: string): Loan | undefined;
+  /** How far below zero the account may spend. */
+  overdraftOf(account: string, asset: string): bigint;
 }
 
 const NOTHING = { available: 0n, inFlight: 0n, pledged: 0n, owed: 0n };
@@ -93,6 +95,10 @@ export class Book implements Opening {
     return this.changedLoans.get(key) ?? this.opening.loan(key);
   }
 
+  overdraftOf(account: string, asset: string): bigint {
+    return this.opening.overdraftOf(account, asset);
+  }
+
   has(account: string): boolean {
     return this.holdingsOf(account) !== undefined;
   }
@@ -130,24 +136,46 @@ export class Book implements Opening {
     if (!this.current) throw new Error('Money moves only within a booking');
     const { account, bucket } = pocket;
     let balanceAfter: bigint | null = null;
+    let overdraft: bigint | undefined;
     if (bucket !== 'system') {
       const holding = this.requireAccount(account).get(asset) ?? { account, asset, ...NOTHING };
       balanceAfter = holding[bucket] + units;
-      if (balanceAfter < 0n && this.lacking) {
-        const name = `${account} ${bucket} ${asset}`;
-        if (-balanceAfter > (this.lacking.get(name)?.units ?? 0n))
-          this.lacking.set(name, { account, bucket, asset, units: -balanceAfter });
-      } else if (balanceAfter < 0n) {
-        const held = describeMoney({ asset, units: holding[bucket] });
-        const needed = describeMoney({ asset, units: -units });
-        const detail = `"${account}" has ${held} ${bucket}, and ${needed} is needed.`;
-        throw new Refusal('insufficient_funds', detail);
+      const isExempt = bucket === 'available' && (units > 0n || !isOwnChoice(this.current.cause));
+      if (balanceAfter < 0n && !isExempt) {
+        // Collateral must be money that is held.
+        overdraft =
+          bucket === 'available' && kind !== 'pledge' ? this.overdraftOf(account, asset) : 0n;
+        if (balanceAfter < -overdraft) this.lack(holding, bucket, -units, overdraft);
       }
       const changed = { ...holding };
       changed[bucket] = balanceAfter;
       this.setHolding(changed);
     }
-    this.entries.push({ booking: this.current, pocket, other, kind, asset, units, balanceAfter });
+    this.entries.push({
+      booking: this.current,
+      pocket,
+      other,
+      kind,
+      asset,
+      units,
+      balanceAfter,
+      overdraft,
+    });
+  }
+
+  private lack(holding: Holding, bucket: Bucket, needed: bigint, overdraft: bigint): void {
+    const { account, asset } = holding;
+    const [name, units] = [`${account} ${bucket} ${asset}`, needed - holding[bucket] - overdraft];
+    if (!this.lacking) {
+      const shown = (amount: bigint): string => describeMoney({ asset, units: amount });
+      const more = overdraft > 0n ? ` with an overdraft of ${shown(overdraft)}` : '';
+      throw new Refusal(
+        'insufficient_funds',
+        `"${account}" has ${shown(holding[bucket])} ${bucket}${more}, and ${shown(needed)} is needed.`,
+      );
+    }
+    if (units > (this.lacking.get(name)?.units ?? 0n))
+      this.lacking.set(name, { account, bucket, asset, units });
   }
 
   private setHolding(holding: Holding): void {
@@ -171,11 +199,21 @@ export class Book implements Opening {
   }
 }
 
-export function openingOf(accounts: string[], holdings: Holding[], loans: Loan[]): Opening {
+/** `overdrafts` has minor units by account, and then by asset. */
+export function openingOf(
+  accounts: string[],
+  holdings: Holding[],
+  loans: Loan[],
+  overdrafts: ReadonlyMap<string, Record<string, string> | null> = new Map(),
+): Opening {
   const byAccount = new Map(accounts.map((account) => [account, new Map<string, Holding>()]));
   for (const holding of holdings) byAccount.get(holding.account)?.set(holding.asset, holding);
   const byKey = new Map(loans.map((loan) => [loanKey(loan), loan]));
-  return { holdingsOf: (account) => byAccount.get(account), loan: (key) => byKey.get(key) };
+  return {
+    holdingsOf: (account) => byAccount.get(account),
+    loan: (key) => byKey.get(key),
+    overdraftOf: (account, asset) => BigInt(overdrafts.get(account)?.[asset] ?? 0),
+  };
 }
 
 function loanKey({ borrower, lender, asset }: Loan): string {

@@ -31,6 +31,8 @@ export interface NewEntry {
   asset: string;
   units: bigint;
   balanceAfter: bigint | null;
+  /** What allowed it to spend below zero. */
+  overdraft?: bigint;
 }
 
 export interface NewBooking {
@@ -42,4 +44,9 @@ export interface NewBooking {
 export function leavesOpenItem({ booking, pocket, other }: NewEntry): boolean {
   const isHeld = pocket.bucket !== 'system' && pocket.bucket !== 'owed';
   return isHeld && pocket.account !== other.account && !booking.cause.isExplained;
+}
+
+/** Only such a booking needs the funds. Any other records what the bank has done already. */
+export function isOwnChoice({ type, isExplained }: Cause): boolean {
+  return type === 'step' || (type === 'funding' && !isExplained);
 }

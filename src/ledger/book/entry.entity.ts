@@ -10,7 +10,12 @@ const KeyColumn = primaryKey('entries_pkey');
   where: "bucket = 'available'",
 })
 @Check('entries_not_zero', 'amount <> 0')
-@Check('entries_never_overdraw', 'balance_after >= 0')
+@Check(
+  'entries_never_overdraw',
+  `balance_after >= 0 OR bucket = 'available' AND (
+    amount > 0 OR kind IN ('settlement', 'reversal') OR kind = 'withdrawal' AND reference LIKE 'line/%'
+    OR balance_after >= -coalesce(overdraft, 0))`,
+)
 @Check('entries_balance_unless_system', "(bucket = 'system') = (balance_after IS NULL)")
 export class Entry {
   @KeyColumn('uuid') tenantId!: string;
@@ -29,6 +34,8 @@ export class Entry {
   @Column('uuid') bookingId!: string;
   @UnitsColumn() amount!: string;
   @UnitsColumn({ nullable: true }) balanceAfter!: string | null;
+  /** What allowed it to spend below zero, as it stood then. */
+  @UnitsColumn({ nullable: true }) overdraft!: string | null;
   @Column('text') kind!: EntryKind;
   @Column('uuid', { nullable: true }) planId!: string | null;
   @Column('text', { nullable: true }) reference!: string | null;

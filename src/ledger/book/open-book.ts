@@ -1,5 +1,6 @@
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { Account } from '../accounts/account.entity.js';
 import type { Balance } from './balance.entity.js';
 import { Book, type Holding, type Loan, type Opening, openingOf } from './book.js';
 import type { Debt } from './debt.entity.js';
@@ -26,9 +27,8 @@ class LockedBook extends Book {
 }
 export type { LockedBook };
 
-type HoldingRow = { account: string; timeMs: number } & (
-  Omit<Balance, 'account'> | { asset: null }
-);
+type HoldingRow = { account: string; timeMs: number } & Pick<Account, 'overdrafts'> &
+  (Omit<Balance, 'account'> | { asset: null });
 
 // Locks in the order given. That is always by name, so that two transactions cannot each hold what the other wants.
 const LOCK_ACCOUNTS = prepared<{ name: string }>(`
@@ -38,10 +38,10 @@ const LOCK_ACCOUNTS = prepared<{ name: string }>(`
 // A statement of its own, so that its snapshot is taken after the locks are held. The time never
 // falls behind an earlier entry's, even if the clock is set back.
 const READ_HOLDINGS = prepared<HoldingRow>(`
-  SELECT a.name AS account, b.asset, b.available, b.in_flight AS "inFlight", b.pledged, b.owed,
+  SELECT a.name AS account, a.overdrafts, b.asset, b.available, b.in_flight AS "inFlight", b.pledged, b.owed,
          round(1000 * date_part('epoch', greatest(b.updated_at, statement_timestamp()))) AS "timeMs"
   FROM unnest($2::text[]) AS wanted, LATERAL (
-    SELECT name FROM accounts WHERE tenant_id = $1 AND name = wanted OFFSET 0) AS a
+    SELECT name, overdrafts FROM accounts WHERE tenant_id = $1 AND name = wanted OFFSET 0) AS a
   LEFT JOIN LATERAL (
     SELECT * FROM balances WHERE tenant_id = $1 AND account = a.name OFFSET 0) AS b ON true`);
 
@@ -79,7 +79,11 @@ async function readOpening(
   ]);
   const time = new Date(rows.reduce((latest, row) => Math.max(latest, row.timeMs), 0));
   const names = rows.map((row) => row.account);
-  return { time, opening: openingOf(names, rows.flatMap(toHolding), debts.map(toLoan)) };
+  const overdrafts = new Map(rows.map((row) => [row.account, row.overdrafts]));
+  return {
+    time,
+    opening: openingOf(names, rows.flatMap(toHolding), debts.map(toLoan), overdrafts),
+  };
 }
 
 function toHolding(row: HoldingRow): Holding[] {

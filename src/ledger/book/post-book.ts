@@ -28,6 +28,7 @@ const ENTRIES = rowSet<NewEntry>(13, {
   asset: ['text', ({ asset }) => asset],
   amount: ['numeric', ({ units }) => String(units)],
   balance_after: ['numeric', ({ balanceAfter }) => balanceAfter?.toString()],
+  overdraft: ['numeric', ({ overdraft }) => overdraft?.toString()],
   kind: ['text', ({ kind }) => kind],
   plan_id: ['uuid', ({ booking }) => booking.cause.planId],
   payment_id: ['uuid', ({ booking }) => booking.cause.paymentId],
@@ -41,10 +42,8 @@ const POST = prepared(`
   new_bookings AS (
     INSERT INTO bookings (tenant_id, id, cause, cause_id, part) SELECT $1, b.* FROM ${BOOKINGS.sql} AS b),
   new_entries AS (
-    INSERT INTO entries (tenant_id, created_at, booking_id, account, bucket, asset, amount,
-                         balance_after, kind, plan_id, reference)
-    SELECT $1, $2, booking_id, account, bucket, asset, amount,
-           balance_after, kind, plan_id, reference FROM e),
+    INSERT INTO entries (tenant_id, created_at, booking_id, account, bucket, asset, amount, balance_after, overdraft, kind, plan_id, reference)
+    SELECT $1, $2, booking_id, account, bucket, asset, amount, balance_after, overdraft, kind, plan_id, reference FROM e),
   new_open_items AS (
     INSERT INTO open_items (tenant_id, created_at, booking_id, account, asset, amount, kind,
                             other_account, plan_id, payment_id, reference)

@@ -42,49 +42,42 @@ export async function bookFunding(
 }
 
 /**
- * Books deposits (positive) and withdrawals that a bank's lines account for, so they leave no open
- * items. The result has, for each, the item that it would have left, or why it was refused.
+ * Books deposits (positive) and withdrawals that a bank's lines account for, so they need no funds
+ * and leave no open items. Gives, for each, the item that it would have left.
  */
 export async function bookExplainedFundings(
   tx: Transaction,
   tenantId: string,
   fundings: (Money & Pick<Funding, 'account' | 'reference'>)[],
-): Promise<(OpenItem | Refusal)[]> {
+): Promise<OpenItem[]> {
   const book = await lockBook(tx, {
     tenantId,
     accounts: new Set(fundings.map(({ account }) => account)),
   });
-  const results = fundings.map(({ account, reference, asset, units }): OpenItem | Refusal => {
-    const [kind, fork] = [units > 0n ? 'deposit' : 'withdrawal', book.fork()] as const;
-    try {
-      const money = { asset, units: units > 0n ? units : -units };
-      const bookingId = recordFunding(fork, { type: kind, account, reference }, money, true);
-      book.keep(fork);
-      const origin = {
-        otherAccount: SYSTEM.funding.account,
-        planId: null,
-        paymentId: null,
-        reference,
-      };
-      return {
-        tenantId,
-        bookingId,
-        account,
-        asset,
-        amount: String(units),
-        kind,
-        ...origin,
-        createdAt: book.time,
-      };
-    } catch (error) {
-      if (error instanceof Refusal) return error;
-      throw error;
-    }
+  const items = fundings.map(({ account, reference, asset, units }): OpenItem => {
+    const kind = units > 0n ? 'deposit' : 'withdrawal';
+    const money = { asset, units: units > 0n ? units : -units };
+    const bookingId = recordFunding(book, { type: kind, account, reference }, money, true);
+    const origin = {
+      otherAccount: SYSTEM.funding.account,
+      planId: null,
+      paymentId: null,
+      reference,
+    };
+    return {
+      tenantId,
+      bookingId,
+      account,
+      asset,
+      amount: String(units),
+      kind,
+      ...origin,
+      createdAt: book.time,
+    };
   });
-  const booked = results.filter((result) => !(result instanceof Refusal));
-  tx.send(INSERT_ALL, [tenantId, book.time, JSON.stringify(booked)]);
+  tx.send(INSERT_ALL, [tenantId, book.time, JSON.stringify(items)]);
   postBook(tx, book);
-  return results;
+  return items;
 }
 
 /** Returns the booking's id. */

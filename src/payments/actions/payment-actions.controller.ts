@@ -61,7 +61,7 @@ export class PaymentActionsController {
       'send_in_progress',
       'payment_not_submitted',
       'payment_returned',
-      'insufficient_funds',
+      'period_closed',
     ],
   })
   resolve(

@@ -43,6 +43,7 @@ export function paymentsAsCsv(
       'reference',
       'debitAsset',
       'debitAmount',
+      'code',
     ],
     amounts: ['amount', 'returnedAmount', 'debitAmount'],
     readPage: (paging) => listPayments(db, rights, { ...query, ...paging }),

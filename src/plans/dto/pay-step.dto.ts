@@ -1,3 +1,4 @@
+import { CodeField } from '../../ledger/code-field.js';
 import { MAX_PAYOUT_DIGITS } from '../../money/amounts.js';
 import { amountOf, payableCurrency } from '../../money/money-rules.js';
 import { bankText, creditorReference, purposeCode } from '../../parties/bank-field-rules.js';
@@ -69,6 +70,8 @@ export class PayStep implements Dto {
       'Your own id of what this pays. An account is paid once under it. The bank does not get it.',
   })
   reference?: string;
+
+  @CodeField() code?: string;
 
   @Field(purposeCode, { optional: true }) purpose?: string;
 

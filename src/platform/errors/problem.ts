@@ -66,6 +66,23 @@ export class Problem {
   @ApiPropertyOptional(listOf('StepView', UNFUNDED)) steps?: object[];
   @ApiPropertyOptional(listOf('BankAccountView', UNFUNDED)) bankAccounts?: object[];
   @ApiPropertyOptional({ description: UNFUNDED }) version?: string;
+  @ApiPropertyOptional({
+    type: [String],
+    description: 'The first 1,000 lines that keep a period open.',
+  })
+  openLines?: string[];
+  @ApiPropertyOptional({
+    type: String,
+    nullable: true,
+    description: "The bank's balance at the period's end, less its lines.",
+  })
+  statementGaps?: string | null;
+  @ApiPropertyOptional({
+    type: String,
+    nullable: true,
+    description: 'The day of the latest closing balance.',
+  })
+  asOf?: string | null;
   @ApiPropertyOptional({ type: [String], description: "A spreadsheet's headers." })
   headers?: string[];
   @ApiPropertyOptional({ type: [String], description: 'The sheets to choose from.' })

@@ -18,6 +18,10 @@ export interface RefusalFields {
   /** Where one code is a conflict on one route, and a fault of the plan on another. */
   status?: 409;
   duplicates?: { step: number; paymentId?: string; repeatsStep?: number }[];
+  /** These three are in the way of closing a period. */
+  openLines?: string[];
+  statementGaps?: string | null;
+  asOf?: string | null;
   /** These are what a refused simulation still tells. */
   warnings?: object[];
   steps?: object[];

@@ -17,6 +17,8 @@ const SECTIONS = [
   'payments',
   'files',
   'reconciliation',
+  'expected',
+  'closing',
   'accounts',
   'bank-accounts',
   'rates',

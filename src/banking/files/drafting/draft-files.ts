@@ -74,6 +74,7 @@ function draftFile(tenantId: string, plan: PlanPayouts, payouts: BatchOfPayouts)
     amount: String((payout.debit ?? payout).units),
     instructedAsset: payout.debit ? payout.asset : null,
     instructedAmount: payout.debit ? String(payout.units) : null,
+    code: payout.code ?? null,
     status: 'queued',
     reason: null,
     reasonText: null,

@@ -10,6 +10,7 @@ export interface Payout extends Money {
   payer: BankAccount;
   scheme: SchemeName;
   instruction: Instruction;
+  code?: string;
 }
 
 /** Payouts of one bank account, currency, scheme and priority. */

@@ -11,13 +11,14 @@ import { hiddenAmong } from '../../../rights/withhold.js';
 import { filesOnLines, lockPayments } from '../../matching/evidence-store.js';
 import { requireOwnPayments } from '../../matching/locked-payments.js';
 import { type Line, dismissLine, noteLine, reopenLine } from '../../statements/lines/line-store.js';
+import { findOpenExpected } from '../expected/expected-store.js';
 import { Reconciler } from '../reconciler.js';
-import { lockReconciliation } from '../reconciliation-lock.js';
 import { bookLines, reverseBookings } from '../ties/book-lines.js';
 import { isBookedForLine, tiesOfLines, undoTies } from '../ties/ties.js';
+import { partsOfLine, recode, rememberCode } from './line-codes.js';
 import {
   bankAccountOfLine,
-  findLine,
+  lockLine,
   lockOpenLine,
   mismatch,
   requireAsSeen,
@@ -26,6 +27,7 @@ import {
 import { viewLine } from './line-list.js';
 import {
   type BookLineDto,
+  CodeLineDto,
   type DismissLineDto,
   type MatchLineDto,
   SeenLineDto,
@@ -39,23 +41,53 @@ import { matchPayments } from './match-payments.js';
 export class LineActions {
   constructor(private readonly reconciler: Reconciler) {}
 
-  async book(
+  async book(tx: Transaction, author: Caller, id: string, given: BookLineDto): Promise<LineView> {
+    const [{ tenantId }, { expectedId, note }] = [author, given];
+    if (given.account !== undefined) requireReach(author, given.account, 'account');
+    const line = await lockOpenLine(tx, tenantId, id, given.version);
+    const bankAccountId = bankAccountOfLine(line);
+    const item =
+      expectedId === undefined ? undefined : await findOpenExpected(tx, tenantId, expectedId);
+    if (item) requireReach(author, item.bankAccountId, 'expected item');
+    if (item && item.bankAccountId !== bankAccountId)
+      throw mismatch('The item is expected on another bank account.');
+    const account = given.account ?? item?.account ?? '';
+    requireReach(author, account, 'account');
+    await requireKept(tx, tenantId, bankAccountId, account);
+    const parts = given.parts && partsOfLine(line, given.parts);
+    const code = parts ? undefined : (given.code ?? item?.code ?? undefined);
+    await bookLines(tx, tenantId, [
+      { line, account, units: BigInt(line.open), madeBy: 'book', code, parts, expectedId },
+    ]);
+    if (note !== undefined) noteLine(tx, line, note);
+    if (code !== undefined) rememberCode(tx, line, code);
+    const amount = formatUnits(line.open, line.asset);
+    return recorded(tx, author, line, 'line.booked', {
+      account,
+      asset: line.asset,
+      amount,
+      note,
+      code,
+      parts: given.parts,
+      expectedId,
+    });
+  }
+
+  async code(
     tx: Transaction,
     author: Caller,
     id: string,
-    { account, note, version }: BookLineDto,
+    { code, paymentId, version }: CodeLineDto,
   ): Promise<LineView> {
-    const { tenantId } = author;
-    requireReach(author, account, 'account');
-    const line = await lockOpenLine(tx, tenantId, id, version);
-    await requireKept(tx, tenantId, bankAccountOfLine(line), account);
-    const [refusal] = await bookLines(tx, tenantId, [
-      { line, account, units: BigInt(line.open), madeBy: 'book' },
-    ]);
-    if (refusal) throw refusal;
-    if (note !== undefined) noteLine(tx, line, note);
-    const amount = formatUnits(line.open, line.asset);
-    return recorded(tx, author, line, 'line.booked', { account, asset: line.asset, amount, note });
+    const line = await lockLine(tx, author.tenantId, id);
+    await requireAsSeen(tx, author.tenantId, id, version);
+    const old = await recode(tx, author, line, code, paymentId);
+    if (old.every((one) => one === code)) return viewLine(tx, author.tenantId, id);
+    return recorded(tx, author, line, 'line.coded', {
+      paymentId,
+      old: { code: old.filter(Boolean).join(', ') || null },
+      new: { code },
+    });
   }
 
   async match(
@@ -94,8 +126,7 @@ export class LineActions {
     { version }: SeenLineDto,
   ): Promise<LineView> {
     const { tenantId } = author;
-    lockReconciliation(tx, tenantId);
-    const line = await findLine(tx, tenantId, id);
+    const line = await lockLine(tx, tenantId, id);
     const ties = await tiesOfLines(tx, [id]);
     const payments = await lockPayments(tx, tenantId, await filesOnLines(tx, [id]));
     requireOwnPayments(author, payments);
@@ -108,14 +139,11 @@ export class LineActions {
 
     const booked = ties.filter(({ madeBy }) => madeBy === 'book');
     const tied = ties.filter((tie) => !isBookedForLine(tie));
-    const [refusal] = (
-      await reverseBookings(
-        tx,
-        tenantId,
-        booked.map((tie) => ({ line, tie })),
-      )
-    ).values();
-    if (refusal) throw refusal;
+    await reverseBookings(
+      tx,
+      tenantId,
+      booked.map((tie) => ({ line, tie })),
+    );
     await undoTies(tx, tied);
     reopenLine(tx, line);
     // A reversed second debit opens on both its lines.

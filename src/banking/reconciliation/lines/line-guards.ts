@@ -5,6 +5,7 @@ import { changedMeanwhile } from '../../../platform/http/version.js';
 import { wasEverKept } from '../../accounts/kept-accounts.js';
 import { type Line, readLines } from '../../statements/lines/line-store.js';
 import { lockReconciliation } from '../reconciliation-lock.js';
+import { periodClosed } from '../ties/closed-lines.js';
 import { viewLine } from './line-list.js';
 
 export const mismatch = (detail: string, fields?: RefusalFields): Refusal =>
@@ -26,6 +27,14 @@ export async function requireAsSeen(
     throw changedMeanwhile('The line');
 }
 
+/** For any action on it, which a closed day allows none of. */
+export async function lockLine(tx: Transaction, tenantId: string, id: string): Promise<Line> {
+  lockReconciliation(tx, tenantId);
+  const line = await findLine(tx, tenantId, id);
+  if (line.isClosed) throw periodClosed(id);
+  return line;
+}
+
 /** Operators who race take turns here, so the second finds nothing open. */
 export async function lockOpenLine(
   tx: Transaction,
@@ -33,9 +42,8 @@ export async function lockOpenLine(
   id: string,
   version: string | undefined,
 ): Promise<Line> {
-  lockReconciliation(tx, tenantId);
+  const line = await lockLine(tx, tenantId, id);
   await requireAsSeen(tx, tenantId, id, version);
-  const line = await findLine(tx, tenantId, id);
   if (line.open !== '0') return line;
   throw new Refusal(
     'line_not_open',

@@ -23,7 +23,7 @@ type Row = Line &
   Pick<LineView, 'paymentIds' | 'bookedTo' | 'secondDebitOf' | 'ruleId' | 'ruleText'>;
 
 const RULE =
-  '(SELECT rule_id FROM ties WHERE line_id = l.id AND rule_id IS NOT NULL AND l.fundings > 0 LIMIT 1)';
+  '(SELECT rule_id FROM ties WHERE line_id = l.id AND rule_id IS NOT NULL AND expected_id IS NULL AND l.fundings > 0 LIMIT 1)';
 
 const COLUMNS = `${LINE_COLUMNS},
   ARRAY(SELECT DISTINCT payment_id FROM ties WHERE line_id = l.id AND payment_id IS NOT NULL ORDER BY 1) AS "paymentIds",
@@ -125,6 +125,8 @@ function toView(line: Row): LineView {
     amount: formatUnits(line.amount, asset),
     open: formatUnits(line.open, asset),
     dismissed: line.dismissed,
+    closed: line.isClosed,
+    journalDate: line.journalOn ?? line.bookedOn,
     counterparty: line.counterparty,
     counterpartyAccount: line.counterpartyAccount,
     text: line.text,

@@ -20,7 +20,14 @@ import { assignStatement } from '../assign-statements.js';
 import { Reconciler } from '../reconciler.js';
 import { LineActions } from './line-actions.js';
 import { listLines } from './line-list.js';
-import { BookLineDto, DismissLineDto, LinesQuery, MatchLineDto, SeenLineDto } from './lines.dto.js';
+import {
+  BookLineDto,
+  CodeLineDto,
+  DismissLineDto,
+  LinesQuery,
+  MatchLineDto,
+  SeenLineDto,
+} from './lines.dto.js';
 import { LineDetailsView, LineView } from './lines.views.js';
 import { viewLineDetails } from './view-line-details.js';
 
@@ -121,7 +128,13 @@ export class LinesController {
     description:
       'As a deposit or withdrawal of an account that is, or has been, kept at its bank account.',
     answer: LineView,
-    errors: ['changed_meanwhile', 'line_not_open', 'item_mismatch', 'insufficient_funds'],
+    errors: [
+      'changed_meanwhile',
+      'line_not_open',
+      'item_mismatch',
+      'period_closed',
+      'expected_received',
+    ],
   })
   book(
     @Tx() tx: Transaction,
@@ -130,6 +143,23 @@ export class LinesController {
     @ValidBody(BookLineDto) body: BookLineDto,
   ): Promise<LineView> {
     return this.actions.book(tx, caller, id, body);
+  }
+
+  @Post('lines/:lineId/code')
+  @Access('admin', 'reconcile')
+  @Operation({
+    summary: "Change the code of a line's rows in the journal",
+    description: 'No money moves.',
+    answer: LineView,
+    errors: ['changed_meanwhile', 'item_mismatch', 'period_closed'],
+  })
+  code(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @LineId() id: string,
+    @ValidBody(CodeLineDto) body: CodeLineDto,
+  ): Promise<LineView> {
+    return this.actions.code(tx, caller, id, body);
   }
 
   @Post('lines/:lineId/match')
@@ -143,7 +173,7 @@ export class LinesController {
       'line_not_open',
       'item_mismatch',
       'payment_not_submitted',
-      'insufficient_funds',
+      'period_closed',
     ],
   })
   match(
@@ -161,7 +191,7 @@ export class LinesController {
     summary: 'Dismiss a line that repeats another',
     description: 'It then counts nowhere. Nothing may be tied to it.',
     answer: LineView,
-    errors: ['changed_meanwhile', 'line_not_open', 'item_mismatch'],
+    errors: ['changed_meanwhile', 'line_not_open', 'item_mismatch', 'period_closed'],
   })
   dismiss(
     @Tx() tx: Transaction,
@@ -179,7 +209,7 @@ export class LinesController {
     description:
       'Undoes a dismissal and every tie, and reverses what was booked for it. Each payment that a person matched to it goes back to what it was.',
     answer: LineView,
-    errors: ['changed_meanwhile', 'insufficient_funds'],
+    errors: ['changed_meanwhile', 'period_closed'],
   })
   reopen(
     @Tx() tx: Transaction,

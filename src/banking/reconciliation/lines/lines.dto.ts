@@ -1,11 +1,15 @@
 import { accountName } from '../../../ledger/accounts/account-name.js';
+import { CodeField } from '../../../ledger/code-field.js';
+import { signedAmount } from '../../../money/money-rules.js';
 import type { Fault } from '../../../platform/errors/refusal.js';
 import { BomField } from '../../../platform/http/csv.js';
 import { VersionField } from '../../../platform/http/version.js';
 import { type Dto, Field } from '../../../platform/validation/field.js';
+import { nested } from '../../../platform/validation/read-dto.js';
 import {
   idList,
   instant,
+  itemsOf,
   lowerCased,
   oneOf,
   stringRule,
@@ -16,6 +20,7 @@ import { ByDayQuery } from '../../statements/statements.dto.js';
 
 const MAX_PAYMENT_IDS = 10_000;
 const MAX_BOOKING_IDS = 50_000;
+const MAX_PARTS = 100;
 const note = text(1000);
 
 /** Any text, since an id that is malformed is a 404 like any other that names nothing. */
@@ -41,9 +46,43 @@ export class SeenLineDto {
   @VersionField('the line') version?: string;
 }
 
-export class BookLineDto extends SeenLineDto {
-  @Field(accountName, { example: 'main' }) account!: string;
+export class PartDto {
+  @Field(signedAmount) amount!: string;
+  @CodeField({}) code!: string;
+}
+
+export class BookLineDto extends SeenLineDto implements Dto {
+  @Field(accountName, {
+    optional: true,
+    example: 'main',
+    description: "Required, unless it is the expected item's.",
+  })
+  account?: string;
+  @CodeField() code?: string;
+  @Field(itemsOf(nested(PartDto), 'parts', 1, MAX_PARTS), {
+    optional: true,
+    description: 'In place of one code. They add up to what is open.',
+  })
+  parts?: PartDto[];
+  @Field(anyId, {
+    optional: true,
+    description: 'The expected item that the line is, at any amount.',
+  })
+  expectedId?: string;
   @Field(note, { optional: true }) note?: string;
+
+  faultsBetweenFields(): Fault[] {
+    if (this.account === undefined && this.expectedId === undefined)
+      return [{ path: 'account', message: 'is required' }];
+    return this.code !== undefined && this.parts !== undefined
+      ? [{ path: 'parts', message: 'must be left out when there is a code' }]
+      : [];
+  }
+}
+
+export class CodeLineDto extends SeenLineDto {
+  @CodeField({}) code!: string;
+  @Field(anyId, { optional: true, description: "Only this payment's rows." }) paymentId?: string;
 }
 
 export class MatchLineDto extends SeenLineDto implements Dto {

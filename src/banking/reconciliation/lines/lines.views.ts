@@ -16,6 +16,13 @@ export class LineView {
   @ApiProperty({ description: 'Negative for a debit.' }) amount!: string;
   @ApiProperty({ description: 'The amount less what is tied to it.' }) open!: string;
   @ApiProperty() dismissed!: boolean;
+  @ApiProperty({ description: 'Its day in the journal is closed, so nothing can be done to it.' })
+  closed!: boolean;
+  @ApiProperty({
+    ...DAY,
+    description: 'Its day in the journal: later than `bookedOn` if it came late for a closed one.',
+  })
+  journalDate!: string;
   @ApiProperty(NULLABLE_TEXT) counterparty!: string | null;
   @ApiProperty(NULLABLE_TEXT) counterpartyAccount!: string | null;
   @ApiProperty(NULLABLE_TEXT) text!: string | null;
@@ -65,6 +72,8 @@ export class TieView {
   madeBy!: Tie['madeBy'];
   @ApiProperty(NULLABLE_TEXT) paymentId!: string | null;
   @ApiProperty(NULLABLE_TEXT) planId!: string | null;
+  @ApiProperty({ type: [String], description: 'Its code, or those of its parts.' })
+  codes!: string[];
   @ApiProperty({ ...NULLABLE_TEXT, description: 'A beneficiary or a reference.' }) label!:
     string | null;
 }
@@ -73,6 +82,11 @@ export class LineDetailsView extends LineView {
   @ApiProperty({ type: [TieView], description: 'The first 100 bookings that explain it.' })
   ties!: TieView[];
   @ApiProperty() tieCount!: number;
+  @ApiProperty({
+    ...NULLABLE_TEXT,
+    description: 'The code that was last given to a line of its party.',
+  })
+  suggestedCode!: string | null;
   @ApiProperty({
     type: [String],
     description: 'The first 100 payments that it names, and is not tied to.',

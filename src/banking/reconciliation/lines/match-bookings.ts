@@ -14,16 +14,18 @@ import type { LockedPayments } from '../../matching/locked-payments.js';
 import type { Line } from '../../statements/lines/line-store.js';
 import type { Reconciler } from '../reconciler.js';
 import { IS_OUTSTANDING } from '../report/outstanding.js';
+import type { Tie } from '../ties/tie.entity.js';
 import { addTies, tieOf } from '../ties/ties.js';
 import { bankAccountOfLine, mismatch } from './line-guards.js';
 import { matchCredit, matchDebit } from './match-payments.js';
 
+const COLUMNS = `${OPEN_ITEM_COLUMNS}, (SELECT code FROM payments WHERE (tenant_id, id) = ($1, o.payment_id))`;
 // A payment stays its bank account's, even once its ledger account is kept elsewhere.
-const ITEMS = statement<OpenItem>(`
-  SELECT ${OPEN_ITEM_COLUMNS} FROM open_items o
+const ITEMS = statement<OpenItem & Pick<Tie, 'code'>>(`
+  SELECT ${COLUMNS} FROM open_items o
   WHERE tenant_id = $1 AND account = ANY ($2) AND asset = $3 AND booking_id = ANY ($4) AND ${IS_OUTSTANDING}
   UNION
-  SELECT ${OPEN_ITEM_COLUMNS} FROM open_items o
+  SELECT ${COLUMNS} FROM open_items o
   WHERE tenant_id = $1 AND payment_id IS NOT NULL AND booking_id = ANY ($4) AND $5 = (
     SELECT bank_account_id FROM payments WHERE (tenant_id, id) = ($1, o.payment_id))`);
 
@@ -41,7 +43,7 @@ export async function matchBookings(
   if (!bookingIds.every(isUuid)) throw notFound('booking');
   const bankAccountId = bankAccountOfLine(line);
   const kept = await keptNow(tx, tenantId, bankAccountId);
-  const items: OpenItem[] = [];
+  const items: (OpenItem & Pick<Tie, 'code'>)[] = [];
   for (const ids of inPieces(bookingIds)) {
     const found = await tx.query(ITEMS, [tenantId, kept, line.asset, ids, bankAccountId]);
     const foundIds = new Set(found.map(({ bookingId }) => bookingId));
@@ -52,7 +54,7 @@ export async function matchBookings(
   }
   await addTies(
     tx,
-    items.map((item) => tieOf(item, line, 'match')),
+    items.map((item) => tieOf(item, line, 'match', item.code)),
   );
   const ofPayments = items.filter(({ paymentId }) => paymentId !== null);
   if (line.kind === 'entry' && ofPayments.length > 0)

@@ -1,5 +1,6 @@
 import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
+import { lastCodeFor } from './line-codes.js';
 import { findLine } from './line-guards.js';
 import { viewLine } from './line-list.js';
 import type { LineDetailsView, TieView } from './lines.views.js';
@@ -10,6 +11,7 @@ const MAX_SHOWN = 100;
 const TIES = statement<TieView & { count: number }>(`
   SELECT booking_id AS "bookingId", kind, t.account, t.amount, made_by AS "madeBy", payment_id AS "paymentId",
          t.plan_id AS "planId", count,
+         array_remove(ARRAY[t.code] || ARRAY(SELECT DISTINCT part ->> 'code' FROM json_array_elements(t.parts) AS part), NULL) AS codes,
          coalesce(p.instruction #>> '{beneficiary,name}', CASE WHEN made_by <> 'book' THEN t.reference END,
                   (SELECT reference FROM plans WHERE (tenant_id, id) = (t.tenant_id, t.plan_id))) AS label
   FROM (SELECT *, count(*) OVER ()::int FROM ties WHERE line_id = $1 ORDER BY booking_id LIMIT ${MAX_SHOWN}) AS t
@@ -42,6 +44,7 @@ export async function viewLineDetails(
       ...tie,
       amount: formatUnits(tie.amount, line.asset),
     })),
+    suggestedCode: await lastCodeFor(db, line),
     tieCount: ties[0]?.count ?? 0,
     namedPaymentIds: named.map((payment) => payment.id),
     statementId: unassigned[0]?.id ?? null,

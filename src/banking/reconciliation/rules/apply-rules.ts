@@ -1,12 +1,8 @@
-import { SYSTEM_ACTOR } from '../../../history/actor.js';
-import { type Change, recordHistory } from '../../../history/history-log.js';
-import { formatUnits } from '../../../money/amounts.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
-import { linesNamingPayments } from '../../matching/evidence-store.js';
-import { readLines } from '../../statements/lines/line-store.js';
 import { entriesOfPages } from '../../statements/page-store.js';
 import type { KeptEntry, StatementPage } from '../../statements/statement-page.entity.js';
-import { type LineOrder, bookLines } from '../ties/book-lines.js';
+import { bookLinesUnasked } from '../ties/book-lines.js';
+import { unclaimedLines } from '../ties/unclaimed-lines.js';
 import { type AwaitedAmounts, readAwaitedAmounts } from './awaited-amounts.js';
 import type { BankRule } from './bank-rule.entity.js';
 import { rulesOf } from './rule-store.js';
@@ -19,12 +15,14 @@ export interface RuleRun {
   pages: StatementPage[];
   /** Lines with a higher id were made just now. */
   startedAt: string;
+  /** The lines that fit an expected item. */
+  expected: ReadonlySet<string>;
 }
 
-/** Books each line by the oldest rule that fits it, unless it is explained, may be a payment's, or the funds are short. */
+/** Books each line by the oldest rule that fits it, unless it is explained, or may be a payment's or an expected item's. */
 export async function applyRules(
   tx: Transaction,
-  { tenantId, bankAccountId, pages, startedAt }: RuleRun,
+  { tenantId, bankAccountId, pages, startedAt, expected }: RuleRun,
 ): Promise<void> {
   const rules = pages.length > 0 ? await rulesOf(tx, tenantId, bankAccountId) : [];
   if (rules.length === 0) return;
@@ -37,30 +35,26 @@ export async function applyRules(
       if (rule) fitting.set(lineId, rule);
     }
     if (fitting.size === 0) continue;
-    const ids = [...fitting.keys()];
-    const [lines, naming] = await Promise.all([
-      readLines(tx, tenantId, ids),
-      linesNamingPayments(tx, ids),
-    ]);
-    const free = lines.filter(
-      ({ id, open, amount, byHand }) => open === amount && !byHand && !naming.has(id),
+    const lines = await unclaimedLines(
+      tx,
+      tenantId,
+      [...fitting.keys()].filter((id) => !expected.has(id)),
     );
+    const free = lines.filter(({ open, amount }) => open === amount);
     if (free.length === 0) continue;
     awaited ??= await readAwaitedAmounts(tx, tenantId, bankAccountId);
-    const orders = free.flatMap((line): LineOrder[] => {
+    const orders = free.flatMap((line) => {
       const rule = fitting.get(line.id);
       if (!rule || awaited?.mayBe(line)) return [];
-      return [
-        {
-          line,
-          account: rule.account,
-          units: BigInt(line.amount),
-          madeBy: 'book',
-          ruleId: rule.id,
-        },
-      ];
+      return {
+        line,
+        account: rule.account,
+        code: rule.code,
+        ruleId: rule.id,
+        cause: { ruleId: rule.id },
+      };
     });
-    await book(tx, tenantId, orders);
+    await bookLinesUnasked(tx, tenantId, orders);
   }
 }
 
@@ -79,21 +73,6 @@ export function ruleFinder(
         (lineId > startedAt || lineId > rule.id),
     );
   };
-}
-
-async function book(tx: Transaction, tenantId: string, orders: LineOrder[]): Promise<void> {
-  const refusals = await bookLines(tx, tenantId, orders);
-  recordHistory(
-    tx,
-    { tenantId, actor: SYSTEM_ACTOR },
-    orders
-      .filter((_order, index) => !refusals[index])
-      .map(({ line: { id, asset }, account, units, ruleId }): Change => ({
-        action: 'line.booked',
-        subject: id,
-        detail: { account, asset, amount: formatUnits(units, asset), ruleId },
-      })),
-  );
 }
 
 function takes({ direction, maxAmount }: BankRule, amount: bigint): boolean {

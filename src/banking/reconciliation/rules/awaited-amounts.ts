@@ -5,7 +5,7 @@ import { type Queryable, statement } from '../../../platform/database/statement.
 import { groupBy } from '../../../platform/group-by.js';
 import type { Line } from '../../statements/lines/line-store.js';
 
-const WITHIN_DAYS = 10;
+export const WITHIN_DAYS = 10;
 const DAY_MS = 86_400_000;
 
 /** A payment in a file that may still show on a statement. */

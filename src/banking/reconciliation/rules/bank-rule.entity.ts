@@ -18,5 +18,6 @@ export class BankRule {
   @Column('text') account!: string;
   @Column('text') asset!: string;
   @UnitsColumn({ nullable: true }) maxAmount!: string | null;
+  @Column('text', { nullable: true }) code!: string | null;
   @Column('timestamptz') createdAt!: Date;
 }

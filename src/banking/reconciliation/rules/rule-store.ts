@@ -1,7 +1,7 @@
 import type { Proposable } from '../../../approvals/proposals/proposals.js';
 import type { Author } from '../../../history/actor.js';
 import { recordHistory } from '../../../history/history-log.js';
-import { MAX_AMOUNT_DIGITS, hasMoreDigitsThan, parseUnits } from '../../../money/amounts.js';
+import { unitsOfField } from '../../../money/money-rules.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { invalidField, notFound } from '../../../platform/errors/refusal.js';
@@ -16,9 +16,9 @@ import { type CreateRuleDto, type RuleView, viewRule } from './rules.dto.js';
 const MAX_RULES = 500;
 
 const INSERT = statement(`
-  INSERT INTO bank_rules (tenant_id, id, bank_account_id, direction, text, account, asset, max_amount, created_at)
+  INSERT INTO bank_rules (tenant_id, id, bank_account_id, direction, text, account, asset, max_amount, code, created_at)
   SELECT * FROM json_to_record($1) AS r ("tenantId" uuid, id uuid, "bankAccountId" uuid, direction text, text text,
-    account text, asset text, "maxAmount" numeric, "createdAt" timestamptz)`);
+    account text, asset text, "maxAmount" numeric, code text, "createdAt" timestamptz)`);
 
 const DELETE = statement('DELETE FROM bank_rules WHERE tenant_id = $1 AND id = $2');
 
@@ -58,7 +58,10 @@ async function createRule(tx: Transaction, author: Author, fields: NewRule): Pro
   if (!isUuid(bankAccountId)) throw notFound('bank account');
   lockReconciliation(tx, tenantId);
   const { asset } = await findBankAccount(tx, tenantId, bankAccountId);
-  const maxAmount = fields.maxAmount === undefined ? null : unitsOfLimit(fields.maxAmount, asset);
+  const maxAmount =
+    fields.maxAmount === undefined
+      ? null
+      : String(unitsOfField('maxAmount', fields.maxAmount, asset));
   await requireKept(tx, tenantId, bankAccountId, account);
   if ((await rulesOf(tx, tenantId, bankAccountId)).length >= MAX_RULES) {
     throw invalidField('bankAccountId', `has ${MAX_RULES} rules already, which is the most`);
@@ -72,6 +75,7 @@ async function createRule(tx: Transaction, author: Author, fields: NewRule): Pro
     account,
     asset,
     maxAmount,
+    code: fields.code ?? null,
     createdAt: new Date(),
   };
   tx.send(INSERT, [JSON.stringify(rule)]);
@@ -86,12 +90,4 @@ export async function deleteRule(tx: Transaction, author: Author, id: string): P
   tx.send(DELETE, [author.tenantId, id]);
   recordHistory(tx, author, { action: 'rule.deleted', subject: id, detail: view });
   return view;
-}
-
-function unitsOfLimit(amount: string, asset: string): string {
-  const units = parseUnits(amount, asset);
-  if (units === undefined) throw invalidField('maxAmount', `has more decimals than ${asset} has`);
-  if (hasMoreDigitsThan(MAX_AMOUNT_DIGITS, { asset, units }))
-    throw invalidField('maxAmount', `must be less than 10^${MAX_AMOUNT_DIGITS}`);
-  return String(units);
 }

@@ -13,7 +13,7 @@ import { Operation } from '../../../platform/http/operation.js';
 import { type Page, pageOptions, toPage } from '../../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
 import { Tx } from '../../../platform/writes/write.js';
-import { anyOf, requireReach } from '../../../rights/rights.js';
+import { anyOf, bankAccountsAsked, requireReach } from '../../../rights/rights.js';
 import { WithinAccounts } from '../../../rights/route-rights.js';
 import { BankRule } from './bank-rule.entity.js';
 import { NEW_RULE, type NewRule, deleteRule, findRule } from './rule-store.js';
@@ -41,7 +41,7 @@ export class RulesController {
   @Operation({
     summary: 'Add a rule that books lines',
     description:
-      "It books each later line that fits, once its statement adds up, unless it may be a payment's or the funds are short.",
+      "It books each later line that fits, once its statement adds up, unless it may be a payment's or an expected item's.",
     status: 201,
     answer: RuleView,
     errors: ['not_found', 'item_mismatch'],
@@ -62,12 +62,14 @@ export class RulesController {
   @Get()
   @Operation({ summary: 'List rules', answer: [RuleView] })
   async list(
-    @CurrentCaller() { tenantId, bankAccountIds: own }: Caller,
+    @CurrentCaller() caller: Caller,
     @ValidQuery(RulesQuery) query: RulesQuery,
   ): Promise<Page<RuleView>> {
-    const asked =
-      query.bankAccountId && [query.bankAccountId].filter((id) => own?.includes(id) ?? true);
-    const options = pageOptions(query, { tenantId, bankAccountId: anyOf(asked || own) });
+    const { tenantId } = caller;
+    const options = pageOptions(query, {
+      tenantId,
+      bankAccountId: anyOf(bankAccountsAsked(caller, query.bankAccountId)),
+    });
     return toPage(await this.database.for(tenantId).find(BankRule, options), query, viewRule);
   }
 

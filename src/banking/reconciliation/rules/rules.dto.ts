@@ -1,5 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { accountName } from '../../../ledger/accounts/account-name.js';
+import { CodeField } from '../../../ledger/code-field.js';
 import { formatUnits } from '../../../money/amounts.js';
 import { amountOf } from '../../../money/money-rules.js';
 import { NULLABLE_TEXT, TIME } from '../../../platform/http/operation.js';
@@ -20,6 +21,7 @@ export class CreateRuleDto {
   @Field(accountName, { example: 'main' }) account!: string;
   @Field(amountOf('asset'), { optional: true, description: 'Larger lines are left for a person.' })
   maxAmount?: string;
+  @CodeField() code?: string;
 }
 
 export class RulesQuery extends PageQuery {
@@ -33,11 +35,12 @@ export class RuleView {
   @ApiProperty() text!: string;
   @ApiProperty() account!: string;
   @ApiProperty(NULLABLE_TEXT) maxAmount!: string | null;
+  @ApiProperty(NULLABLE_TEXT) code!: string | null;
   @ApiProperty(TIME) createdAt!: Date;
 }
 
 export function viewRule(rule: BankRule): RuleView {
-  const { id, bankAccountId, direction, text, account, createdAt } = rule;
+  const { id, bankAccountId, direction, text, account, code, createdAt } = rule;
   const maxAmount = rule.maxAmount && formatUnits(rule.maxAmount, rule.asset);
-  return { ruleId: id, bankAccountId, direction, text, account, maxAmount, createdAt };
+  return { ruleId: id, bankAccountId, direction, text, account, maxAmount, code, createdAt };
 }

@@ -15,7 +15,7 @@ export interface Share extends Pick<Tie, 'lineId' | 'madeBy'> {
 
 export type SharedLine = Pick<
   Line,
-  'id' | 'bankAccountId' | 'bookedOn' | 'dismissed' | 'byHand' | 'fundings'
+  'id' | 'bankAccountId' | 'bookedOn' | 'dismissed' | 'byHand' | 'fundings' | 'isClosed'
 > & {
   /** What is open, or will be once a rule's booking is reversed. `LineShares` keeps it up to date. */
   room: bigint;
@@ -71,9 +71,10 @@ export class LineShares {
     const debits = this.clearDebits().sort(
       (a, b) => Number(this.wasReversed(a)) - Number(this.wasReversed(b)),
     );
+    const tiedLine = this.lines.get(tied?.lineId);
     const staysTied =
       tied &&
-      (isConverted(this.payment) || this.lines.get(tied.lineId)?.fundings !== 0) &&
+      (isConverted(this.payment) || tiedLine?.isClosed || tiedLine?.fundings !== 0) &&
       debits.some(({ lineId }) => lineId === tied.lineId);
     if (tied && (tied.madeBy === 'match' || staysTied)) return this.take(tied);
 

@@ -179,7 +179,9 @@ function retie(
   );
   for (const { lineId, units, madeBy } of wanted) {
     const line = lines.get(lineId);
-    if (line) deal(sign * units, bookings, (item) => changes.added.push(tieOf(item, line, madeBy)));
+    const { code } = tied.find((tie) => tie.lineId === lineId) ?? payment;
+    if (line)
+      deal(sign * units, bookings, (item) => changes.added.push(tieOf(item, line, madeBy, code)));
   }
 }
 
@@ -211,13 +213,14 @@ async function bookReversals(
       units,
       account,
       paymentId,
+      code: payment.code,
       madeBy: 'reversal' as const,
     }));
     await bookLines(tx, tenantId, orders);
   }
 }
 
-function areSameShares(a: Share[], b: Share[]): boolean {
+export function areSameShares(a: Share[], b: Share[]): boolean {
   const totals = (shares: Share[]): string[] =>
     [...groupBy(shares, ({ lineId, madeBy }) => `${lineId} ${madeBy}`)]
       .map(([name, parts]) => `${name} ${parts.reduce((sum, { units }) => sum + units, 0n)}`)

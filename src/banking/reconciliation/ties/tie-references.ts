@@ -9,12 +9,12 @@ import { KEPT_NOW, keptNow } from '../../accounts/kept-accounts.js';
 import { readLines } from '../../statements/lines/line-store.js';
 import { reverseRuleBookings, ruleBookingsOf } from './book-lines.js';
 import type { Tie } from './tie.entity.js';
-import { addTies } from './ties.js';
+import { addTies, tieOf } from './ties.js';
 
 /** Of `bank_lines`: nothing is tied to it, and no person has taken it over. */
 const IS_UNTOUCHED = 'open <> 0 AND amount = open AND NOT by_hand';
-const IS_BOOKED_BY_RULE =
-  'open = 0 AND fundings > 0 AND EXISTS (SELECT FROM ties WHERE line_id = bank_lines.id AND rule_id IS NOT NULL OFFSET 0)';
+const IS_BOOKED_BY_RULE = `open = 0 AND fundings > 0 AND EXISTS (SELECT FROM ties WHERE line_id = bank_lines.id AND rule_id IS NOT NULL OFFSET 0)
+  AND NOT EXISTS (SELECT FROM statement_accounts WHERE id = statement_account_id AND coalesce(journal_on, booked_on) <= closed_through OFFSET 0)`;
 const WORDS =
   '(ARRAY[bank_lines.end_to_end_id, bank_lines.reference, text, remittance] || other_words)';
 
@@ -70,7 +70,7 @@ export async function tieByReference(
     await reverseRuleBookings(tx, tenantId, booked, 'funding');
     await addTies(
       tx,
-      chosen.map((pair) => ({ ...pair, madeBy: 'ids', ruleId: null })),
+      chosen.map((pair) => tieOf(pair, { ...pair, id: pair.lineId }, 'ids')),
     );
   }
 }

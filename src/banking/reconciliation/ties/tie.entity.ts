@@ -29,8 +29,12 @@ export class Tie implements OpenItem {
   @Column('uuid') tenantId!: string;
   @Column('uuid') statementAccountId!: string;
   @Column('text') madeBy!: (typeof TIE_MAKERS)[number];
-  /** The rule that booked the line. */
+  /** The rule, or the expected item, that booked the line by itself. That is reversed if the line proves to be something else. */
   @Column('uuid', { nullable: true }) ruleId!: string | null;
+  @Column('uuid', { nullable: true }) expectedId!: string | null;
+  /** Its account in the general ledger, unless it is split into `parts`. */
+  @Column('text', { nullable: true }) code!: string | null;
+  @Column('json', { nullable: true }) parts!: { units: string; code: string }[] | null;
   @Column('text') asset!: string;
   @UnitsColumn() amount!: string;
   @Column('text') kind!: EntryKind;

@@ -5,14 +5,15 @@ import {
   closeOpenItems,
   restoreOpenItems,
 } from '../../../ledger/open-items/open-items.js';
-import { type Queryable, prepared } from '../../../platform/database/statement.js';
+import { type Queryable, prepared, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
 import { inPieces } from '../../../platform/threads/packed.js';
 import { type Line, explainLines } from '../../statements/lines/line-store.js';
 import type { Tie } from './tie.entity.js';
 
-const COLUMNS = `${OPEN_ITEM_COLUMNS}, line_id AS "lineId", statement_account_id AS "statementAccountId", made_by AS "madeBy", rule_id AS "ruleId"`;
-const RECORDS = `json_to_recordset($1) AS r (${OPEN_ITEM_RECORD}, "lineId" uuid, "statementAccountId" uuid, "madeBy" text, "ruleId" uuid)`;
+const COLUMNS = `${OPEN_ITEM_COLUMNS}, line_id AS "lineId", statement_account_id AS "statementAccountId", made_by AS "madeBy", rule_id AS "ruleId",
+  expected_id AS "expectedId", code, parts`;
+const RECORDS = `json_to_recordset($1) AS r (${OPEN_ITEM_RECORD}, "lineId" uuid, "statementAccountId" uuid, "madeBy" text, "ruleId" uuid, "expectedId" uuid, code text, parts json)`;
 
 const OF_LINES = prepared<Tie>(`
   SELECT ${COLUMNS} FROM unnest($1::uuid[]) AS wanted, LATERAL (
@@ -24,7 +25,7 @@ const OF_PAYMENTS = prepared<Tie>(`
 
 const INSERT = prepared(`
   INSERT INTO ties AS t (tenant_id, booking_id, account, asset, amount, kind, other_account, plan_id,
-                         payment_id, reference, created_at, line_id, statement_account_id, made_by, rule_id)
+                         payment_id, reference, created_at, line_id, statement_account_id, made_by, rule_id, expected_id, code, parts)
   SELECT * FROM ${RECORDS}
   ON CONFLICT (line_id, booking_id, account) DO UPDATE SET amount = t.amount + excluded.amount, made_by = excluded.made_by`);
 
@@ -37,10 +38,14 @@ const ADD_TO_TOTALS = prepared(`
   SELECT "tenantId", "statementAccountId", account, $2 * sum(amount) FROM ${RECORDS} GROUP BY 1, 2, 3
   ON CONFLICT (tenant_id, statement_account_id, account) DO UPDATE SET amount = t.amount + excluded.amount`);
 
+const MARK_EXPECTED = statement(`
+  UPDATE expected_items e SET line_id = CASE WHEN $2 THEN r."lineId" END FROM ${RECORDS} WHERE (e.tenant_id, e.id) = (r."tenantId", r."expectedId")`);
+
 export function tieOf(
   item: OpenItem,
   line: Pick<Line, 'id' | 'statementAccountId'>,
   madeBy: Tie['madeBy'],
+  code: string | null = null,
 ): Tie {
   return {
     ...item,
@@ -48,6 +53,9 @@ export function tieOf(
     statementAccountId: line.statementAccountId,
     madeBy,
     ruleId: null,
+    expectedId: null,
+    code,
+    parts: null,
   };
 }
 
@@ -93,6 +101,8 @@ export async function dropTies(tx: Transaction, ties: Tie[]): Promise<void> {
 
 function count(tx: Transaction, ties: Tie[], sign: bigint): Promise<void> {
   tx.send(ADD_TO_TOTALS, [JSON.stringify(ties), String(sign)]);
+  if (ties.some(({ expectedId }) => expectedId))
+    tx.send(MARK_EXPECTED, [JSON.stringify(ties), sign > 0n]);
   explainLines(
     tx,
     ties.map(({ lineId, amount, madeBy }) => ({

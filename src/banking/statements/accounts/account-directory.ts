@@ -1,4 +1,5 @@
 import { numberOf } from '../../../parties/party.js';
+import { asDay } from '../../../platform/database/columns.js';
 import { newId } from '../../../platform/database/ids.js';
 import { type Queryable, prepared, statement } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
@@ -17,7 +18,8 @@ const BANK_ACCOUNTS = prepared<KnownAccount>(
 const NAME = 'asset, number, bic, bank_code AS "bankCode", bank_account_id AS "bankAccountId"';
 
 const ACCOUNTS = statement<StatementAccount>(`
-  SELECT id, tenant_id AS "tenantId", ${NAME}, line_total AS "lineTotal"
+  SELECT id, tenant_id AS "tenantId", ${NAME}, line_total AS "lineTotal",
+         ${asDay('began_on')} AS "beganOn", ${asDay('closed_through')} AS "closedThrough"
   FROM statement_accounts WHERE tenant_id = $1 AND ($2::uuid IS NULL OR bank_account_id = $2) ORDER BY id`);
 
 const ASSIGNED = prepared<AssignedNumber>(
@@ -32,6 +34,7 @@ const ASSIGN = statement(`
   INSERT INTO assigned_numbers (tenant_id, asset, number, bic, bank_code, bank_account_id) VALUES ($1, $2, $3, $4, $5, $6)
   ON CONFLICT (tenant_id, asset, number, bic, bank_code) DO UPDATE SET bank_account_id = $6`);
 
+const SET_CLOSED = statement('UPDATE statement_accounts SET closed_through = $2 WHERE id = $1');
 const ADD_TO_TOTAL = prepared(
   'UPDATE statement_accounts SET line_total = line_total + $2 WHERE id = $1',
 );
@@ -47,6 +50,14 @@ export function statementAccounts(
 
 export function addToLineTotal(tx: Transaction, statementAccountId: string, units: bigint): void {
   if (units !== 0n) tx.send(ADD_TO_TOTAL, [statementAccountId, String(units)]);
+}
+
+export function setClosedThrough(
+  tx: Transaction,
+  { id }: StatementAccount,
+  day: string | null,
+): void {
+  tx.send(SET_CLOSED, [id, day]);
 }
 
 export function assignNumber(
@@ -145,6 +156,8 @@ export class AccountDirectory {
       bankCode,
       bankAccountId,
       lineTotal: '0',
+      beganOn: null,
+      closedThrough: null,
     };
     tx.send(INSERT, [account.id, tenantId, asset, number, bic, bankCode, bankAccountId]);
     this.accounts.push(account);

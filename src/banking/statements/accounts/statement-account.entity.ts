@@ -25,6 +25,10 @@ export class StatementAccount implements NamedAccount {
   @Column('uuid', { nullable: true }) bankAccountId!: string | null;
   /** The sum of its lines that are not dismissed. */
   @UnitsColumn({ default: 0 }) lineTotal!: string;
+  /** The day on which its first statement starts. */
+  @Column('date', { nullable: true }) beganOn!: string | null;
+  /** The last day whose journal is closed. It changes only under both the lock on bank accounts and that on reconciliation. */
+  @Column('date', { nullable: true }) closedThrough!: string | null;
 }
 
 /** The bank account that a person has said a number means. */

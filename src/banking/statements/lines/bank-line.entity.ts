@@ -16,11 +16,16 @@ export const LINE_KINDS = ['entry', 'opening'] as const;
 @Index('bank_lines_reworded', ['statementAccountId', 'amount'], {
   where: 'other_words IS NOT NULL',
 })
+@Index('bank_lines_late', ['statementAccountId', 'journalOn', 'id'], {
+  where: 'journal_on IS NOT NULL',
+})
 export class BankLine {
   @PrimaryColumn('uuid', { primaryKeyConstraintName: 'bank_lines_pkey' }) id!: string;
   @Column('uuid') statementAccountId!: string;
   @Column('text') kind!: (typeof LINE_KINDS)[number];
   @Column('date') bookedOn!: string;
+  /** If it came late for a closed day: the first open day then, which is its day in the journal for good. */
+  @Column('date', { nullable: true }) journalOn!: string | null;
   @Column('date', { nullable: true }) valueDate!: string | null;
   @UnitsColumn() amount!: string;
   /** The amount less what is tied to it, or zero if it is dismissed. */

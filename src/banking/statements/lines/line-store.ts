@@ -9,7 +9,17 @@ import type { KeptEntry } from '../statement-page.entity.js';
 import type { BankLine } from './bank-line.entity.js';
 import type { LineDetails } from './line-details.js';
 
-export type Line = BankLine & Pick<StatementAccount, 'asset' | 'bankAccountId'>;
+export type Line = BankLine &
+  Pick<StatementAccount, 'asset' | 'bankAccountId'> & { isClosed: boolean };
+
+/** Of `bank_lines l` and `statement_accounts a`: its rows in the journal must not change. */
+export const IS_CLOSED = '(coalesce(l.journal_on, l.booked_on) <= a.closed_through) IS TRUE';
+
+const CLOSED_THROUGH = '(SELECT closed_through FROM statement_accounts WHERE id = $1)';
+
+/** The `journal_on` of a line of that day that the account `$1` gets now. */
+export const lateDayFor = (day: string): string =>
+  `CASE WHEN ${day} <= ${CLOSED_THROUGH} THEN ${CLOSED_THROUGH} + 1 END`;
 
 /** Of `bank_lines l` and `statement_accounts a`. */
 export const LINE_COLUMNS = `
@@ -17,7 +27,8 @@ export const LINE_COLUMNS = `
   ${asDay('l.value_date')} AS "valueDate", l.amount, l.open, l.dismissed, l.by_hand AS "byHand", l.fundings,
   l.counterparty, l.counterparty_account AS "counterpartyAccount", l.text, l.remittance, l.reference,
   l.end_to_end_id AS "endToEndId", l.ids, l.reason, l.reason_text AS "reasonText", l.other_words AS "otherWords",
-  l.note, a.asset, a.bank_account_id AS "bankAccountId"`;
+  l.note, a.asset, a.bank_account_id AS "bankAccountId",
+  ${asDay('l.journal_on')} AS "journalOn", ${IS_CLOSED} AS "isClosed"`;
 
 const BY_IDS = prepared<Line>(`
   SELECT ${LINE_COLUMNS} FROM unnest($2::uuid[]) AS wanted,
@@ -34,8 +45,9 @@ const DETAIL_COLUMNS = `value_date, counterparty, counterparty_account, text, re
   ids, reason, reason_text, other_words`;
 
 const INSERT = prepared(`
-  INSERT INTO bank_lines (statement_account_id, kind, open, id, booked_on, amount, ${DETAIL_COLUMNS})
-  SELECT $1, 'entry', l.units, l.* FROM json_to_recordset($2) AS l (id uuid, day date, units numeric, ${DETAILS})`);
+  INSERT INTO bank_lines (statement_account_id, kind, open, journal_on, id, booked_on, amount, ${DETAIL_COLUMNS})
+  SELECT $1, 'entry', l.units, ${lateDayFor('l.day')}, l.*
+  FROM json_to_recordset($2) AS l (id uuid, day date, units numeric, ${DETAILS})`);
 
 const DESCRIBE = prepared(`
   UPDATE bank_lines SET (${DETAIL_COLUMNS}) = (d."valueDate", d.counterparty, d."counterpartyAccount", d.text, d.remittance,

@@ -11,14 +11,14 @@ import { dayPart } from './day-parts.js';
 import { DayRuns } from './day-runs.js';
 import { type LineChanges, applyPairing, noLineChanges } from './line-changes.js';
 import type { LineDetails } from './line-details.js';
-import { LINE_COLUMNS, type Line, describeLines, insertLines } from './line-store.js';
+import { IS_CLOSED, LINE_COLUMNS, type Line, describeLines, insertLines } from './line-store.js';
 import { type KnownLine, pairEntries } from './pair-entries.js';
 
 const DAYS_AT_A_TIME = 31;
 
 // A line may go for one that it repeats only if all that explains it can be undone without a person.
 const OF_DAYS = prepared<Line & KnownLine>(`
-  SELECT ${LINE_COLUMNS}, l.by_hand OR EXISTS (
+  SELECT ${LINE_COLUMNS}, l.by_hand OR ${IS_CLOSED} OR EXISTS (
            SELECT FROM ties WHERE line_id = l.id AND rule_id IS NULL AND (made_by <> 'ids' OR kind = 'return')) AS "isKept"
   FROM statement_accounts a, unnest($2::date[]) AS wanted, LATERAL (
     SELECT * FROM bank_lines
@@ -33,6 +33,7 @@ export async function pairDays(
   days: string[],
 ): Promise<LineChanges> {
   const changes = noLineChanges();
+  const closed = new Set<string>();
   for (let start = 0; start < days.length; start += DAYS_AT_A_TIME) {
     const some = days.slice(start, start + DAYS_AT_A_TIME);
     const wanted = some.flatMap((day) =>
@@ -42,6 +43,7 @@ export async function pairDays(
       entriesOfDays(tx, wanted),
       tx.query(OF_DAYS, [statementAccountId, some]),
     ]);
+    for (const { id, isClosed } of lines) if (isClosed) closed.add(id);
     const [rowsOf, linesOf] = [
       groupBy(rows, ({ day }) => day),
       groupBy(lines, ({ bookedOn }) => bookedOn),
@@ -58,7 +60,10 @@ export async function pairDays(
     }
   }
   addToLineTotal(tx, statementAccountId, await insertLines(tx, statementAccountId, changes.added));
-  await describeLines(tx, changes.described);
+  await describeLines(
+    tx,
+    changes.described.filter(({ id }) => !closed.has(id)),
+  );
   return changes;
 }
 
