@@ -42,9 +42,20 @@ const ENTRY_COLUMNS: Column<Entry>[] = [
   { header: 'When', kind: 'snug', wideOnly: true, cell: ({ createdAt }) => formatTime(createdAt) },
   {
     header: 'Entry',
-    cell: ({ kind, planId, reference, createdAt }) => (
+    cell: ({ kind, planId, paymentId, counterparty, reference, bookedOn, createdAt }) => (
       <>
-        {ENTRY_KINDS[kind]}
+        {paymentId ? (
+          <Link to="/payments/$paymentId" params={{ paymentId }} className="inline-link">
+            {ENTRY_KINDS[kind]}
+          </Link>
+        ) : (
+          ENTRY_KINDS[kind]
+        )}
+        {counterparty && (
+          <>
+            : <bdi>{counterparty}</bdi>
+          </>
+        )}
         {planId && (
           <>
             {', in '}
@@ -53,7 +64,14 @@ const ENTRY_COLUMNS: Column<Entry>[] = [
             </Link>
           </>
         )}
-        <Detail>{referenceInWords(reference)}</Detail>
+        <Detail>
+          {[
+            !paymentId && referenceInWords(reference),
+            bookedOn && `At the bank on ${formatDay(bookedOn)}`,
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        </Detail>
         <Detail narrowOnly>{formatTime(createdAt)}</Detail>
       </>
     ),

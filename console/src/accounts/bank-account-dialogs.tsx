@@ -3,9 +3,19 @@ import type { ReactNode } from 'react';
 import { bodyOf } from '../api/client';
 import type { BankAccount } from '../api/types';
 import { SecondPersonNote } from '../approvals/second-person';
+import { formatAmount, isLess } from '../format/amounts';
+import { formatDay } from '../format/dates';
 import { addressInWords, bankAccountTitle } from '../format/text';
+import { asTyped, readableAmount, readAmount } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
-import { AccountsField, AssetField, type FieldProps, Fields, TextField } from '../forms/fields';
+import {
+  AccountsField,
+  AmountField,
+  AssetField,
+  type FieldProps,
+  Fields,
+  TextField,
+} from '../forms/fields';
 import {
   AddressFields,
   BLANK_ADDRESS,
@@ -129,6 +139,7 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
     accounts,
     timeZone: bankAccount.timeZone,
     calendar: bankAccount.calendar,
+    overdraft: asTyped(bankAccount.overdraft ?? ''),
     label: bankAccount.label ?? '',
     initiatorId: bankAccount.initiatorId ?? '',
     address: { ...BLANK_ADDRESS, ...bankAccount.address },
@@ -137,9 +148,13 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
     _values: unknown,
     { write, edits, version }: Sending<typeof initial>,
   ): Promise<string> {
-    const given = { ...edits, address: edits.address && readAddress(edits.address) };
+    const given = {
+      ...edits,
+      address: edits.address && readAddress(edits.address),
+      overdraft: edits.overdraft && readAmount(edits.overdraft, 'overdraft'),
+    };
     // To the API an empty field is one that is left as it is.
-    const clear = (['label', 'initiatorId', 'address'] as const).filter(
+    const clear = (['label', 'initiatorId', 'address', 'overdraft'] as const).filter(
       (field) => field in edits && !given[field],
     );
     await write.PATCH('/api/bank-accounts/{bankAccountId}', {
@@ -157,7 +172,7 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
       size="lg"
       initial={initial}
       subject={subjectOf(bankAccount)}
-      blame={BLAME}
+      blame={{ ...BLAME, overdraft_not_allowed: 'overdraft' }}
       send={send}
     >
       {(form) => (
@@ -167,7 +182,16 @@ export function EditBankAccount({ bankAccount }: { bankAccount: BankAccount }): 
             account would now pay loses its approvals.
           </Text>
           <TextField form={form} path="name" label="Holder's name" />
+          <AmountField
+            form={form}
+            path="overdraft"
+            label={`Overdraft in ${bankAccount.asset} (optional)`}
+            description="How far below zero the bank lets it go. Plans may then spend that much more."
+          />
           <ChangeableFields form={form} />
+          {isLess(bankAccount.overdraft ?? '0', readableAmount(form.values.overdraft) ?? '0') && (
+            <SecondPersonNote>That is because it raises the overdraft.</SecondPersonNote>
+          )}
           {accounts.some((account) => !form.values.accounts.includes(account)) && (
             <SecondPersonNote>That is because it takes an account off the list.</SecondPersonNote>
           )}
@@ -189,6 +213,8 @@ function subjectOf(bankAccount: BankAccount): Subject {
     BIC: BIC ?? undefined,
     'Time zone': bankAccount.timeZone,
     'Working days': CALENDARS[bankAccount.calendar],
+    Overdraft: bankAccount.overdraft ? formatAmount(bankAccount.overdraft) : undefined,
+    'Closed through': bankAccount.closedThrough ? formatDay(bankAccount.closedThrough) : undefined,
     Default: isDefault ? 'yes' : 'no',
     Connection: connection ?? undefined,
   };

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
 import { PendingProposals } from '../approvals/second-person';
+import { formatAmount } from '../format/amounts';
 import { accountNumberOf } from '../format/text';
 import { useMay } from '../session/session';
 import { PagedTable } from '../ui/lists/paged-table';
@@ -25,7 +26,16 @@ const COLUMNS: Column<BankAccount>[] = [
     cell: (row) => (
       <>
         <ReportLink to={row}>{row.name}</ReportLink>
-        <Detail>{[accountNumberOf(row), row.BIC, row.label].filter(Boolean).join(' · ')}</Detail>
+        <Detail>
+          {[
+            accountNumberOf(row),
+            row.BIC,
+            row.label,
+            row.overdraft && `Overdraft of ${formatAmount(row.overdraft)}`,
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        </Detail>
         <Detail narrowOnly>Pays for: {paysFor(row)}</Detail>
       </>
     ),

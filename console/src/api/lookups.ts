@@ -1,6 +1,7 @@
 import { type UseQueryResult, queryOptions, useQuery } from '@tanstack/react-query';
+import { bankAccountTitle } from '../format/text';
 import { api, bodyOf, useApi } from './client';
-import type { Account, BankAccount, Page, Payment } from './types';
+import type { Account, BankAccount, Expected, Page, Payment } from './types';
 
 const LARGEST_PAGE = 500;
 
@@ -66,8 +67,30 @@ export function useBankAccounts(): UseQueryResult<BankAccount[]> {
   return useQuery(BANK_ACCOUNTS);
 }
 
+export function useBankAccountChoices(): { value: string; label: string }[] {
+  return (useBankAccounts().data ?? []).map((one) => ({
+    value: one.bankAccountId,
+    label: bankAccountTitle(one),
+  }));
+}
+
 export function useBankAccount(id: string | null | undefined): BankAccount | undefined {
   return useBankAccounts().data?.find(({ bankAccountId }) => bankAccountId === id);
+}
+
+/** All that are open, the earliest first. */
+export function useOpenExpected(bankAccountId?: string): UseQueryResult<Expected[]> {
+  return useQuery({
+    queryKey: ['expected', bankAccountId],
+    async queryFn() {
+      const items = await readList((query) =>
+        api.GET('/api/expected', {
+          params: { query: { ...query, bankAccountId, status: 'open' } },
+        }),
+      );
+      return items.sort((one, other) => one.date.localeCompare(other.date));
+    },
+  });
 }
 
 /** For a few payments, as each is a request. */

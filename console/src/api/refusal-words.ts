@@ -1,3 +1,4 @@
+import { formatDay } from '../format/dates';
 import { capitalised } from '../format/text';
 import { Refused } from './errors';
 import type { Problem } from './types';
@@ -28,6 +29,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   changed_meanwhile: 'It has changed since you opened it, so nothing was done.',
   duplicate_payment: 'The plan was not executed, since it may pay an invoice again.',
   duplicate_reference: AS_GIVEN,
+  expected_received: AS_GIVEN,
   file_not_queued:
     'The file has been sent, released or cancelled meanwhile, so it was not released.',
   file_not_submitted: 'The file has not been sent or released, so there is no copy to download.',
@@ -48,9 +50,13 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   no_statement: AS_GIVEN,
   not_found: AS_GIVEN,
   on_hold: AS_GIVEN,
+  overdraft_not_allowed:
+    'An overdraft needs a bank account that pays for exactly one account, and is no default.',
   payload_too_large: AS_GIVEN,
   payment_not_submitted: AS_GIVEN,
   payment_returned: AS_GIVEN,
+  period_closed: AS_GIVEN,
+  period_not_reconciled: AS_GIVEN,
   person_exists: AS_GIVEN,
   plan_aborted:
     'The plan has been aborted, or replaced with an edited one, so this changed nothing.',
@@ -63,6 +69,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   rate_unavailable: 'No rate is loaded for this currency. An admin can add one under Rates.',
   repay_exceeds_debt: AS_GIVEN,
   request_timeout: 'The connection is too slow to send this. Try again.',
+  same_account: AS_GIVEN,
   scheme_unavailable: AS_GIVEN,
   send_in_progress: 'The file is being sent to the bank, or may yet be. Look again shortly.',
   slippage_exceeded: AS_GIVEN,
@@ -84,6 +91,7 @@ const FIELD_NAMES: Record<string, string> = {
   asset: 'currency',
   buyAmount: 'amount',
   chargeBearer: 'charges',
+  counterparty: 'party',
   executionDate: 'day to pay on',
   fromAsset: 'currency to convert from',
   initiatorId: 'customer id',
@@ -93,6 +101,7 @@ const FIELD_NAMES: Record<string, string> = {
   minRecv: 'least to buy',
   remittance: 'message',
   spreadBps: 'spread',
+  through: 'last closed day',
 };
 
 export function fieldInWords(name: string): string {
@@ -111,7 +120,8 @@ export function faultInWords(message: string): string {
 
 /** Where a fault is. People count steps and rules from 1. */
 export function placeInWords(path: string): string {
-  const [, list, place, rest = ''] = /^(?:(step|rule)s[[.](\d+)\]?\.?)?(.*)/.exec(path) ?? [];
+  const [, list, place, rest = ''] =
+    /^(?:(step|rule|part|item)s[[.](\d+)\]?\.?)?(.*)/.exec(path) ?? [];
   const field = rest
     .split('.')
     .filter((part) => !/^\d+$/.test(part))
@@ -127,6 +137,7 @@ export function refusalInWords({ error, detail, step, errors: [fault] = [] }: Pr
   const given = detail
     .replace(/^Step \d+ \(\w+\): /, '')
     .replace(/^The body/, 'The file')
+    .replace(/(?<=through |balance of )\d{4}-\d\d-\d\d/g, formatDay)
     .replace(
       /and (maxSpend|minRecv) is/,
       (_all, field: string) => `and the ${fieldInWords(field)} is`,

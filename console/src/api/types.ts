@@ -27,6 +27,7 @@ export type Account = Schemas['AccountView'];
 export type Line = Schemas['LineView'];
 export type LineDetails = Schemas['LineDetailsView'];
 export type Statement = Schemas['StatementView'];
+export type Expected = Schemas['ExpectedView'];
 export type Proposal = Schemas['ProposalView'];
 export type Registered = Schemas['RegisteredView'];
 export type PolicyRule = Schemas['PolicyRuleDto'];

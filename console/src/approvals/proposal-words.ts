@@ -1,8 +1,8 @@
 import { type LinkProps, linkOptions } from '@tanstack/react-router';
 import type { BankAccount, Payment, Person, PolicyRule, Proposal, Schemas } from '../api/types';
-import { type Money, formatAmount, formatMoney } from '../format/amounts';
+import { formatAmount, formatMoney, isLess, type Money } from '../format/amounts';
 import { formatDay } from '../format/dates';
-import { accountNumberOf, firstFewOf } from '../format/text';
+import { accountNumberOf, counted, firstFewOf } from '../format/text';
 import { changesInWords } from '../history/history-words';
 import { DOUBTS } from '../payments/doubts';
 import { PAYMENT_STATUSES } from '../payments/payment-words';
@@ -39,6 +39,7 @@ type Resolution = Pick<
   | 'executionDate'
 > &
   Schemas['ResolveDto'] & { old: Pick<Payment, 'status' | 'attentionReason'> };
+type NewExpected = Schemas['CreateExpectedDto'];
 type OldAndNew<Fields> = Record<'old' | 'new', Fields>;
 
 const ANSWERS = { settled: 'as paid', rejected: 'as not paid', unchanged: 'as right as it stands' };
@@ -86,11 +87,12 @@ export function proposalInWords({
     case 'payment.resolve':
       return resolutionInWords(subject, detail as unknown as Resolution);
     case 'rule.create': {
-      const { bankAccountId, text, account, maxAmount } = detail as Schemas['CreateRuleDto'];
+      const { bankAccountId, text, account, maxAmount, code } = detail as Schemas['CreateRuleDto'];
       return {
         title: `Book debits with “${text}” by a rule`,
         effect: `Every later debit with this party or text is taken from ${account}, and nobody is asked to look at it.`,
         facts: {
+          Code: code,
           'Up to':
             maxAmount === undefined
               ? 'Any amount'
@@ -153,20 +155,73 @@ export function proposalInWords({
         link: linkOptions({ to: '/people' }),
       };
     }
-    case 'bank_account.change': {
-      const { old, new: next } = detail as OldAndNew<Pick<BankAccount, 'accounts'>>;
-      const removed = old.accounts.filter((account) => !next.accounts.includes(account));
+    case 'bank_account.change':
+      return bankAccountChangeInWords(subject, detail as OldAndNew<Partial<BankAccount>>);
+    case 'expected.create':
+      return expectedInWords(
+        (detail as { items?: NewExpected[] }).items ?? [detail as NewExpected],
+      );
+    case 'period.reopen': {
+      const { through, closedThrough, note } = detail as Record<string, string | null>;
       return {
-        title: `Take ${firstFewOf(removed)} off a bank account`,
+        title: 'Reopen a closed period',
         effect:
-          "The policy's rules for those accounts then no longer cover what this bank account pays for others.",
-        facts: { Changes: changesInWords(old, next).join(' · ') },
+          'The journal of those days can then change, though it may have been handed on already.',
+        facts: {
+          'Closed through': closedThrough && formatDay(closedThrough),
+          'Afterwards closed through': through ? formatDay(through) : 'No day',
+          Note: note,
+        },
         totals: [],
         link: linkOptions({
           to: '/reconciliation/$bankAccountId',
           params: { bankAccountId: subject },
+          search: { view: 'journal' },
         }),
       };
     }
   }
+}
+
+function bankAccountChangeInWords(
+  bankAccountId: string,
+  { old, new: next }: OldAndNew<Partial<BankAccount>>,
+): ProposalWords {
+  const removed = old.accounts?.filter((account) => !next.accounts?.includes(account)) ?? [];
+  const raisesOverdraft = isLess(old.overdraft ?? '0', next.overdraft ?? '0');
+  return {
+    title:
+      removed.length > 0
+        ? `Take ${firstFewOf(removed)} off a bank account`
+        : "Raise a bank account's overdraft",
+    effect: [
+      removed.length > 0 &&
+        "The policy's rules for those accounts then no longer cover what this bank account pays for others.",
+      raisesOverdraft &&
+        'Plans may then spend that far below zero. Check that the bank has granted it.',
+    ]
+      .filter(Boolean)
+      .join(' '),
+    facts: { Changes: changesInWords(old, next).join(' · ') },
+    totals: [],
+    link: linkOptions({ to: '/reconciliation/$bankAccountId', params: { bankAccountId } }),
+  };
+}
+
+function expectedInWords(items: NewExpected[]): ProposalWords {
+  return {
+    title:
+      items.length === 1
+        ? `Expect a debit with “${items[0]?.reference}”`
+        : `Expect ${counted(items.length, 'item')}, with debits among them`,
+    effect: 'A line that fits is booked by itself, and nobody is asked to look at it.',
+    facts: {
+      "Items, in their bank account's currency": items.map(
+        ({ amount, date, reference, counterparty, account }) =>
+          `${formatAmount(amount)} on ${formatDay(date)}, ${[reference, counterparty].filter(Boolean).join(', ')}, in ${account}`,
+      ),
+    },
+    totals: [],
+    link: linkOptions({ to: '/expected' }),
+  };
 }

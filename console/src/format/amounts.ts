@@ -62,3 +62,6 @@ export function moneyIn(amountByAsset: Record<string, string>): Money[] {
 export function formatTotals(totals: Money[]): string {
   return new Intl.ListFormat('en-GB').format(totals.map(formatMoney));
 }
+
+export const isLess = (one: string, other: string): boolean =>
+  isNegative(sum([one, negated(other)]));

@@ -13,6 +13,15 @@ export function formatDay(day: string): string {
   return DAY.format(new Date(day));
 }
 
+/** For a chart's axis. */
+export function formatShortDay(day: string): string {
+  return new Date(day).toLocaleDateString(navigator.language, {
+    day: 'numeric',
+    month: 'short',
+    timeZone: 'UTC',
+  });
+}
+
 export function formatWholeDay(day: string): string {
   return new Date(day).toLocaleDateString(navigator.language, {
     dateStyle: 'full',
@@ -26,6 +35,15 @@ interface Span {
 }
 
 const DAY_MS = 86_400_000;
+
+export function addDays(day: string, count: number): string {
+  return new Date(Date.parse(day) + count * DAY_MS).toJSON().slice(0, 10);
+}
+
+/** Where the reader is, unless a bank account's time zone is given. */
+export function today(timeZone?: string): string {
+  return new Date().toLocaleDateString('sv', { timeZone });
+}
 
 /** The API leaves `to` out, where people mean it to be included. For a bank's calendar days. */
 export function daysOf({ from, to }: Span): Span {

@@ -58,3 +58,12 @@ export function readableAmount(typed: string): string | undefined {
     return undefined;
   }
 }
+
+/** The same with a sign, written as books and spreadsheets do: -5, 5-, (5) or +5. */
+export function readSignedAmount(typed: string, path: string, locale?: string): string {
+  const [, ...forms] = /^[-−–](.+)$|^(.+)-$|^\((.+)\)$/.exec(typed.trim()) ?? [];
+  const negative = forms.find(Boolean);
+  return negative
+    ? `-${readAmount(negative, path, locale)}`
+    : readAmount(typed.trim().replace(/^\+/, ''), path, locale);
+}

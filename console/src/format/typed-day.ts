@@ -55,7 +55,9 @@ export function dayIn(typed: string, locale: string = navigator.language): strin
 /** For a field that may be left empty. */
 export function readDay(typed: string, path: string, locale?: string): string {
   const day = typed.trim() === '' ? '' : dayIn(typed, locale);
-  if (day === undefined) throw new FieldFault(path, notADay(locale));
+  const hasShortYear = /^\d\d?([./-])\d\d?\1\d\d$/.test(typed.trim());
+  if (day === undefined)
+    throw new FieldFault(path, hasShortYear ? 'must have a year of four digits' : notADay(locale));
   return day;
 }
 

@@ -96,3 +96,13 @@ export function DayField({ form, path, description, ...input }: FieldProps): Rea
   const day = dayIn(field.value);
   return <DayInput {...input} {...field} description={day ? formatWholeDay(day) : description} />;
 }
+
+export function CodeField(props: Omit<FieldProps, 'label'> & { label?: string }): ReactNode {
+  return (
+    <TextField
+      label="Code (optional)"
+      description="An account in your general ledger."
+      {...props}
+    />
+  );
+}

@@ -22,6 +22,8 @@ const PROPOSED: Record<Proposal['action'], string> = {
   'person.add': 'add a person',
   'person.change': 'change a person',
   'bank_account.change': 'change a bank account',
+  'expected.create': 'expect a debit',
+  'period.reopen': 'reopen a period',
 };
 const KINDS = {
   plan: 'Plans',
@@ -32,6 +34,8 @@ const KINDS = {
   line: 'Statement lines',
   bank_message: "The bank's messages",
   rule: 'Rules',
+  expected: 'Expected money',
+  period: 'Closing',
   deposit: 'Deposits',
   withdrawal: 'Withdrawals',
   bank_account: 'Bank accounts',

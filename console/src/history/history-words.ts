@@ -1,7 +1,7 @@
 import { fieldInWords } from '../api/refusal-words';
 import type { Actor, HistoryEntry, PolicyRule } from '../api/types';
 import { formatMoney, formatTotals, moneyIn } from '../format/amounts';
-import { formatTime } from '../format/dates';
+import { formatDay, formatTime } from '../format/dates';
 import { firstFewOf, inWords, referenceInWords } from '../format/text';
 import { DOUBTS } from '../payments/doubts';
 import { PAYMENT_STATUSES } from '../payments/payment-words';
@@ -15,10 +15,13 @@ export function actorInWords({ type, name }: Actor): string {
 
 const ACTIONS: Record<string, string> = {
   'connection.file_forgotten': 'Unreadable inbox file dropped',
+  'expected.created': 'Money expected',
+  'expected.deleted': 'Expected money deleted',
   'file.resumed': 'Held file allowed to leave',
   'hold.ended': 'Hold on payments ended',
   'hold.started': 'Payments put on hold',
-  'line.unbooked': "Rule's booking reversed",
+  'line.coded': 'Code changed',
+  'line.unbooked': 'Automatic booking reversed',
   'payment.matched': 'Bank report applied',
   'payment.unmatched': 'Match undone',
   'proposal.created': 'Change proposed',
@@ -36,10 +39,14 @@ const UNSHOWN =
   /Hash$|Ids?$|^sha256$|^creator$|^reversed$|^untied$|^wasDismissed$|^createdAt$|^(action|subject|detail)$/;
 
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
+const DAYS = ['date', 'through', 'closedThrough'];
+
 const NAMES: Record<string, string> = {
   attentionReason: 'Flag',
   returnedAmount: 'Came back',
   asOf: 'As of',
+  closedThrough: 'Was closed through',
+  through: 'Closed through',
   fourEyes: 'Four eyes',
   isDefault: 'Default',
   missing: 'Approvals still missing',
@@ -63,6 +70,7 @@ function valueInWords(value: unknown, name = ''): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (Array.isArray(value)) return value.map((item) => valueInWords(item)).join(', ') || 'none';
   if (typeof value === 'string') {
+    if (DAYS.includes(name)) return formatDay(value);
     if (name === 'reference') return referenceInWords(value) ?? value;
     return name === 'asOf' && TIME.test(value)
       ? formatTime(value)
@@ -105,6 +113,7 @@ function changeInWords(
 const PROVED_TO_BE: Record<string, string> = {
   payment: "The line proved to be a payment's",
   funding: 'The line proved to be in the books already',
+  expected: 'The line proved to be expected money',
   repeat: 'The line proved to repeat another',
 };
 

@@ -1,10 +1,10 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { Cash } from '../cash/cash';
 import { NewPlanButtons } from '../plans/new-plan-buttons';
 import { useMe } from '../session/session';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
-import { Cash } from './cash';
 import { FirstSteps } from './first-steps';
 import { Waiting } from './waiting';
 
@@ -12,9 +12,9 @@ export function HomePage(): ReactNode {
   return (
     <Page title="Home" actions={<NewPlanButtons />}>
       <NoControls />
-      <Waiting />
       <FirstSteps />
       <Cash />
+      <Waiting />
     </Page>
   );
 }

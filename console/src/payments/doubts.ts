@@ -105,6 +105,11 @@ export const DOUBTS: Record<Flag, Doubt> = {
         'Compare the statement with what has been credited. If a credit was also booked, by hand or by a rule, reopen that line. Once the two agree, resolve it to clear the flag.',
     },
   },
+  period_closed: {
+    label: 'News for a closed period',
+    advice:
+      'The bank has said something of this payment that would change the journal of a closed day, so nothing was done. Look at its statement lines below. If it matters, reopen that period under Closing, and match its line or resolve it. If not, resolve it as right as it stands.',
+  },
   payee_not_verified: {
     label: 'Name not confirmed',
     advice:

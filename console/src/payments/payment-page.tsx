@@ -111,6 +111,7 @@ function PaymentFacts({ payment }: { payment: Payment }): ReactNode {
         Message: payment.remittance,
         'Creditor reference': payment.creditorReference,
         [STEP_REFERENCE]: payment.reference,
+        Code: payment.code,
         'Pay on': formatDay(payment.executionDate),
         'From account': (
           <Link to="/accounts/$name" params={{ name: account }}>

@@ -38,6 +38,8 @@ export const WARNINGS: Record<Warning['code'], StatusWords> = {
   drafted_before_hold: { label: 'May be paid already', tone: 'bad' },
   maker_removed: { label: 'Maker removed', tone: 'warning' },
   unusual_amount: { label: 'Unusual amount', tone: 'warning' },
+  bank_short: { label: 'Short at the bank', tone: 'warning' },
+  book_only: { label: 'In the books only', tone: 'warning' },
   new_beneficiary: { label: 'New beneficiary', tone: 'warning' },
   address_missing: { label: 'Address missing' },
   name_guessed: { label: 'Spelling guessed' },

@@ -46,6 +46,7 @@ export function describeStep(step: Step, result?: StepResult): StepWords {
             `At most ${money(step.fromAsset, step.maxSpend)} is set aside`,
           beneficiary.accountType && `${capitalised(beneficiary.accountType)} account`,
           step.reference && `${STEP_REFERENCE}: ${step.reference}`,
+          step.code && `Code ${step.code}`,
           purpose && `Purpose ${purpose}`,
           priority && `Priority ${priority}`,
           chargeBearer && CHARGE_BEARERS[chargeBearer],

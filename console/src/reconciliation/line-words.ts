@@ -7,9 +7,12 @@ import type { StatusWords } from '../ui/status';
 
 export type Outstanding = Schemas['OutstandingView'];
 
+/** The bank gave none, or they are a payroll's. */
+export const NO_WORDS = 'No party or text to show';
+
 export function lineTitle(line: Pick<Line, 'kind' | 'counterparty' | 'text'>): string {
   if (line.kind === 'opening') return 'Opening balance';
-  return line.counterparty ?? line.text ?? 'No party or text';
+  return line.counterparty ?? line.text ?? NO_WORDS;
 }
 
 export function isOpen({ open, dismissed }: Line): boolean {

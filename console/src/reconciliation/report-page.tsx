@@ -3,8 +3,10 @@ import { Link, useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { BankAccount } from '../api/types';
+import { FundButton } from '../cash/fund-button';
 import { formatDay } from '../format/dates';
 import { accountNumberOf } from '../format/text';
+import { Journal } from '../journal/journal';
 import { Amount } from '../ui/amount';
 import { Figures } from '../ui/facts';
 import { type Column, Detail, Table } from '../ui/lists/table';
@@ -38,7 +40,12 @@ export function ReportPage(): ReactNode {
       parent={<Link to="/reconciliation">Reconciliation</Link>}
       title={data ? `${data.label ?? data.name} · ${data.asset}` : 'Bank account'}
       badge={data && <ReportStatus bankAccountId={bankAccountId} />}
-      about={data && accountNumberOf(data)}
+      about={
+        data &&
+        accountNumberOf(data) +
+          (data.closedThrough ? ` · Closed through ${formatDay(data.closedThrough)}` : '')
+      }
+      actions={<FundButton bankAccountId={bankAccountId} />}
     >
       <Loaded query={query}>{(bankAccount) => <Reconciliation bankAccount={bankAccount} />}</Loaded>
     </Page>
@@ -79,6 +86,7 @@ function Reconciliation({ bankAccount }: { bankAccount: BankAccount }): ReactNod
             content: <OutstandingBookings bankAccount={bankAccount} />,
           },
           statements: { label: 'Statements', content: statements },
+          journal: { label: 'Journal', content: <Journal bankAccount={bankAccount} /> },
           rules: { label: 'Rules', content: <Rules bankAccount={bankAccount} /> },
         }}
       />

@@ -1,13 +1,13 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
-import type { BankAccount, Line, Schemas } from '../api/types';
+import type { BankAccount, LineDetails, Schemas } from '../api/types';
 import { PendingProposals, SecondPersonNote } from '../approvals/second-person';
 import { formatMoney, isNegative } from '../format/amounts';
 import { readAmount } from '../format/typed-amount';
 import { ActionDialog } from '../forms/action-dialog';
 import type { FormProps } from '../forms/dialog-form';
-import { AmountField, ChoiceField, Fields, TextField } from '../forms/fields';
+import { AmountField, ChoiceField, CodeField, Fields, TextField } from '../forms/fields';
 import type { Sending } from '../forms/use-action-form';
 import { useMay } from '../session/session';
 import { PagedTable } from '../ui/lists/paged-table';
@@ -16,7 +16,13 @@ import { useSearch } from '../ui/use-search';
 import { KeptAccountField, soleAccountOf } from './kept-account-field';
 
 type Rule = Schemas['RuleView'];
-type TypedRule = { direction: Rule['direction']; text: string; account: string; maxAmount: string };
+type TypedRule = {
+  direction: Rule['direction'];
+  text: string;
+  account: string;
+  maxAmount: string;
+  code: string;
+};
 
 const DIRECTIONS = [
   { value: 'debit', label: 'Money out, as a withdrawal' },
@@ -24,7 +30,7 @@ const DIRECTIONS = [
 ];
 
 /** The form for a new rule, which starts from the line if one is given. */
-export function ruleForm(bankAccount: BankAccount, line?: Line): FormProps<TypedRule> {
+export function ruleForm(bankAccount: BankAccount, line?: LineDetails): FormProps<TypedRule> {
   const { bankAccountId } = bankAccount;
   return {
     name: `rule-${line?.lineId ?? 'new'}`,
@@ -34,6 +40,7 @@ export function ruleForm(bankAccount: BankAccount, line?: Line): FormProps<Typed
       text: line?.counterparty ?? line?.text ?? '',
       account: soleAccountOf(bankAccount),
       maxAmount: '',
+      code: line?.suggestedCode ?? '',
     },
     blame: { item_mismatch: 'account', unknown_account: 'account' },
     async send(values, { write }) {
@@ -44,14 +51,15 @@ export function ruleForm(bankAccount: BankAccount, line?: Line): FormProps<Typed
     children: (form) => (
       <>
         <Text size="sm">
-          A rule books fitting lines of later statements by itself, unless they name a payment.
-          Lines that are open now stay open.
+          A rule books fitting lines of later statements by itself, unless they may be a payment's,
+          or expected money. Lines that are open now stay open.
         </Text>
         <TextField form={form} path="text" label="Party or text contains" />
         <Fields>
           <ChoiceField form={form} path="direction" label="Books" choices={DIRECTIONS} />
           <KeptAccountField form={form} bankAccount={bankAccount} />
           <AmountField form={form} path="maxAmount" label="Up to (optional)" />
+          <CodeField form={form} path="code" />
         </Fields>
         {form.values.direction === 'debit' && <SecondPersonNote />}
       </>
@@ -67,12 +75,13 @@ export function Rules({ bankAccount }: { bankAccount: BankAccount }): ReactNode 
   const columns: Column<Rule>[] = [
     {
       header: 'Rule',
-      cell: ({ text, direction, account, maxAmount }) => (
+      cell: ({ text, direction, account, maxAmount, code }) => (
         <>
           Lines with “{text}”
           <Detail>
             Booked as {direction === 'debit' ? 'withdrawals from' : 'deposits to'} {account}
             {maxAmount && `, up to ${formatMoney({ asset, amount: maxAmount })} each`}
+            {code && `, with the code ${code}`}
           </Detail>
         </>
       ),

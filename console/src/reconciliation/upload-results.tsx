@@ -22,7 +22,7 @@ function needsAttention(result: UploadResult): boolean {
   const { error, flagged = 0, statements = [] } = result;
   return (
     error !== undefined ||
-    flagged + unmatchedIn(result) > 0 ||
+    flagged + unmatchedIn(result) + (result.setAside ?? 0) > 0 ||
     statements.some((one) => faultsOf(one).length > 0)
   );
 }
@@ -82,6 +82,8 @@ function Result({ result }: { result: UploadResult }): ReactNode {
           {counted(flagged, 'payment needs', 'payments need')} attention now.{' '}
         </Link>
       )}
+      {result.setAside !== undefined &&
+        `${counted(result.setAside, 'statement is', 'statements are')} older than the first, and will make no lines while any day is closed. `}
       {unmatched > 0 && (
         <Link to="/reconciliation" search={{ view: 'unmatched' }} className="inline-link">
           {counted(unmatched, 'item')} matched no payment.

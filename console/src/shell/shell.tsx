@@ -2,6 +2,7 @@ import { Burger, Button, Stack, Text } from '@mantine/core';
 import { Link, useLocation } from '@tanstack/react-router';
 import {
   ArrowLeftRightIcon,
+  CalendarClockIcon,
   CircleCheckIcon,
   ContactIcon,
   FileTextIcon,
@@ -9,6 +10,7 @@ import {
   HouseIcon,
   LandmarkIcon,
   ListChecksIcon,
+  LockIcon,
   ScaleIcon,
   SendIcon,
   ShieldCheckIcon,
@@ -31,7 +33,9 @@ const SECTIONS = [
   { to: '/plans', label: 'Plans', Icon: ListChecksIcon, startsGroup: true },
   { to: '/payments', label: 'Payments', Icon: SendIcon },
   { to: '/files', label: 'Bank files', Icon: FileTextIcon },
+  { to: '/expected', label: 'Expected money', Icon: CalendarClockIcon, startsGroup: true },
   { to: '/reconciliation', label: 'Reconciliation', Icon: ScaleIcon },
+  { to: '/closing', label: 'Closing', Icon: LockIcon },
   { to: '/accounts', label: 'Accounts', Icon: WalletIcon, startsGroup: true },
   { to: '/bank-accounts', label: 'Bank accounts', Icon: LandmarkIcon },
   { to: '/beneficiaries', label: 'Beneficiaries', Icon: ContactIcon },

@@ -21,11 +21,12 @@ export function saveFile(name: string, content: Blob): void {
 }
 
 interface DownloadProps {
+  label?: string;
   fileName: string;
   read: () => Promise<{ data?: Blob }>;
 }
 
-export function DownloadButton({ fileName, read }: DownloadProps): ReactNode {
+export function DownloadButton({ label = 'Export CSV', fileName, read }: DownloadProps): ReactNode {
   const download = useMutation({
     networkMode: 'always',
     mutationFn: async () => saveFile(fileName, await bodyOf(read())),
@@ -38,7 +39,7 @@ export function DownloadButton({ fileName, read }: DownloadProps): ReactNode {
       loading={download.isPending}
       onClick={() => download.mutate()}
     >
-      Export CSV
+      {label}
     </Button>
   );
 }

@@ -8,20 +8,28 @@ import { Notice } from '../../ui/notice';
 import { useSearch } from '../../ui/use-search';
 import { TERMS_BLAME, TermsFields, useSavePlan } from './plan-terms';
 import { PreparersPage, SaveDraft } from './preparers-page';
-import { type StartingPoint, blankPlan, copyOf, editOf, secondPaymentOf } from './starting-points';
+import {
+  blankPlan,
+  copyOf,
+  editOf,
+  fundingOf,
+  secondPaymentOf,
+  type StartingPoint,
+} from './starting-points';
 import { StepList } from './step-list';
 import { readStep, stepFieldAt } from './typed-step';
 
-/** By the address's parameter, which holds the id of the plan or payment to start from. */
+/** By the address's parameter, which holds the id of the plan, payment or bank account to start from. */
 const ORIGINS = {
   edit: { title: 'Edit plan', read: editOf },
   copy: { title: 'Copy plan', read: copyOf },
   again: { title: 'Pay again', read: secondPaymentOf },
+  fund: { title: 'Fund a bank account', read: fundingOf },
 };
 
 export function NewPlanPage(): ReactNode {
   const [search] = useSearch();
-  const origin = (['edit', 'copy', 'again'] as const).find((name) => search[name]);
+  const origin = (['edit', 'copy', 'again', 'fund'] as const).find((name) => search[name]);
   const start = useQuery({
     queryKey: ['starting-point', origin, origin && search[origin]],
     queryFn: () => (origin ? ORIGINS[origin].read(search[origin] ?? '') : blankPlan()),

@@ -1,10 +1,17 @@
-import { api, bodyOf } from '../../api/client';
-import type { Plan, Step } from '../../api/types';
-import { formatDay } from '../../format/dates';
+import { api, bodyOf, queryClient } from '../../api/client';
+import { BANK_ACCOUNTS } from '../../api/lookups';
+import type { BankAccount, Plan, Schemas, Step } from '../../api/types';
+import { type BankCash, cashQuery, lowestOf, shortageOf } from '../../cash/outlook';
+import { formatMoney, isLess } from '../../format/amounts';
+import { formatDay, today } from '../../format/dates';
+import { bankAccountTitle } from '../../format/text';
+import { asTyped } from '../../format/typed-amount';
 import { asTypedDay } from '../../format/typed-day';
+import { asTypedParty } from '../../forms/party';
 import type { Subject } from '../../forms/subject';
 import { readReplacements } from '../../payments/paid-again';
 import { bankReason, mayBePaidAgain, whereabouts } from '../../payments/payment-words';
+import { soleAccountOf } from '../../reconciliation/kept-account-field';
 import { PLAN_STATUSES, planTitle } from '../plan-words';
 import { BLANK_TERMS, type Inherited, type Terms } from './plan-terms';
 import { type TypedStep, asTypedStep, blankStep } from './typed-step';
@@ -96,6 +103,62 @@ export async function secondPaymentOf(paymentId: string): Promise<StartingPoint>
       `It seems to have been paid again already, on ${formatDay(later[0].executionDate)}. Saving this could pay the same debt twice.`,
     advice: `${whereabouts(payment, false)} ${reason} Mend whatever caused that before you save.`,
   };
+}
+
+/** A payment to one of our own bank accounts, of what it lacks on its worst day. */
+export async function fundingOf(bankAccountId: string): Promise<StartingPoint> {
+  const bankAccount = await bodyOf(
+    api.GET('/api/bank-accounts/{bankAccountId}', { params: { path: { bankAccountId } } }),
+  );
+  const { asset } = bankAccount;
+  const { bankAccounts } = await queryClient.fetchQuery(cashQuery(asset));
+  const cash = bankAccounts.find((one) => one.bankAccountId === bankAccountId);
+  const shortage = cash && shortageOf(cash, today(bankAccount.timeZone));
+  const payer = await likelyPayer(bankAccount, bankAccounts);
+  const step = {
+    ...blankStep('pay', asset),
+    fromAsset: payer && payer.asset !== asset ? payer.asset : '',
+    amount: asTyped(shortage?.amount ?? ''),
+    beneficiary: asTypedParty(partyOf(bankAccount)),
+    remittance: 'Funding within the group',
+  };
+  const need = shortage
+    ? `It is short from ${formatDay(shortage.date)}, by ${formatMoney({ asset, amount: shortage.amount })} at the most. `
+    : '';
+  return {
+    name: `fund ${bankAccountId}`,
+    initial: { ...BLANK_TERMS, ...(payer && { account: soleAccountOf(payer) }), steps: [step] },
+    advice: `This pays ${bankAccountTitle(bankAccount)} through the bank. ${need}Check which account pays. If that keeps another currency, the bank must convert from it. The credit books itself when its statement comes.`,
+  };
+}
+
+/** Another bank account that holds money and will not be short: of the same currency if there is one, and else the oldest. */
+async function likelyPayer(
+  { bankAccountId, asset }: BankAccount,
+  cash: BankCash[],
+): Promise<BankAccount | undefined> {
+  const sound = cash.filter(
+    (one) =>
+      one.bankAccountId !== bankAccountId &&
+      isLess('0', lowestOf(one.days, today())?.balance ?? '0'),
+  );
+  const payers = (await queryClient.fetchQuery(BANK_ACCOUNTS)).filter(
+    (one) => soleAccountOf(one) && sound.some((other) => other.bankAccountId === one.bankAccountId),
+  );
+  return payers.findLast((one) => one.asset === asset) ?? payers.at(-1);
+}
+
+function partyOf({
+  name,
+  IBAN,
+  BIC,
+  accountNumber,
+  sortCode,
+  routingNumber,
+  address,
+}: BankAccount): Schemas['BeneficiaryDto'] {
+  const given = Object.entries({ IBAN, BIC, accountNumber, sortCode, routingNumber, address });
+  return { name, ...Object.fromEntries(given.filter(([, value]) => value)) };
 }
 
 function readPlan(planId: string): Promise<Plan> {

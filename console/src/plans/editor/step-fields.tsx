@@ -7,6 +7,7 @@ import {
   AmountField,
   AssetField,
   ChoiceField,
+  CodeField,
   type FieldProps,
   Fields,
   TextField,
@@ -170,7 +171,7 @@ function PayFields(props: StepProps): ReactNode {
       <Fields columns={3}>
         <NumberFields form={form} at={`${at}beneficiary.`} party={step.beneficiary} isPayee />
       </Fields>
-      <Fields>
+      <Fields columns={3}>
         <TextField
           form={form}
           path={`${at}remittance`}
@@ -182,6 +183,11 @@ function PayFields(props: StepProps): ReactNode {
           path={`${at}reference`}
           label={`${STEP_REFERENCE} (optional)`}
           description="Never sent to the bank. It stops an invoice being paid twice."
+        />
+        <CodeField
+          form={form}
+          path={`${at}code`}
+          description="In your general ledger. If left empty, the beneficiary's."
         />
       </Fields>
       <details ref={(details) => void (hasHiddenFault && details?.setAttribute('open', ''))}>

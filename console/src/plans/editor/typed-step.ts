@@ -38,6 +38,7 @@ export interface TypedStep {
   remittance: string;
   creditorReference: string;
   reference: string;
+  code: string;
   purpose: string;
   priority: NonNullable<PayStep['priority']> | '';
   chargeBearer: NonNullable<PayStep['chargeBearer']> | '';
@@ -63,6 +64,7 @@ export function blankStep(type: Step['type'], asset = ''): TypedStep {
     remittance: '',
     creditorReference: '',
     reference: '',
+    code: '',
     purpose: '',
     priority: '',
     chargeBearer: '',
@@ -121,6 +123,7 @@ export function readStep(typed: TypedStep, index: number, steps: TypedStep[]): S
         remittance: typed.remittance,
         creditorReference: typed.creditorReference,
         reference: typed.reference,
+        code: typed.code,
         purpose: typed.purpose,
         priority: typed.priority || undefined,
         chargeBearer: typed.chargeBearer || undefined,
@@ -166,11 +169,12 @@ export function asTypedStep(step: Step, index: number): TypedStep {
         remittance = '',
         creditorReference = '',
         reference = '',
+        code = '',
         purpose = '',
         priority = '',
         chargeBearer = '',
       } = step;
-      const texts = { remittance, creditorReference, reference, purpose };
+      const texts = { remittance, creditorReference, reference, code, purpose };
       return {
         ...common,
         ...texts,

@@ -97,7 +97,7 @@ function WarningsOfAKind({ steps, warnings }: WarningsProps): ReactNode {
   return warnings.slice(0, most).map((warning, place) => {
     const step = steps[warning.step ?? -1];
     return (
-      <div key={`${warning.step} ${warning.party}`}>
+      <div key={`${warning.step} ${warning.party} ${warning.bankAccountId}`}>
         <Status {...WARNINGS[warning.code]} />{' '}
         {step?.type === 'pay' && (
           <>

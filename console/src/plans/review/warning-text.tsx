@@ -5,9 +5,10 @@ import type { Warning } from '../plan-words';
 
 /** The API's words, and then the way to whatever they speak of. */
 export function WarningText({ warning }: { warning: Warning }): ReactNode {
-  const message = warning.code.startsWith('date_')
-    ? warning.message.replace(/\d{4}-\d\d-\d\d/g, formatDay)
-    : warning.message.replace('payment is submitted', 'payment is with the bank');
+  const message =
+    warning.code.startsWith('date_') || warning.date
+      ? warning.message.replace(/\d{4}-\d\d-\d\d/g, formatDay)
+      : warning.message.replace('payment is submitted', 'payment is with the bank');
   const { repeatsStep, repeatsPaymentId: paymentId, repeatsPlanId: planId } = warning;
   return (
     <>
@@ -17,6 +18,11 @@ export function WarningText({ warning }: { warning: Warning }): ReactNode {
       {paymentId && (
         <Link to="/payments/$paymentId" params={{ paymentId }} className="inline-link">
           See that payment.
+        </Link>
+      )}{' '}
+      {warning.bankAccountId && (
+        <Link to="/" search={{ bank: warning.bankAccountId }} className="inline-link">
+          See its forecast.
         </Link>
       )}{' '}
       {planId && (

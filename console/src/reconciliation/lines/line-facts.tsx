@@ -19,7 +19,7 @@ const KINDS: Partial<Record<Tie['kind'], string>> = {
 const MAKERS: Record<Tie['madeBy'], string> = {
   ids: "found by the line's id or reference",
   match: 'matched by hand',
-  book: 'booked by hand',
+  book: 'booked for this line',
   reversal: 'a second debit that the bank reversed',
 };
 
@@ -50,6 +50,9 @@ export function LineFacts({ line }: { line: LineDetails }): ReactNode {
             <Amount asset={asset} amount={line.open} />
           ),
           Day: formatDay(line.bookedOn),
+          'In the journal on':
+            line.journalDate !== line.bookedOn &&
+            `${formatDay(line.journalDate)}, as it came late for a closed day`,
           'Value date': valueDate && valueDate !== line.bookedOn && formatDay(valueDate),
           'Their account': line.counterpartyAccount,
           Text: line.text,
@@ -82,7 +85,7 @@ function TieName({ tie, line }: { tie: Tie; line: LineDetails }): ReactNode {
   const { kind, label, account, madeBy, paymentId, planId } = tie;
   const ofPayment = KINDS[kind];
   const words = ofPayment
-    ? `${ofPayment} to ${label}`
+    ? `${ofPayment} to ${label ?? 'a confidential payee'}`
     : [inWords(kind), referenceInWords(label)].filter(Boolean).join(': ');
   const maker =
     madeBy === 'book' && line.ruleId ? `booked by ${ruleInWords(line)}` : MAKERS[madeBy];
@@ -101,6 +104,7 @@ function TieName({ tie, line }: { tie: Tie; line: LineDetails }): ReactNode {
       )}
       <Detail>
         In {account}, {maker}
+        {tie.codes.length > 0 && ` · Code ${tie.codes.join(', ')}`}
       </Detail>
     </>
   );

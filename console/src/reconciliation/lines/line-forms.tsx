@@ -7,6 +7,7 @@ import { TextField } from '../../forms/fields';
 import { Notice } from '../../ui/notice';
 import { KeptAccountField, soleAccountOf } from '../kept-account-field';
 import { lineTitle, subjectOfLines } from '../line-words';
+import { CodingFields, readCoding, type TypedBooking } from './coding';
 
 function bookingsInWords(asset: string, lines: Line[]): string {
   const amounts = lines.map(({ open }) => open);
@@ -27,20 +28,22 @@ export function bookForm(
   bankAccount: BankAccount,
   lines: Line[],
   doubtful: Line[],
-): FormProps<{ account: string; note: string }> {
+  suggestedCode?: string | null,
+): FormProps<TypedBooking> {
   return {
     name: `book-${lines[0]?.lineId}`,
     confirm: `Book ${lines.length === 1 ? 'line' : 'lines'}`,
-    initial: { account: soleAccountOf(bankAccount), note: '' },
-    blame: { item_mismatch: 'account', unknown_account: 'account', insufficient_funds: 'account' },
+    initial: {
+      account: soleAccountOf(bankAccount),
+      note: '',
+      code: suggestedCode ?? '',
+      parts: [],
+    },
+    blame: { item_mismatch: 'account', unknown_account: 'account' },
     subject: subjectOfLines(lines),
     async send(values, { write }) {
-      // Money in goes first, so that it can cover the money out.
-      const ordered = lines.toSorted(
-        (one, other) => +isNegative(one.open) - +isNegative(other.open),
-      );
-      for (const { lineId, version } of ordered) {
-        const body = { ...values, version };
+      for (const { lineId, version, open } of lines) {
+        const body = { ...values, ...readCoding(values, open), version };
         await write.POST('/api/bank/lines/{lineId}/book', { params: { path: { lineId } }, body });
       }
       return `Booked ${counted(lines.length, 'line')} on ${values.account}.`;
@@ -66,6 +69,11 @@ export function bookForm(
           </Notice>
         )}
         <KeptAccountField form={form} bankAccount={bankAccount} />
+        <CodingFields
+          form={form}
+          line={lines.length === 1 ? lines[0] : undefined}
+          suggestedCode={suggestedCode}
+        />
         <TextField form={form} path="note" label="Note (optional)" />
       </>
     ),
