@@ -24,6 +24,9 @@ const [sandbox, world] = [createSandbox(), new World(cluster.url)];
 try {
   const { server } = await sandbox.start();
   const page = await openSignedIn(browser, await printedLink(server, 'approver'), WIDE);
+  await page.getByRole('button', { name: /Sample Trading/ }).click();
+  await page.getByText('First day short').waitFor();
+  await take('home', page);
   await page.getByRole('link', { name: 'Suppliers, this week' }).click();
   await page.getByText('Only those with warnings').waitFor();
   await take('draft', page);

@@ -5,6 +5,8 @@ export interface StatementEntry {
   /** Negative for a debit. */
   units: bigint;
   reference: string;
+  /** The statement's own, if left out. */
+  day?: string;
   endToEndId?: string;
   party?: string;
   text?: string;
@@ -40,10 +42,10 @@ export function writeStatement({
   entries,
 }: SimulatedStatement): string {
   const closing = entries.reduce((sum, { units }) => sum + units, opening);
-  const balance = (Cd: string, units: bigint): object => ({
+  const balance = (Cd: string, units: bigint, Dt: string): object => ({
     Tp: { CdOrPrtry: { Cd } },
     ...signed(units, asset),
-    Dt: { Dt: day },
+    Dt: { Dt },
   });
   const Stmt = {
     Id: messageId,
@@ -51,8 +53,8 @@ export function writeStatement({
       Id: /^[A-Z]{2}\d\d/.test(number) ? { IBAN: number } : { Othr: { Id: number } },
       Ccy: asset,
     },
-    Bal: [balance('OPBD', opening), balance('CLBD', closing)],
-    Ntry: entries.map((entry) => entryOf(entry, asset, day)),
+    Bal: [balance('OPBD', opening, entries[0]?.day ?? day), balance('CLBD', closing, day)],
+    Ntry: entries.map((entry) => entryOf(entry, asset, entry.day ?? day)),
   };
   const GrpHdr = { MsgId: messageId, CreDtTm: new Date().toISOString() };
   return simulatedMessage('camt.053.001.08', { BkToCstmrStmt: { GrpHdr, Stmt } });

@@ -1,7 +1,9 @@
 import type { ExecutionView } from '../../execution/execution.views.js';
 import type { PaymentView } from '../../payments/payments.views.js';
 import type { PlanView } from '../../plans/plan.view.js';
+import { addDays } from '../../platform/days.js';
 import { SimulatedBank } from '../simulated-bank.js';
+import { addOutlook, addPastWeeks } from './sample-cash.js';
 import { type Company, HOLDING, SALES, TRADING } from './sample-companies.js';
 import {
   DOLLAR_INVOICE,
@@ -15,16 +17,14 @@ import {
 } from './sample-plans.js';
 import type { SampleStaff } from './sample-staff.js';
 import {
-  CARD_FEE,
   capitalReference,
+  CARD_FEE,
   debitOf,
   holdingEntries,
-  sampleStatement,
   unassignedStatement,
   unmatchedReport,
 } from './sample-statements.js';
 
-const DAY_MS = 86_400_000;
 // Well past the days ahead at which its connection would send it.
 const DAYS_UNTIL_VENDORS_ARE_PAID = 14;
 
@@ -37,32 +37,40 @@ interface SampleSetting {
 
 /** Three companies in the middle of their month. `main` and `treasury` are left as they are. */
 export async function addSampleGroup({ staff, today, connect }: SampleSetting): Promise<void> {
-  await openCompany(staff, HOLDING);
-  const bankAccountId = await openCompany(staff, TRADING);
+  const ids = new Map<Company, string>();
+  for (const company of [HOLDING, TRADING, SALES])
+    ids.set(company, await openCompany(staff, company));
+  const idOf = (company: Company): string => ids.get(company) ?? '';
+  const holding = await addPastWeeks(staff, HOLDING, idOf(HOLDING), today);
+  const trading = await addPastWeeks(staff, TRADING, idOf(TRADING), today);
+  await addPastWeeks(staff, SALES, idOf(SALES), today);
   await staff.post('accountant', 'bank/rules', {
-    bankAccountId,
+    bankAccountId: idOf(TRADING),
+    code: '6850',
     direction: 'debit',
     text: CARD_FEE.text,
     account: TRADING.account,
   });
-  await connect(await openCompany(staff, SALES));
+  await connect(idOf(SALES));
 
   const salaries = await payByPortal(staff, PAYROLL);
   await staff.post(
     'accountant',
     'bank/messages',
-    sampleStatement(TRADING, today, [...salaries.map(debitOf), CARD_FEE]),
+    trading.statement(today, [...salaries.map(debitOf), CARD_FEE]),
   );
 
   const invoices = await payByPortal(staff, LAST_SUPPLIER_RUN);
   await staff.post(
     'accountant',
     'bank/messages',
-    sampleStatement(HOLDING, today, holdingEntries(invoices)),
+    holding.statement(today, holdingEntries(invoices)),
   );
 
-  const due = new Date(Date.parse(today) + DAYS_UNTIL_VENDORS_ARE_PAID * DAY_MS);
-  await execute(staff, { ...US_VENDORS, executionDate: due.toISOString().slice(0, 10) });
+  await execute(staff, {
+    ...US_VENDORS,
+    executionDate: addDays(today, DAYS_UNTIL_VENDORS_ARE_PAID),
+  });
 
   const { planId } = await draft(staff, MISTYPED_RENT);
   await staff.post('approver', `plans/${planId}/abort`, { reason: 'The rent is 12,500.00' });
@@ -71,6 +79,7 @@ export async function addSampleGroup({ staff, today, connect }: SampleSetting): 
   await draft(staff, NEXT_SUPPLIER_RUN);
   await staff.post('accountant', 'bank/messages', unmatchedReport());
   await staff.post('accountant', 'bank/messages', unassignedStatement(today));
+  await addOutlook(staff, idOf, today);
 }
 
 export async function openCompany(staff: SampleStaff, company: Company): Promise<string> {

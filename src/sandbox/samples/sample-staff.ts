@@ -32,7 +32,7 @@ export class SampleStaff {
     name: string,
     path: string,
     body: object | string = {},
-    method: 'POST' | 'PUT' = 'POST',
+    method: 'POST' | 'PUT' | 'PATCH' = 'POST',
   ): Promise<Answer> {
     const answer = await this.server.inject({
       method,

@@ -3,7 +3,7 @@ import type { PaymentView } from '../../payments/payments.views.js';
 import { type StatementEntry, simulatedMessage, writeStatement } from '../statement-xml.js';
 import { type Company, HOLDING } from './sample-companies.js';
 
-type SampleEntry = Omit<StatementEntry, 'reference'>;
+export type SampleEntry = Omit<StatementEntry, 'reference'>;
 
 export const capitalReference = ({ account }: Company): string => `capital-${account}`;
 
@@ -33,21 +33,25 @@ export function holdingEntries(invoices: PaymentView[]): SampleEntry[] {
   ];
 }
 
-/** The first statement of a company's bank account: its capital comes in, and then the entries. */
-export function sampleStatement(company: Company, day: string, entries: SampleEntry[]): string {
-  const { account, asset, bank } = company;
-  const capital = { units: toUnits(company.capital, asset), text: capitalReference(company) };
-  return writeStatement({
-    messageId: account,
-    number: bank.IBAN ?? '',
-    asset,
-    day,
-    opening: 0n,
-    entries: [capital, ...entries].map((entry, index) => ({
-      ...entry,
-      reference: `SAMPLE-${index + 1}`,
-    })),
-  });
+/** Writes a company's statements, each of which opens with the last one's closing balance. */
+export class SampleBankAccount {
+  private balance = 0n;
+  private entryCount = 0;
+
+  constructor(private readonly company: Company) {}
+
+  statement(day: string, entries: SampleEntry[]): string {
+    const [{ account, asset, bank }, opening] = [this.company, this.balance];
+    this.balance = entries.reduce((sum, { units }) => sum + units, opening);
+    return writeStatement({
+      messageId: `${account}-${day}`,
+      number: bank.IBAN ?? bank.accountNumber ?? '',
+      asset,
+      day,
+      opening,
+      entries: entries.map((entry) => ({ ...entry, reference: `SAMPLE-${++this.entryCount}` })),
+    });
+  }
 }
 
 export const CARD_FEE: SampleEntry = { units: -1200n, party: 'Simulated Bank', text: 'Card fee' };
