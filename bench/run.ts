@@ -1,6 +1,7 @@
 // Usage: npm run bench [-- NAME...]
 import { aged } from './aged.ts';
 import { browser } from './browser.ts';
+import { cash } from './cash.ts';
 import { connections } from './connections.ts';
 import { controls } from './controls.ts';
 import { executes } from './executes.ts';
@@ -30,6 +31,7 @@ const BENCHMARKS = {
   formats,
   advices,
   reconciliation,
+  cash,
   connections,
   people,
   browser,

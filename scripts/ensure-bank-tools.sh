@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Installs OpenSSH's server and GnuPG where it can. Without them, the tests that need them are skipped.
+# Installs OpenSSH's server, GnuPG and hledger where it can. Without them, the tests that need them are skipped.
 missing=()
 [ -x /usr/sbin/sshd ] || command -v sshd >/dev/null || missing+=(openssh-server)
 command -v gpg-agent >/dev/null || missing+=(gnupg)
+command -v hledger >/dev/null || missing+=(hledger)
 [ ${#missing[@]} -eq 0 ] && exit 0
 
 if [ "$(id -u)" -eq 0 ] && command -v apt-get >/dev/null; then

@@ -83,7 +83,7 @@ test("each step is a booking, and the CSV shows its plan's reference", async () 
   expect(entries[0]).toMatchObject({ reference: null, planReference: 'INV-7' });
   const headers = { accept: 'text/csv' };
   const csv = await it.api.get(`/api/accounts/${account}/entries`, undefined, { headers });
-  expect(csv.text).toContain(`,INV-7,${ids[0]}\r\n`);
+  expect(csv.text).toContain(`,INV-7,${ids[0]},,,\r\n`);
 });
 
 test('collateral is released with no repayment, within the limit', async () => {

@@ -137,7 +137,7 @@ test('CSV has every entry, and keeps text as text', async () => {
   const csv = async () =>
     (await it.api.get(`/api/accounts/${account}/entries?limit=1`, undefined, CSV)).text;
   expect(await csv()).toBe(
-    'entryId,createdAt,kind,asset,amount,balanceAfter,planId,reference,bookingId\r\n',
+    'entryId,createdAt,kind,asset,amount,balanceAfter,planId,reference,bookingId,paymentId,counterparty,bookedOn\r\n',
   );
   await deposit(it.api, account, 'EUR', '5000', '=SUM(A1),"x"\ny');
   for (let batch = 0; batch < 3; batch++)
@@ -146,15 +146,18 @@ test('CSV has every entry, and keeps text as text', async () => {
   expect(rows).toHaveLength(3002);
   expect(rows[1]).toMatch(/,transfer,EUR,-1\.00,2000\.00,/);
   expect(rows.at(-1)).toMatch(
-    /,deposit,EUR,5000\.00,5000\.00,,"'=SUM\(A1\),""x""\ny",[-0-9a-f]{36}$/,
+    /,deposit,EUR,5000\.00,5000\.00,,"'=SUM\(A1\),""x""\ny",[-0-9a-f]{36},,,$/,
   );
 });
 
-test('the database itself refuses a negative balance and any change to an entry', async () => {
+test('the database itself refuses overspending and any change to an entry', async () => {
   await openAccount(it.api, { EUR: '1' });
-  await expect(it.world.sql('UPDATE balances SET available = -1')).rejects.toThrow(
+  await expect(it.world.sql('UPDATE balances SET in_flight = -1')).rejects.toThrow(
     /balances_not_negative/,
   );
+  const overspend = `INSERT INTO entries (tenant_id, created_at, booking_id, account, bucket, asset, amount, balance_after, overdraft, kind)
+    SELECT tenant_id, now(), booking_id, account, 'available', asset, -2, -2, 1, 'pay' FROM entries LIMIT 1`;
+  await expect(it.world.sql(overspend)).rejects.toThrow(/entries_never_overdraw/);
   for (const change of [
     'UPDATE entries SET amount = 1',
     'DELETE FROM entries',

@@ -10,7 +10,7 @@ import { ROOT, runCli, runToEnd } from './support/processes.ts';
 import { startReceiver } from './support/receiver.ts';
 import { XML, newKey, ok, pay, plan, swap, transfer } from './support/requests.ts';
 import { createSandbox } from './support/sandbox.ts';
-import { statement } from './support/statements.ts';
+import { march, statement } from './support/statements.ts';
 import { zip } from './support/zip.ts';
 
 const sandbox = createSandbox();
@@ -159,6 +159,19 @@ test('every route gives answers that fit the document', async () => {
     await call('post', `/api/bank/lines/${lineId}/${action}`, body);
     await call('post', `/api/bank/lines/${lineId}/reopen`);
   }
+  const due = { ...exampleOf('CreateExpectedDto'), bankAccountId: own.bankAccountId };
+  await call('delete', `/api/expected/${(await call('post', '/api/expected', due)).expectedId}`);
+  const [{ expectedId }] = (await call('post', '/api/expected/batch', { items: [due] })).items;
+  const period = `/api/bank-accounts/${own.bankAccountId}`;
+  await call('post', `${period}/close`, { through: march(2) });
+  for (const line of (await call('get', '/api/bank/lines?open=true')).data)
+    await call('post', `/api/bank/lines/${line.lineId}/book`, { account: 'main' });
+  await call('post', `/api/bank/lines/${lineId}/code`, { code: '4400' });
+  await call('get', `${period}/closing?through=${march(2)}`);
+  await call('post', `${period}/close`, { through: march(2) });
+  await call('post', `${period}/reopen-period`, { through: null, note: 'n' });
+  await call('get', '/api/cash?currency=EUR');
+  await call('get', `/api/cash/flows?date=${march(2)}`);
   const rule = { ...exampleOf('CreateRuleDto'), bankAccountId: own.bankAccountId };
   await call('delete', `/api/bank/rules/${(await call('post', '/api/bank/rules', rule)).ruleId}`);
   const { ruleId } = await call('post', '/api/bank/rules', rule);
@@ -220,6 +233,7 @@ test('every route gives answers that fit the document', async () => {
     proposalId,
     lineId,
     ruleId,
+    expectedId,
     planId,
     webhookId,
     name: 'main',

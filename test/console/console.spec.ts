@@ -3,6 +3,7 @@ import { describe, test } from 'vitest';
 import { NO_BROWSER, findChromium } from '../support/browser.ts';
 import { administering } from './administering.ts';
 import { banksWord } from './banks-word.ts';
+import { cash } from './cash.ts';
 import { everyPage } from './every-page.ts';
 import { exactlyOnce } from './exactly-once.ts';
 import { useConsole } from './fixture.ts';
@@ -24,6 +25,7 @@ if (findChromium()) {
   describe('repeated invoices', () => repeats(it));
   describe('reconciling', () => reconciling(it));
   describe("the bank's word", () => banksWord(it));
+  describe('cash and closing', () => cash(it));
   describe('administering', () => administering(it));
   // Last, since a hold leaves the sample group's files held too.
   describe('the hold', () => holding(it));

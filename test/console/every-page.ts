@@ -14,8 +14,23 @@ async function samplePages(api) {
   const booked = lines.find(({ ruleId }) => ruleId);
   const [{ statementId }] = await listAll(api, '/api/bank/statements?assigned=false');
   const [{ id }] = await listAll(api, '/api/bank/unmatched');
+  const { bankAccountId: short } = (await listAll(api, '/api/bank-accounts')).find(
+    ({ overdraft }) => overdraft,
+  );
+  const due = (await listAll(api, '/api/expected')).find(
+    ({ reference }) => reference === 'WAREHOUSE-1',
+  );
   return {
     '/': 'Ask the bank',
+    [`/?bank=${short}`]: 'First day short',
+    [`/?bank=${short}&as=table`]: 'Show as a chart',
+    [`/?day=${due.date}`]: 'Example Estates Ltd',
+    [`/plans/new?fund=${short}`]: 'It is short from',
+    '/expected': 'WAREHOUSE-1',
+    '/expected?dialog=new': 'Due on',
+    '/expected?dialog=paste': 'Rows from a spreadsheet',
+    '/closing': 'Close month',
+    [`/reconciliation/${short}?view=journal`]: 'Example Wholesale',
     '/plans': 'Partly paid|In progress',
     '/plans/new': 'Save draft',
     '/plans/import': 'Choose or drop',

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { statusReport } from '../support/bank-messages.ts';
 import { tell } from '../support/payouts.ts';
 import { IBAN, balances, listAll, ok, openAccount, pay, setRates } from '../support/requests.ts';
+import { newIban } from '../support/statements.ts';
 import { dialog, draft, press, seconded, sees, send, upload } from './fixture.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)> Ltd';
@@ -186,7 +187,7 @@ export function paying(it) {
       await api.post('/api/bank-accounts', {
         asset: 'EUR',
         name: 'Other AG',
-        IBAN,
+        IBAN: newIban(),
         accounts: ['main'],
       }),
       201,

@@ -84,7 +84,7 @@ export function rights(it) {
     const links = await page.getByRole('navigation', { name: 'Sections' }).getByRole('link').all();
     for (const link of links) await link.click().then(() => settled(page));
     page.off('response', watch);
-    expect([refusals, links.length]).toEqual([[], 12]);
+    expect([refusals, links.length]).toEqual([[], 14]);
   });
 
   test('salaries are booked as one line, and a colleague sees their amounts alone', async () => {

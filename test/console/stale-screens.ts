@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { paymentNow } from '../support/payouts.ts';
 import {
-  IBAN,
   availableIn,
   execute,
   listAll,
@@ -11,7 +10,7 @@ import {
   setRates,
   statusOf,
 } from '../support/requests.ts';
-import { act, statement } from '../support/statements.ts';
+import { act, newIban, statement } from '../support/statements.ts';
 import { tell } from '../support/payouts.ts';
 import { expectAccessible } from './accessibility.ts';
 import { COLLEAGUE, OWN_IBAN, dialog, draft, holdBack, press, sees, send } from './fixture.ts';
@@ -90,7 +89,7 @@ export function staleScreens(it) {
       await api.post('/api/bank-accounts', {
         asset: 'EUR',
         name: 'Other AG',
-        IBAN,
+        IBAN: newIban(),
         accounts: ['main'],
       }),
       201,

@@ -25,7 +25,14 @@ function draftsOf(holders, steps, more) {
       timeZone: 'UTC',
     };
   });
-  const run = { account: 'main', bankAccounts, book: { move() {} }, effects: [], payouts: [] };
+  const run = {
+    account: 'main',
+    bankAccounts,
+    book: { move() {} },
+    register: { at() {} },
+    effects: [],
+    payouts: [],
+  };
   for (const step of terms.steps) run.effects.push(pay(run, step));
   const createdAt = new Date('2027-01-04T09:00:00Z');
   const drafts = draftFiles(randomUUID(), {

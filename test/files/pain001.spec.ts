@@ -12,7 +12,12 @@ const GERMAN = { name: 'Example Treasury', IBAN: 'DE02120300000000202051' };
 const BRITISH = { name: 'Example Ltd', sortCode: '601613', accountNumber: '31926819' };
 const AMERICAN = { name: 'Example Inc', routingNumber: '021000021', accountNumber: '123' };
 const SWISS = { name: 'Example AG', IBAN: 'CH9300762011623852957' };
-const HOLDERS = { EUR: GERMAN, GBP: BRITISH, USD: AMERICAN, CHF: SWISS };
+const HOLDERS = {
+  EUR: GERMAN,
+  GBP: { ...BRITISH, accountNumber: '10000001' },
+  USD: { ...AMERICAN, accountNumber: '456' },
+  CHF: SWISS,
+};
 
 const unspaced = (xml) => xml.replace(/>\s+</g, '><').trim();
 const fileOf = async (step, terms?) => unspaced((await filesOf(HOLDERS, [step], terms))[0].xml);
@@ -197,7 +202,11 @@ test("an earlier version's shared file has a batch for each kind of order, and s
     to('EUR', { IBAN: TURKISH_IBAN }),
   ];
   const names = ['EUR', 'JPY', 'KWD', '003'];
-  const xml = await sharedFileOf({ EUR: GERMAN, JPY: abroad, KWD: GERMAN }, steps, names);
+  const xml = await sharedFileOf(
+    { EUR: GERMAN, JPY: { ...abroad, accountNumber: '0054321' }, KWD: GERMAN },
+    steps,
+    names,
+  );
   expect(textsIn(xml, 'CtrlSum')).toEqual(['1500030.100', '10.50', '1500000', '18.600', '1.00']);
   expect(textsIn(xml, 'PmtInfId').map((id) => id.slice(32))).toEqual(names);
   expect(textsIn(xml, 'BtchBookg')).toEqual(Array(4).fill('false'));

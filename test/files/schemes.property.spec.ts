@@ -37,12 +37,20 @@ const address = fc.record({
 const HOME = {
   EUR: [{ IBAN }, { IBAN, BIC: 'cobadeff' }, { IBAN: 'AL47212110090000000235698741' }],
   GBP: [
+    { sortCode: '20-00-00', accountNumber: '55779911' },
+    { sortCode: '40-05-15', accountNumber: '12345674' },
     { sortCode: '60-16-13', accountNumber: '31926819' },
     { IBAN: 'GB29NWBK60161331926819', sortCode: '601613' },
   ],
-  USD: [{ routingNumber: '021000021', accountNumber: '12-3', BIC: 'CHASUS33' }],
-  CHF: [{ IBAN: 'CH9300762011623852957' }],
-  JPY: [{ accountNumber: '0012345', BIC: 'BOTKJPJT' }],
+  USD: [
+    { routingNumber: '021000021', accountNumber: '12-3', BIC: 'CHASUS33' },
+    ...['45', '67', '89'].map((accountNumber) => ({ routingNumber: '021000021', accountNumber })),
+  ],
+  CHF: [{ IBAN: 'CH9300762011623852957' }, { IBAN: 'CH5604835012345678009' }],
+  JPY: [
+    { accountNumber: '0012345', BIC: 'BOTKJPJT' },
+    { accountNumber: '7654321', BIC: 'BOTKJPJT' },
+  ],
 };
 const anywhere = fc.constantFrom(...Object.values(HOME).flat(), { IBAN: TURKISH_IBAN });
 const partyIn = (asset) =>
@@ -130,7 +138,7 @@ const RULES = {
       batch.text('DbtrAgt/FinInstnId/ClrSysMmbId/ClrSysId/Cd'),
     );
     for (const iban of [batch.text('DbtrAcct/Id/IBAN'), transfer.text('CdtrAcct/Id/IBAN')])
-      expect(iban).toMatch(/^(DE|AL|GB|CH93)/);
+      expect(iban).toMatch(/^(DE|AL|GB|CH93|CH56)/);
     for (const name of [batch.text('Dbtr/Nm'), transfer.text('Cdtr/Nm')])
       expect(name.length).toBeLessThanOrEqual(70);
   },

@@ -1,8 +1,8 @@
 // The service, as a month needs it.
 import assert from 'node:assert/strict';
 import { paymentNow, tell } from '../support/payouts.ts';
-import { deposit, ok, pay, setRates } from '../support/requests.ts';
-import { act, company } from '../support/statements.ts';
+import { deposit, listAll, ok, pay, setRates } from '../support/requests.ts';
+import { act, cents, company } from '../support/statements.ts';
 import { CUSHION } from './play-month.ts';
 import { DOLLARS_A_EURO } from './true-books.ts';
 
@@ -62,6 +62,11 @@ export async function serviceOf(api) {
       const { status, returnedAmount, attentionReason } = await paymentNow(api, { paymentId });
       return { status, returned: Number(returnedAmount), flag: attentionReason };
     },
+    async journal() {
+      const rows = await listAll(api, `${bank.path}/journal`, 7);
+      return { rows, change: rows.reduce((sum, { amount }) => sum + cents(amount), 0) / 100 };
+    },
+    close: async (day) => ok(await api.post(`${bank.path}/close`, { through: dateOf('', day) })),
     async totals() {
       const { bankBalance, ledgerBalance, awaitsPages } = ok(
         await api.get(`${bank.path}/reconciliation`),

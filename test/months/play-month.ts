@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { randomStream } from '../support/random.ts';
+import { statement } from '../support/statements.ts';
 import { err, finish } from './accountant.ts';
 import { messagesOf } from './tellings.ts';
 import { RULES, inventMonth, keepBooks } from './true-books.ts';
 
-/** In the ledger, and at no bank, so that no booking fails for want of funds. */
+/** In the ledger, and at no bank, so that the payments can be made. */
 export const CUSHION = 100_000;
 
 const STATUS = {
@@ -84,6 +86,41 @@ export async function playMonth(seed, product) {
     outstanding: [CUSHION],
     awaitsPages: false,
   });
+  if (product.close) await closeMonth(product, books, payments, random);
+}
+
+/** The bank then tells it all again in other ways, contradicts itself and finds a late line, and the accountant errs again. */
+async function closeMonth(product, books, payments, random) {
+  const { rows, change } = await product.journal();
+  assert.equal(change, books.closing - books.opening, "the journal adds up to the bank's change");
+  const last = books.days.at(-1);
+  await product.close(last.on);
+
+  const late = {
+    on: last.on,
+    amount: -100,
+    party: 'Supplier GmbH',
+    id: random.pick(payments).endToEndId,
+  };
+  const messages = [
+    ...messagesOf(books, product.bank, random),
+    ...payments.map(
+      (payment) => () =>
+        random.chance(0.5)
+          ? statusReport([[payment, random.pick(['RJCT', 'ACSC']), 'AC04']])
+          : paymentReturn(payment, 10, `${payment.endToEndId}-L`),
+    ),
+    () => statement(product.bank, last.on, books.closing, [late]),
+    () => statement(product.bank, 1, books.opening - 9, [{ amount: 9 }]),
+  ];
+  for (const make of random.shuffled(messages)) {
+    await product.receive(make());
+    if (random.chance(0.2)) await err(product, payments, random);
+  }
+  const closed = (await product.journal()).rows.filter(
+    ({ date }) => date <= product.bank.dateOf(last.on),
+  );
+  assert.deepEqual(closed, rows, 'a closed journal never changes');
 }
 
 /** What the bank has named, a deposit has, or a rule fits and no payment could be, needs no person. */

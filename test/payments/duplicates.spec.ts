@@ -237,7 +237,7 @@ test('a reference is shown, searched and exported, and never reaches the bank', 
     csv.text
       .trim()
       .split(/\r?\n/)
-      .map((line) => line.split(',').at(-3)),
+      .map((line) => line.split(',').at(-4)),
   ).toEqual(['reference', 'ERP/4711-x']);
   expect(await releaseFileOf(it.api, payment)).not.toContain('4711-x');
 });

@@ -167,7 +167,7 @@ export function portal(it) {
     refused(await resolve(await it.tenant(), run.payment, 'settled'), 404, 'not_found');
   });
 
-  test('settling a refunded payment takes the refund back, if it is still there', async () => {
+  test('settling a refunded payment takes the refund back, though it has been spent', async () => {
     const run = await submitted('600');
     await say(run.payment, 'RJCT', 'AC04');
     await say(run.payment, 'ACSC');
@@ -176,13 +176,11 @@ export function portal(it) {
     ).toMatchObject([{ attentionReason: 'settled_after_refund' }]);
 
     ok(await execute(it.api, [transfer('500')], { account: run.account }));
-    refused(await resolve(it.api, run.payment, 'settled'), 422, 'insufficient_funds');
-    ok(await execute(it.api, [transfer('500', 'EUR', run.account)], { account: 'treasury' }));
     expect(ok(await resolve(it.api, run.payment, 'settled'))).toMatchObject({
       status: 'settled',
       needsAttention: false,
     });
-    expect([await run.funds(), await run.status()]).toEqual([['400.00', '0.00'], 'completed']);
+    expect([await run.funds(), await run.status()]).toEqual([['-100.00', '0.00'], 'completed']);
     expect(
       await listAll(
         it.api,

@@ -21,7 +21,7 @@ const withPayees = (row) => ({ ...row, needsPayees: true });
 const FUNDING = { asset: 'EUR', amount: '1', reference: 'access' };
 
 /**
- * Every route of the service. `body` is one that gets as far as looking for the route's object, and
+ * Every route of the service. `body` and `query` get as far as looking for the route's object, and
  * `namesNoObject` marks a path whose parameter is not the id of one.
  */
 export const ROUTES = {
@@ -130,6 +130,21 @@ export const ROUTES = {
   'DELETE /api/bank/rules/{ruleId}': RECONCILE,
   'GET /api/bank-accounts/{bankAccountId}/reconciliation': READ,
   'GET /api/bank-accounts/{bankAccountId}/outstanding': READ,
+  'POST /api/bank/lines/{lineId}/code': { ...RECONCILE, body: { code: '4400' } },
+  'GET /api/bank-accounts/{bankAccountId}/journal': READ,
+  'GET /api/bank-accounts/{bankAccountId}/closing': { ...READ, query: 'through=2026-03-02' },
+  'POST /api/bank-accounts/{bankAccountId}/close': {
+    ...RECONCILE,
+    body: { through: '2026-03-02' },
+  },
+  'POST /api/bank-accounts/{bankAccountId}/reopen-period': { ...RECONCILE, body: { note: 'n' } },
+  'GET /api/cash': { ...READ, query: 'currency=EUR&from=2026-03-01&to=2026-03-05' },
+  'GET /api/cash/flows': { ...READ, query: 'date=2026-03-02' },
+  'POST /api/expected': RECONCILE,
+  'POST /api/expected/batch': RECONCILE,
+  'GET /api/expected': READ,
+  'GET /api/expected/{expectedId}': READ,
+  'DELETE /api/expected/{expectedId}': RECONCILE,
 
   'POST /api/accounts': ofAll(ADMIN),
   'GET /api/accounts': READ,

@@ -14,10 +14,14 @@ const ROLES = ['viewer', 'preparer', 'approver', 'accountant', 'admin', 'payroll
 const GUARDED = Object.entries(ROUTES).filter(([, row]) => row !== PUBLIC);
 
 /** A path parameter with no value gets an id that names nothing. */
-function call(who, route, { body }, values = {}, options?) {
+function call(who, route, { body, query }, values = {}, options?) {
   const [method, template] = route.split(' ');
   const path = template.replace(/{(\w+)}/g, (_match, name) => values[name] ?? randomUUID());
-  return who[method.toLowerCase()](path, typeof body === 'function' ? body(values) : body, options);
+  return who[method.toLowerCase()](
+    query ? `${path}?${query}` : path,
+    typeof body === 'function' ? body(values) : body,
+    options,
+  );
 }
 
 /** The routes that let the caller past the guard. */
@@ -56,6 +60,8 @@ async function makeObjects(api, staff) {
   const [{ lineId }] = await bank.lines();
   const rule = { bankAccountId, direction: 'debit', text: 'Fee', account };
   const { ruleId } = ok(await api.post('/api/bank/rules', rule), 201);
+  const due = { bankAccountId, account, amount: '7', date: '2026-03-04', reference: 'INV-1' };
+  const { expectedId } = ok(await api.post('/api/expected', due), 201);
   const { webhookId } = ok(await api.post('/api/webhooks', { url: api.url }), 201);
   const { beneficiaryId } = ok(
     await api.post('/api/beneficiaries', { name: 'Other GmbH', IBAN: newIban() }),
@@ -78,6 +84,7 @@ async function makeObjects(api, staff) {
     statementId,
     lineId,
     ruleId,
+    expectedId,
     webhookId,
     key,
   };

@@ -2,16 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { paymentNow, resolve, tell } from '../support/payouts.ts';
-import {
-  deposit,
-  execute,
-  listAll,
-  ok,
-  pay,
-  refused,
-  statusOf,
-  transfer,
-} from '../support/requests.ts';
+import { execute, listAll, ok, pay, refused, statusOf, transfer } from '../support/requests.ts';
 import { REPORT, advice, march, newIban, statement } from '../support/statements.ts';
 import { reconciledCompany, stateOf } from './reconciled-company.ts';
 
@@ -320,7 +311,7 @@ export function doubts(it) {
       ]);
     });
 
-    test('takes one of two part returns back, if the money is there, and matches it again', async () => {
+    test('takes one of two part returns back, though it has been spent, and matches it again', async () => {
       const { bank, id, payment, paymentIds } = await started(100);
       await bank.book(
         { amount: -100, id },
@@ -330,19 +321,17 @@ export function doubts(it) {
       const returned = async () => (await paymentNow(it.api, payment)).returnedAmount;
       ok(await bank.act('A', 'match', { paymentIds }));
       ok(await execute(it.api, [transfer('921')], { account: bank.account }));
-      refused(await bank.act('A', 'reopen'), 422, 'insufficient_funds');
-      await deposit(it.api, bank.account, 'EUR', '1');
       for (const ref of ['A', 'B']) ok(await bank.act(ref, 'reopen'));
       expect([await returned(), await bank.open(), await bank.available()]).toEqual([
         '20.00',
         [20, 30],
-        0,
+        -1,
       ]);
       for (const ref of ['B', 'A']) ok(await bank.act(ref, 'match', { paymentIds }));
       expect([await returned(), await bank.open(), await bank.available()]).toEqual([
         '50.00',
         [],
-        30,
+        29,
       ]);
     });
   });

@@ -223,7 +223,7 @@ export function explaining(it) {
     },
   );
 
-  test('racing operators book a line once, and reopening reverses that if the money is there', async () => {
+  test('racing operators book a line once, and reopening reverses that though it has been spent', async () => {
     const bank = await started();
     await bank.book({ amount: 60, ref: 'A' });
     const line = await bank.line('A');
@@ -234,11 +234,9 @@ export function explaining(it) {
     expect(await bank.available()).toBe(1060);
 
     ok(await execute(it.api, [transfer('1001')], { account: bank.account }));
-    refused(await act(it.api, line, 'reopen'), 422, 'insufficient_funds');
-    await deposit(it.api, bank.account, 'EUR', '1');
     for (let again = 0; again < 2; again++)
       expect(ok(await act(it.api, line, 'reopen')).open).toBe('60.00');
-    expect(await bank.available()).toBe(0);
+    expect(await bank.available()).toBe(-1);
     refused(await act(it.api, line, 'book', { account: 'main' }), 422, 'item_mismatch');
     await deposit(it.api, bank.account, 'EUR', '60', 'A');
     expect(await bank.open()).toEqual([60]);
@@ -358,7 +356,7 @@ export function explaining(it) {
     expect([await from.causes(), await to.causes()]).toEqual([{}, {}]);
   });
 
-  test('a rule books later lines within its limit, unless they name a payment or funds are short', async () => {
+  test('a rule books later lines within its limit, unless they name a payment', async () => {
     const bank = await started();
     const { id } = await bank.send([pay('100')]);
     const fee = (amount, more = {}) => ({ amount, text: 'Kontoführung GEBÜHR', ...more });
@@ -379,7 +377,7 @@ export function explaining(it) {
     await bank.book(fee(-951));
     ok(await it.api.delete(`/api/bank/rules/${ruleId}`));
     await bank.book(fee(-6));
-    expect([await bank.open(), await bank.available()]).toEqual([[-951, -940, -6, -4, -1, 3], 993]);
+    expect([await bank.open(), await bank.available()]).toEqual([[-951, -6, -4, -1, 3], 53]);
   });
 
   test('a deposit explains one line of its amount, before any rule does', async () => {

@@ -4,7 +4,7 @@ import { statusReport } from '../support/bank-messages.ts';
 import { openOffice } from '../support/office.ts';
 import { resolve, tell } from '../support/payouts.ts';
 import { listAll, newKey, ok } from '../support/requests.ts';
-import { newIban, statement } from '../support/statements.ts';
+import { act, newIban, statement } from '../support/statements.ts';
 import { openStream } from '../support/stream.ts';
 import { until } from '../support/wait.ts';
 import { subscribe } from '../support/webhooks.ts';
@@ -98,7 +98,7 @@ export function payroll(it) {
     expect(await seenBy(outsider)).toEqual([[false, 'new_beneficiary'], [false]]);
   });
 
-  test("an open line with no id is withheld if it has a salary's account and amount", async () => {
+  test("a line with no id is withheld if it has a salary's account and amount, whatever is done to it", async () => {
     const { api, company, outsider, employee, run } = await withPayroll();
     await releaseFileOf(api, ok(await run.execute()).payments[0]);
     const line = (amount) => ({
@@ -108,9 +108,15 @@ export function payroll(it) {
       iban: employee.IBAN,
     });
     await tell(api, statement(company, 2, 0, [line(-820), line(815), line(20)]));
-    const parties = (await listAll(outsider, '/api/bank/lines?open=true')).map(
-      ({ amount, counterparty }) => [amount, counterparty],
+    const [credit, debit] = (await listAll(api, '/api/bank/lines')).filter(
+      ({ amount }) => amount !== '20.00',
     );
+    ok(await act(api, credit, 'dismiss', { note: 'n' }));
+    ok(await act(api, debit, 'book', { account: company.account }));
+    const parties = (await listAll(outsider, '/api/bank/lines')).map(({ amount, counterparty }) => [
+      amount,
+      counterparty,
+    ]);
     expect(Object.fromEntries(parties)).toEqual({
       '-820.00': null,
       '815.00': null,
