@@ -52,7 +52,7 @@ function recentMonths(): Month[] {
 export function ClosingPage(): ReactNode {
   const [{ month: asked, cursor }, change] = useSearch();
   const months = recentMonths();
-  const month = months.find(({ value }) => value === asked) ?? months[1];
+  const month = (months.find(({ value }) => value === asked) ?? months[1]) as Month;
   const query = useApi('get', '/api/bank-accounts', {
     params: { query: { cursor, limit: BANK_ACCOUNTS_A_PAGE } },
   });
