@@ -10,9 +10,8 @@ export const ANYBODY = '00000000-0000-0000-0000-000000000000';
  * progress holds a lock that ends with its transaction, so no crash can leave a key stuck.
  */
 @Entity('idempotency_keys')
-@Unique(KEY_UNIQUE_CONSTRAINT, ['tenantId', 'method', 'path', 'key', 'owner'])
+@Unique(KEY_UNIQUE_CONSTRAINT, ['tenantId', 'key', 'method', 'path', 'owner'])
 @Index('idx_idempotency_expires_at', ['expiresAt'])
-@Index('idx_idempotency_key', ['key'])
 export class IdempotencyKey {
   @PrimaryGeneratedColumn('uuid', { primaryKeyConstraintName: 'idempotency_keys_pkey' })
   id!: string;
