@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { client } from './support/client.ts';
+import { setClockBack } from './support/clock.ts';
 import { customerOf } from './support/connections.ts';
 import { newWorld } from './support/fixture.ts';
 import { openBankAccounts, payOut } from './support/payouts.ts';
@@ -8,22 +9,6 @@ import { deposit, execute, metric, ok, pay } from './support/requests.ts';
 import { SHORT_LEASES } from './support/leases.ts';
 import { until } from './support/wait.ts';
 import { causeEvent, subscribe } from './support/webhooks.ts';
-
-/** To the service, a clock that is set back looks as if every stored time had moved forward. */
-async function setClockBack(world, interval, schemas) {
-  const tables = await world.sql(
-    `SELECT format('%I.%I', table_schema, table_name) AS name, array_agg(column_name::text) AS columns
-     FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
-     WHERE table_schema = ANY ($1) AND table_type = 'BASE TABLE'
-       AND (data_type = 'timestamp with time zone' OR column_name = 'execution_date') GROUP BY 1`,
-    [schemas],
-  );
-  const updates = tables.map(
-    ({ name, columns }) =>
-      `UPDATE ${name} SET ${columns.map((column) => `${column} = ${column} + interval '${interval}'`)}`,
-  );
-  await world.sql(`SET LOCAL session_replication_role = replica; ${updates.join('; ')}`);
-}
 
 const EVERYWHERE = ['public', 'graphile_worker'];
 

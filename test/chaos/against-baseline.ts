@@ -17,8 +17,8 @@ export async function chaosAgainstBaseline(options) {
   try {
     for (let count = 0; count < 2; count++)
       await fleet.add(fleet.apis, {}, [], peerProgram('baseline'));
-    const result = await storm(fleet, 'none', { ...options, kinds: KINDS }, (post, name) =>
-      post('/api/plans', plan([transfer('1')], { creator: name }), { key: name }),
+    const result = await storm(fleet, 'none', { ...options, kinds: KINDS }, ({ post }, name) =>
+      post(['/api/plans', plan([transfer('1')], { creator: name }), { key: name }]),
     );
     const { serverErrors, differingAnswers } = result.tally;
     const counts = await countPlans(fleet.world, result.operations);

@@ -1,54 +1,21 @@
 import { readSettings } from '../../dist/src/platform/config/settings.js';
 import { client } from '../support/client.ts';
-import { XML, listAll, pay, plan, swap, transfer } from '../support/requests.ts';
+import { listAll, XML } from '../support/requests.ts';
 import { sleep, until } from '../support/wait.ts';
 import { accepted } from './answers.ts';
-import { asAmount, fateOf, messageIdOf } from './book-keeping-bank.ts';
 import { countBreaches } from './breaches.ts';
 import { startFleet } from './fleet.ts';
 import { prepareFullDisk } from './full-disk.ts';
-import { ACCOUNTS, TENANT, openBooks, startBanks } from './group.ts';
+import { openBooks, ORIGIN, setPolicy, startBanks, TENANT } from './group.ts';
 import { GUARDS } from './guards.ts';
 import { randomStream } from '../support/random.ts';
+import { allowForRates, operate } from './operation.ts';
 import { newRestoreTally } from './restore.ts';
 import { newTally, retryingClient } from './retrying-client.ts';
 import { storm } from './storm.ts';
 
 const BANKING_DAY_MS = 4000;
 const CATCH_UP_SECONDS = 120;
-
-/** Creates and executes one plan, and says what it must have done to the balances. */
-async function operate(post, name, random, paysOneIn) {
-  const from = random.below(ACCOUNTS.length);
-  const to = (from + 1 + random.below(ACCOUNTS.length - 1)) % ACCOUNTS.length;
-  const [account, payee] = [ACCOUNTS[from], ACCOUNTS[to]];
-  const someCents = () => 1 + random.below(9999);
-  const swapped = someCents();
-  const payouts = Array.from(
-    { length: random.oneIn(paysOneIn) ? 1 + random.below(2) : 0 },
-    someCents,
-  );
-  const steps = [
-    swap('GBP', 'USD', { amount: asAmount(swapped) }),
-    transfer({ step: 0 }, 'USD', payee),
-    ...payouts.map((cents) => pay(asAmount(cents))),
-  ];
-  const key = { key: name };
-  const { planId } = await post('/api/plans', plan(steps, { creator: name, account }), key);
-  const { executionId, payments } = await post(`/api/plans/${planId}/execute`, undefined, key);
-  const paid = payouts.filter((cents) => fateOf(cents) === 'settled');
-  return {
-    planId,
-    executionId,
-    pays: payouts.length > 0,
-    messageId: payments?.[0] && messageIdOf(payments[0].fileId),
-    effects: [
-      [`${account} GBP`, -swapped],
-      [`${payee} USD`, 2 * swapped],
-      ...paid.map((cents) => [`${account} EUR`, -cents]),
-    ],
-  };
-}
 
 /** A 409 names the execution but not its file. A plan that has none counts as a file never taken. */
 async function lookUpUnnamedFiles(api, operations) {
@@ -99,7 +66,7 @@ export async function chaosAgainstService(options) {
     const gateway = doors.at(-1);
     fleet.servers = doors.flatMap(({ server }) => server ?? []);
     const apiKey = await world.apiKey(TENANT);
-    const env = { ...options.env, BANK_URL: gateway.url, BANK_TENANT: TENANT };
+    const env = { ...options.env, BANK_URL: gateway.url, BANK_TENANT: TENANT, PUBLIC_URL: ORIGIN };
     const startApi = () => fleet.add(fleet.apis, { ...env, LOG_LEVEL: 'warn' }, ['--role', 'api']);
     const startWorker = () => fleet.add(fleet.workers, env, ['--role', 'worker']);
     await Promise.all([startApi(), startApi(), startWorker(), startWorker()]);
@@ -115,10 +82,11 @@ export async function chaosAgainstService(options) {
     const restores = newRestoreTally();
     Object.assign(fleet, { api, companies, postMessage, leaseMs, guardOff, restores });
     await openBooks(world, api, companies);
+    fleet.approvers = await setPolicy(world, urls[0]);
 
     const result = await whileBanksAreOpen(companies, async () => {
       const stormed = await storm(fleet, apiKey, options, (...args) =>
-        operate(...args, options.paysOneIn),
+        operate(fleet, ...args, options.paysOneIn),
       );
       const unsent = "bank_files WHERE stopped_by IS NULL AND upload_state IS DISTINCT FROM 'gone'";
       await catchUp('every file has left', async () => (await world.count(unsent)) === 0);
@@ -138,6 +106,7 @@ export async function chaosAgainstService(options) {
     if (firstDifference) console.error(`The first answers that differed: ${firstDifference}`);
     result.tally.serverErrors += bankTally.serverErrors;
     await lookUpUnnamedFiles(api, result.operations);
+    await allowForRates(api, result.operations);
     const breaches = await countBreaches(fleet, api, companies, result);
     const [atBanks, atGuards] = [whatBanksDid(companies), whatGuardsMet(fleet, result.tally)];
     return { ...result, atBanks, atGuards, breaches, crashes: fleet.crashes };
@@ -147,8 +116,9 @@ export async function chaosAgainstService(options) {
   }
 }
 
-function whatGuardsMet({ spells, restores, refusedOnHold }, tally) {
+function whatGuardsMet({ spells, restores, refusedOnHold, counts }, tally) {
   return {
+    ...counts,
     'writes that failed open': spells.bypasses,
     'requests repeated across a fault': tally.lateRepeats,
     'retries shown the plan as it is now': tally.plansShownAsNow,

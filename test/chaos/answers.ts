@@ -4,8 +4,9 @@ export const wasBypassed = ({ headers }) => 'idempotency-bypassed' in headers;
 export const wasRecorded = (answer) =>
   answer.status < 300 && !answer.replayed && !wasBypassed(answer);
 
-const isRefusal = (error) => (answer) => answer.status === 409 && answer.json?.error === error;
+const isRefusal = (error) => (answer) => answer.json?.error === error;
 export const isOnHold = isRefusal('on_hold');
+export const lacksApproval = isRefusal('approval_required');
 export const isAlreadyExecuted = isRefusal('plan_already_executed');
 
 export function accepted(path, { status, text, json }) {

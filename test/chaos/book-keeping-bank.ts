@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
-import { paymentReturn, statusReport, textsIn } from '../support/bank-messages.ts';
-import { statement } from './statement.ts';
+import { readXml } from '../../dist/src/platform/xml/read-xml.js';
+import { paymentReturn, statusReport } from '../support/bank-messages.ts';
+import { dateOf } from './tellings.ts';
 
 export const asAmount = (cents) => (cents / 100).toFixed(2);
 
@@ -21,6 +22,9 @@ export class BookKeepingBank {
   injectedCents = 0;
   fees = 0;
   balanceCents = 0;
+  /** By month, what it has booked in all. */
+  centsByMonth = new Map();
+  lastDate = undefined;
   /** Messages that wait for their time. */
   outgoing = [];
   messagesRepeated = 0;
@@ -35,6 +39,9 @@ export class BookKeepingBank {
   constructor(
     public IBAN,
     private random,
+    private telling,
+    /** Finds the group's own bank that has an IBAN. */
+    private bankWith,
   ) {}
 
   /** Notes a copy of a file, which a gateway may then drop. */
@@ -49,15 +56,15 @@ export class BookKeepingBank {
   /** Books the file's payments, and returns its status report. */
   take(messageId, xml) {
     this.see(messageId, xml).timesTaken += 1;
-    const amounts = textsIn(xml, 'InstdAmt');
-    const verdicts = textsIn(xml, 'EndToEndId').map((endToEndId, index) =>
-      this.pay(endToEndId, Number(amounts[index].replace('.', ''))),
-    );
+    const verdicts = readXml(Buffer.from(xml))
+      .all('CstmrCdtTrfInitn/PmtInf')
+      .flatMap((batch) => batch.all('CdtTrfTxInf'))
+      .map((transfer) => this.pay(transfer));
     return () => statusReport(verdicts);
   }
 
   book(cents, more, entries = this.today) {
-    entries.push({ cents, reference: `B${++this.references}`, ...more });
+    entries.push({ cents, ref: `B${++this.references}`, ...more });
   }
 
   /** Sends a message late, and now and then twice: as the same bytes, or written afresh. */
@@ -86,18 +93,31 @@ export class BookKeepingBank {
     return messages;
   }
 
-  private pay(endToEndId, cents) {
+  /** It converts francs one to one, whatever the service's rate. */
+  private pay(transfer) {
     const { random } = this;
-    const fate = fateOf(cents);
+    const [endToEndId, ordered] = [
+      transfer.text('PmtId/EndToEndId'),
+      transfer.first('Amt/InstdAmt'),
+    ];
+    const [cents, currency] = [Number(ordered.text().replace('.', '')), ordered.attribute('Ccy')];
+    const [fate, id] = [fateOf(cents), endToEndId];
     if (fate === 'rejected') return [{ endToEndId }, 'RJCT', 'AC04'];
-    this.book(-cents, { endToEndId });
+    const isConverted = currency !== 'EUR';
+    this.book(-cents, {
+      id,
+      ...(isConverted && { instructed: cents / 100, instructedIn: currency }),
+    });
     if (fate === 'returned') {
-      this.book(cents, { endToEndId, isReturn: true }, this.tomorrow);
+      this.book(cents, { id, isReturn: true }, this.tomorrow);
       this.send(() => paymentReturn({ endToEndId }, asAmount(cents), `R${endToEndId}`));
-    } else if (random.oneIn(this.debitedTwice.size === 0 ? 1 : 25)) {
-      this.book(-cents, { endToEndId }, random.pick([this.today, this.tomorrow]));
-      this.debitedTwice.add(endToEndId);
-      this.injectedCents -= cents;
+    } else {
+      this.bankWith(transfer.text('CdtrAcct/Id/IBAN'))?.book(cents, { id });
+      if (!isConverted && random.oneIn(this.debitedTwice.size === 0 ? 1 : 25)) {
+        this.book(-cents, { id }, random.pick([this.today, this.tomorrow]));
+        this.debitedTwice.add(endToEndId);
+        this.injectedCents -= cents;
+      }
     }
     // After an ACSP, only the statement settles the payment.
     return [{ endToEndId }, random.pick(['ACSC', 'ACSP'])];
@@ -112,6 +132,9 @@ export class BookKeepingBank {
     }
     const [opening, entries, { day, IBAN }] = [this.balanceCents, this.today, this];
     this.balanceCents = entries.reduce((sum, { cents }) => sum + cents, opening);
-    this.send(() => statement({ IBAN, day, opening, entries }));
+    this.lastDate = dateOf(day);
+    const month = this.lastDate.slice(0, 7);
+    this.centsByMonth.set(month, (this.centsByMonth.get(month) ?? 0) + this.balanceCents - opening);
+    for (const write of this.telling(IBAN, day, opening, entries)) this.send(write);
   }
 }

@@ -1,5 +1,6 @@
 import { listAll, ok } from '../support/requests.ts';
 import { asAmount } from './book-keeping-bank.ts';
+import { closeMonths } from './closing.ts';
 import { ACCOUNTS, OPENING_CENTS } from './group.ts';
 import { countPlans } from './storm.ts';
 
@@ -26,16 +27,22 @@ async function countWrongBalances(api, operations) {
 }
 
 /** Follows the feed as a client would, keeping only a count for each plan. */
-async function countWrongFinalEvents(api, operations) {
-  const finals = new Map();
+async function countWrongEvents(api, operations) {
+  const [finals, waits] = [new Map(), new Map()];
   for (let cursor = ''; cursor !== null;) {
     const page = ok(await api.get(`/api/events?limit=500&cursor=${cursor}`));
     for (const { type, data } of page.data) {
+      if (type === 'plan.awaiting_approval')
+        waits.set(data.planId, (waits.get(data.planId) ?? 0) + 1);
       if (FINAL_EVENTS.includes(type)) finals.set(data.planId, (finals.get(data.planId) ?? 0) + 1);
     }
     cursor = page.nextCursor;
   }
-  return count(operations, ({ planId }) => finals.get(planId) !== 1);
+  return count(
+    operations,
+    ({ planId, needsApproval }) =>
+      finals.get(planId) !== 1 || (waits.get(planId) ?? 0) !== Number(needsApproval),
+  );
 }
 
 /** The bank's balance is the bank's own, and all that sets it apart from the ledger is in open lines. */
@@ -87,7 +94,9 @@ export async function countBreaches(
   companies,
   { operations, tally },
 ) {
-  const audit = world.cli('audit');
+  const approved = new Set(
+    (await world.sql('SELECT plan_id FROM approvals WHERE is_used')).map((row) => row.plan_id),
+  );
   const executions = new Map(
     (await world.sql('SELECT id, plan_id FROM executions')).map((row) => [row.id, row.plan_id]),
   );
@@ -97,8 +106,12 @@ export async function countBreaches(
       operations,
       ({ planId, executionId }) => executions.get(executionId) !== planId,
     ),
+    'large plans executed with no approval': count(
+      operations,
+      ({ planId, needsApproval }) => needsApproval && !approved.has(planId),
+    ),
     'wrong balances': await countWrongBalances(api, operations),
-    'final events missing or doubled': await countWrongFinalEvents(api, operations),
+    "plans' events missing or doubled": await countWrongEvents(api, operations),
     'differing answers to one key': tally.differingAnswers,
     'writes that bypassed their key': tally.bypasses,
     'keys stuck past 30 s': Number(Math.max(tally.longestMs, tally.longestHoldMs) > STUCK_AFTER_MS),
@@ -107,6 +120,7 @@ export async function countBreaches(
     'processes that crashed': crashes.length,
     ...(await countBreachesAtBanks(world, api, companies, operations)),
     ...restores.breaches,
-    'failed audits': (await audit).code === 0 ? 0 : 1,
+    ...(await closeMonths(api, companies)),
+    'failed audits': (await world.cli('audit')).code === 0 ? 0 : 1,
   };
 }

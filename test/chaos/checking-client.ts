@@ -1,4 +1,11 @@
-import { accepted, agree, isAlreadyExecuted, isOnHold, wasRecorded } from './answers.ts';
+import {
+  accepted,
+  agree,
+  isAlreadyExecuted,
+  isOnHold,
+  lacksApproval,
+  wasRecorded,
+} from './answers.ts';
 
 // A create and an execute.
 const REQUESTS_REMEMBERED = 2;
@@ -41,9 +48,23 @@ export function checkingClient(send, fleet, tally) {
     }
   }
 
-  async function post(...request) {
+  /** A refusal leaves the key free, and an attempt that hung up may yet succeed after it. */
+  async function sendUntilApproved(request, approve) {
+    const sent = await sendUntilNotOnHold(request);
+    const answers = sent.answers.filter((answer) => !lacksApproval(answer));
+    if (answers.length > 0) return { ...sent, answers };
+    await approve();
+    const later = await sendUntilApproved(request, approve);
+    return {
+      ...later,
+      attempts: sent.attempts + later.attempts,
+      metBrokenTable: sent.metBrokenTable || later.metBrokenTable,
+    };
+  }
+
+  async function post(request, approve?) {
     await repeatIfAsked();
-    const { answers, metBrokenTable, attempts } = await sendUntilNotOnHold(request);
+    const { answers, metBrokenTable, attempts } = await sendUntilApproved(request, approve);
     // Later replays must equal the recorded answer, whichever twin got it.
     const answer = answers.find(wasRecorded) ?? answers[0];
     compare(answer, answers, metBrokenTable);
@@ -54,5 +75,5 @@ export function checkingClient(send, fleet, tally) {
     return mayFindItDone && isAlreadyExecuted(answer) ? answer.json : accepted(request[0], answer);
   }
 
-  return { post, repeatIfAsked };
+  return { post, repeatIfAsked, send: (...request) => gates.clients.pass(() => send(...request)) };
 }

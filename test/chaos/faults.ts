@@ -1,4 +1,5 @@
 import { client } from '../support/client.ts';
+import { setClockBack } from '../support/clock.ts';
 import { SENDING_STEPS } from '../support/sftp-bank.ts';
 import { sleep, until } from '../support/wait.ts';
 import { fillDisks } from './full-disk.ts';
@@ -44,6 +45,16 @@ const FAULTS = {
   },
   'frozen API': ({ apis }, random, freezeMs) => freeze(random.pick(apis), freezeMs),
   'frozen worker': ({ workers }, random, freezeMs) => freeze(random.pick(workers), freezeMs),
+  // The tables that hold leases, schedules and the books' time. Moving the rest would only rewrite history.
+  'clock set back': ({ world }) =>
+    until('the clock is set back', () =>
+      setClockBack(
+        world,
+        '10 minutes',
+        ['public', 'graphile_worker'],
+        'jobs$|^(bank_connections|bank_files|balances)$',
+      ).then(() => true),
+    ),
   'broken key table': breakKeyTable,
   'restore from a dump': restoreFromDump,
 };

@@ -26,6 +26,12 @@ export async function startFleet() {
     /** Each time that this grows, every client sends its last requests again. */
     repeatsAsked: 0,
     refusedOnHold: 0,
+    counts: {
+      'converted payments, each approved': 0,
+      'changes of rates': 0,
+      'approvals given again': 0,
+      'payments within the group': 0,
+    },
     /** Exits that nobody asked for. */
     crashes: [],
     /** The service logs an error only for a fault of its own. */

@@ -36,7 +36,7 @@ export function retryingClient(urls, apiKey, random, tally, spells) {
     tally.hangUps += Number(hangsUp);
     const signal = AbortSignal.timeout(hangsUp ? random.below(20) : ATTEMPT_TIMEOUT_MS);
     try {
-      const answer = await client(url, apiKey).post(path, body, {
+      const answer = await client(url, apiKey)[options.method ?? 'post'](path, body, {
         ...options,
         signal,
       });

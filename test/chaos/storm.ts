@@ -37,12 +37,15 @@ export async function storm(fleet, apiKey, options, operate) {
   const clients = times(options.clients ?? CLIENTS, async (index) => {
     const random = randomStream(options.seed, `client ${index}`);
     const send = retryingClient(urls, apiKey, random, tally, fleet.spells);
-    const { post, repeatIfAsked } = checkingClient(send, fleet, tally);
+    const checking = checkingClient(send, fleet, tally);
     for (let count = 0; !isOver; count++) {
       const name = `chaos-${index}-${count}-${options.seed}`;
-      operations.push({ name, ...(await operate(post, name, randomStream(options.seed, name))) });
+      operations.push({
+        name,
+        ...(await operate(checking, name, randomStream(options.seed, name))),
+      });
     }
-    await repeatIfAsked();
+    await checking.repeatIfAsked();
   });
   const injecting = injectFaults(fleet, randomStream(options.seed, 'faults'), options, nextIsDue);
   const watching = (async () => {
