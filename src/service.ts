@@ -15,6 +15,7 @@ import { JobRunner } from './platform/jobs/job-runner.js';
 import { Metrics } from './platform/observability/metrics.js';
 import { observeRequests } from './platform/observability/request-telemetry.js';
 import { serveOpenApi } from './platform/operations/openapi.js';
+import { DELIVERY_DOCS } from './webhooks/delivery-docs.js';
 
 export type Role = 'all' | 'api' | 'worker';
 
@@ -70,7 +71,7 @@ async function startApi(core: Core): Promise<Application> {
   withholdAnswers(adapter.getInstance(), app.get(Database));
   // Cookies are parsed on demand, so a request with an API key pays nothing for them.
   await app.register(fastifyCookie, { hook: false });
-  serveOpenApi(app);
+  serveOpenApi(app, DELIVERY_DOCS);
   void adapter.getInstance().register(serveConsole);
   await app.init();
   const closeConnections = connectionCloser(app.getHttpServer());

@@ -226,6 +226,9 @@ test('every route gives answers that fit the document', async () => {
     exampleOf('RejectProposalDto'),
     asPerson,
   );
+  await call('post', `/api/webhooks/${webhookId}/rotate`);
+  const { data: events } = await call('get', '/api/events?limit=500');
+  await call('post', `/api/webhooks/${webhookId}/deliveries/${events[0].eventId}/resend`);
   await call('post', '/auth/sign-out', undefined, asPerson);
 
   const values = {

@@ -5,23 +5,25 @@ import { prepared, statement } from '../platform/database/statement.js';
 import { Refusal, invalidField } from '../platform/errors/refusal.js';
 import { type Page, toPage, PageQuery } from '../platform/http/paging.js';
 import { Field } from '../platform/validation/field.js';
-import { uuid } from '../platform/validation/rules.js';
-import { Event } from './event.entity.js';
+import { oneOf, uuid } from '../platform/validation/rules.js';
+import { Event, EVENT_TYPES, type EventType } from './event.entity.js';
 import { type EventView, viewEvent } from './event.view.js';
 
 export class FeedQuery extends PageQuery {
   @Field(uuid, { optional: true, description: 'The last `eventId` that you handled.' })
   after?: string;
+
+  @Field(oneOf(EVENT_TYPES), { optional: true }) type?: EventType;
 }
 
-// More than the largest page, so that one batch always fills a page and shows whether more follow.
+// More than the largest page, so that one batch fills a page of all types.
 const PLACED_PER_BATCH = 2000;
 const MAX_BATCHES_PER_REQUEST = 100;
 
 const TAKE_READERS_TURN = statement('SELECT pg_advisory_xact_lock(2, hashtext($1))');
 
-const PLACE_NEXT_BATCH = prepared(`
-  UPDATE events SET position = placed.position
+const PLACE_NEXT_BATCH = prepared<{ count: number }>(`
+  WITH moved AS (UPDATE events SET position = placed.position
   FROM (
     SELECT id, row_number() OVER (ORDER BY serial) + (
       SELECT coalesce(max(position), 0) FROM events WHERE tenant_id = $1 AND position IS NOT NULL
@@ -29,7 +31,8 @@ const PLACE_NEXT_BATCH = prepared(`
     FROM (SELECT id, serial FROM events WHERE tenant_id = $1 AND position IS NULL
           ORDER BY serial LIMIT ${PLACED_PER_BATCH}) AS unplaced
   ) AS placed
-  WHERE events.id = placed.id`);
+  WHERE events.id = placed.id RETURNING 1)
+  SELECT count(*)::int FROM moved`);
 
 /**
  * Writers commit in any order, so an order fixed at writing would let a reader pass an event that
@@ -42,14 +45,15 @@ export class EventFeed {
 
   async read(tenantId: string, query: FeedQuery): Promise<Page<EventView>> {
     const after = await this.positionOf(tenantId, query);
-    await this.placeNextBatch(tenantId);
-    const where = { tenantId, position: MoreThan(after) };
-    const events = await this.database.for(tenantId).find(Event, {
-      where,
-      order: { position: 'ASC' },
-      take: query.limit + 1,
-    });
-    return toPage(events, query, viewEvent);
+    const where = { tenantId, position: MoreThan(after), ...(query.type && { type: query.type }) };
+    for (let batch = 0; batch < MAX_BATCHES_PER_REQUEST; batch += 1) {
+      const isWhole = (await this.placeNextBatch(tenantId)) < PLACED_PER_BATCH;
+      const events = await this.database
+        .for(tenantId)
+        .find(Event, { where, order: { position: 'ASC' }, take: query.limit + 1 });
+      if (isWhole || events.length > query.limit) return toPage(events, query, viewEvent);
+    }
+    throw catchingUp();
   }
 
   /** An id that was learnt from a webhook may have no place in the feed yet. */
@@ -66,13 +70,18 @@ export class EventFeed {
       if (event.position !== null) return event.position;
       await this.placeNextBatch(tenantId);
     }
-    throw new Refusal('unavailable', 'The feed is still catching up to that event. Retry shortly.');
+    throw catchingUp();
   }
 
-  private placeNextBatch(tenantId: string): Promise<void> {
-    return this.database.for(tenantId).transaction((tx) => {
+  /** Gives how many events it placed. */
+  private placeNextBatch(tenantId: string): Promise<number> {
+    return this.database.for(tenantId).transaction(async (tx) => {
       tx.send(TAKE_READERS_TURN, [tenantId]);
-      tx.send(PLACE_NEXT_BATCH, [tenantId]);
+      return (await tx.query(PLACE_NEXT_BATCH, [tenantId]))[0]?.count ?? 0;
     });
   }
+}
+
+function catchingUp(): Refusal {
+  return new Refusal('unavailable', 'The feed is still catching up. Retry shortly.');
 }

@@ -1,6 +1,7 @@
 import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 
 export const EVENT_TYPES = [
+  'plan.awaiting_approval',
   'plan.approved',
   'plan.pending',
   'plan.completed',
@@ -14,12 +15,17 @@ export const EVENT_TYPES = [
   'payment.rejected',
   'payment.returned',
   'payment.cancelled',
+  'payment.needs_attention',
+  'statement.received',
+  'proposal.created',
+  'connection.failing',
 ] as const;
 
 export type EventType = (typeof EVENT_TYPES)[number];
 
 @Entity('events')
 @Index('events_feed', ['tenantId', 'position'], { unique: true, where: 'position IS NOT NULL' })
+@Index('events_by_type', ['tenantId', 'type', 'position'], { where: 'position IS NOT NULL' })
 @Index('events_unplaced', ['tenantId', 'serial'], { where: 'position IS NULL' })
 // An index on an expression, which TypeORM cannot describe.
 @Index('events_by_payment', { synchronize: false })

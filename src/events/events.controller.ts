@@ -5,7 +5,7 @@ import { Operation } from '../platform/http/operation.js';
 import type { Page } from '../platform/http/paging.js';
 import { ValidQuery } from '../platform/http/parameters.js';
 import { EventFeed, FeedQuery } from './event-feed.js';
-import { EventView } from './event.view.js';
+import { EVENT_VIEWS, EventView } from './event.view.js';
 
 @ApiTags('Events')
 @Controller('api/events')
@@ -17,7 +17,7 @@ export class EventsController {
     summary: 'Read events, oldest first',
     description:
       'A reader that passes the last `eventId` it saw as `after` misses none and repeats none.',
-    answer: [EventView],
+    answer: [{ oneOf: EVENT_VIEWS }],
   })
   list(
     @CurrentCaller() { tenantId }: Caller,

@@ -57,7 +57,14 @@ export class ExecutionRecorder {
     const executions = finished.map((run, index) => {
       const newPayments = paymentsByPlan[index] ?? [];
       const status = statusOfPayments(newPayments.map((payment) => payment.status));
-      return { run, id: run.executionId, planId: run.plan.id, status, newPayments };
+      return {
+        run,
+        id: run.executionId,
+        planId: run.plan.id,
+        status,
+        labels: run.plan.terms,
+        newPayments,
+      };
     });
     insertExecutions(
       tx,

@@ -6,7 +6,7 @@ import type { Author } from '../history/actor.js';
 import { recordHistory } from '../history/history-log.js';
 import { paymentStatusesOfPlans, paymentsOfPlans } from '../payments/payment-queries.js';
 import { viewPayment } from '../payments/payments.views.js';
-import { type NewPlan, insertPlans } from '../plans/create-plans.js';
+import { type NewPlan, PlanCreator } from '../plans/create-plans.js';
 import { type PlanStatus, statusOfPayments } from '../plans/plan-status.js';
 import { type PlanKey, PlansService } from '../plans/plans.service.js';
 import { Database } from '../platform/database/database.js';
@@ -38,6 +38,7 @@ export class PlanProgress {
   constructor(
     private readonly database: Database,
     private readonly plans: PlansService,
+    private readonly creator: PlanCreator,
     private readonly files: FileActions,
     private readonly announcer: PlanAnnouncer,
     writer: FileWriter,
@@ -78,8 +79,7 @@ export class PlanProgress {
     { reason, status: seen }: AbortDto,
   ): Promise<PlanStateView> {
     const key = { tenantId: author.tenantId, id: planId };
-    const wasDraft = await this.plans.abortDraft(tx, key);
-    if (wasDraft) this.announcer.announce(tx, key.tenantId, [{ planId, status: 'aborted' }]);
+    const wasDraft = await this.abortDraft(tx, key);
     if (
       wasDraft ||
       (seen !== 'draft' && (await this.files.cancelIfQueued(tx, key.tenantId, planId)))
@@ -99,17 +99,23 @@ export class PlanProgress {
   /** Only a draft, so that mending a plan never cancels payments that somebody has executed meanwhile. */
   async replace(tx: Transaction, author: Author, planId: string, next: NewPlan): Promise<void> {
     const key = { tenantId: author.tenantId, id: planId };
-    if (!(await this.plans.abortDraft(tx, key))) {
+    if (!(await this.abortDraft(tx, key))) {
       const plan = await this.plans.find(tx, key);
       throw noLongerDraft((await findExecution(tx, plan))?.id);
     }
-    this.announcer.announce(tx, key.tenantId, [{ planId, status: 'aborted' }]);
     recordHistory(tx, author, {
       action: 'plan.aborted',
       subject: planId,
       detail: { replacedByPlanId: next.id },
     });
-    insertPlans(tx, key.tenantId, [next]);
+    await this.creator.run(tx, [next], key.tenantId);
+  }
+
+  private async abortDraft(tx: Transaction, key: PlanKey): Promise<boolean> {
+    const labels = await this.plans.abortDraft(tx, key);
+    if (labels)
+      this.announcer.announce(tx, key.tenantId, [{ planId: key.id, status: 'aborted', labels }]);
+    return labels !== undefined;
   }
 
   /** A plan's other files may be changing too, so its payments are read again once it is locked. */
@@ -128,11 +134,17 @@ export class PlanProgress {
       return { planId, status: after === before ? undefined : after, at: now.toISOString() };
     });
     reviseExecutions(tx, tenantId, news);
-    this.plans.setStatuses(
+    const changed = news.flatMap(({ planId, status }) => (status ? [{ planId, status }] : []));
+    this.plans.setStatuses(tx, tenantId, changed);
+    const labels = await this.plans.labelsOf(
       tx,
       tenantId,
-      news.flatMap(({ planId, status }) => (status ? [{ planId, status }] : [])),
+      changed.map(({ planId }) => planId),
     );
-    this.announcer.announce(tx, tenantId, news);
+    this.announcer.announce(
+      tx,
+      tenantId,
+      news.map((one) => ({ ...one, labels: labels.get(one.planId) })),
+    );
   }
 }

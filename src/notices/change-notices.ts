@@ -6,7 +6,7 @@ import type { Author } from '../history/actor.js';
 import { formatUnits } from '../money/amounts.js';
 import { PaymentsWriter } from '../payments/payments-writer.js';
 import { isRefund } from '../payments/refunds/refunds.js';
-import type { PaymentChange } from '../payments/transition.js';
+import { hasNewFlag, type PaymentChange } from '../payments/transition.js';
 import { PlansService } from '../plans/plans.service.js';
 import { Settings } from '../platform/config/settings.js';
 import { statement } from '../platform/database/statement.js';
@@ -60,10 +60,10 @@ export class ChangeNotices {
 
 function paymentsChanged(tx: Transaction, tenantId: string, changes: PaymentChange[]): void {
   const notices = changes.flatMap((change) => {
-    const { id: subject, planId, account: within, asset, amount, attention } = change.after;
+    const { id: subject, planId, account: within, asset, amount } = change.after;
     const kinds = [
       isRefund(change) && 'payment_came_back',
-      attention && attention !== change.before.attention && 'payment_needs_attention',
+      hasNewFlag(change) && 'payment_needs_attention',
     ];
     return kinds.filter(Boolean).map((kind) => ({
       kind,

@@ -1,4 +1,5 @@
 import type { Fault } from '../platform/errors/refusal.js';
+import { NeedsOneOf } from '../platform/validation/alternatives.js';
 import { type Dto, Field } from '../platform/validation/field.js';
 import { nested } from '../platform/validation/read-dto.js';
 import { oneOf } from '../platform/validation/rules.js';
@@ -32,6 +33,12 @@ export class AddressDto implements Dto {
   }
 }
 
+@NeedsOneOf(
+  ['IBAN'],
+  ['accountNumber', 'BIC'],
+  ['accountNumber', 'sortCode'],
+  ['accountNumber', 'routingNumber'],
+)
 export class AccountHolder implements Dto {
   @Field(bankText(TEXT_ROOM.name), { example: 'Example GmbH' }) name!: string;
   @Field(iban, { optional: true, example: 'DE89370400440532013000' }) IBAN?: string;

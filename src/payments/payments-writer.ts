@@ -9,7 +9,7 @@ import { updateLookups } from './lookups/live-lookups.js';
 import { lookupOf } from './lookups/lookup-keys.js';
 import type { Payment } from './payment.entity.js';
 import { viewPayment } from './payments.views.js';
-import { type PaymentChange, hasProgressed } from './transition.js';
+import { hasNewFlag, hasProgressed, type PaymentChange } from './transition.js';
 
 const INSERT_PAYMENTS = prepared(`
   WITH p AS (
@@ -94,12 +94,16 @@ export class PaymentsWriter {
     updateLookups(tx, changes);
     this.saved.send(tx, tenantId, changes);
     await bookChanges(tx, tenantId, changes);
-    this.events.record(
-      tx,
-      tenantId,
-      changes.filter(hasProgressed).map(({ after }) => paymentEvent(after)),
-    );
+    this.events.record(tx, tenantId, changes.flatMap(eventsOf));
   }
+}
+
+function eventsOf(change: PaymentChange): NewEvent[] {
+  const { after } = change;
+  const events = hasProgressed(change) ? [paymentEvent(after)] : [];
+  if (hasNewFlag(change))
+    events.push({ type: 'payment.needs_attention', data: viewPayment(after) });
+  return events;
 }
 
 export function paymentEvent(payment: Payment): NewEvent {

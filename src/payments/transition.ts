@@ -42,6 +42,10 @@ export function hasProgressed({
   return after.status !== before.status || after.returnedAmount !== before.returnedAmount;
 }
 
+export function hasNewFlag({ before, after }: PaymentChange): boolean {
+  return after.attention !== null && after.attention !== before.attention;
+}
+
 export function standingOf(state: PaymentState): Standing {
   const { status, attention, reason, reasonText, returnedAmount, note } = state;
   return { status, reason, reasonText, returnedAmount, note, flags: attention ? [attention] : [] };

@@ -1,9 +1,11 @@
 import { hash as digest } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import { madeBy } from '../history/actor.js';
 import type { KeyStamp } from '../idempotency/failing-open.js';
 import { KeyTaken } from '../idempotency/key-store.js';
 import type { Caller } from '../identity/caller.js';
 import { isRejection } from '../platform/database/database-errors.js';
+import { Hook } from '../platform/database/hook.js';
 import { newId, timeOfId } from '../platform/database/ids.js';
 import { rowSet } from '../platform/database/row-set.js';
 import { prepared } from '../platform/database/statement.js';
@@ -61,17 +63,21 @@ export function newPlan(caller: Caller, terms: PlanTerms, key: KeyStamp | undefi
   return { id, hash, terms, ...madeBy(caller), createdAt: timeOfId(id), key };
 }
 
-/** It reads nothing, so it takes one round trip. A reference or key that is held fails the whole batch. */
-export const CREATE_PLANS: BatchWork<NewPlan, PlanView> = {
-  run(tx, plans, tenantId) {
+/** A reference or key that is held fails the whole batch. */
+@Injectable()
+export class PlanCreator implements BatchWork<NewPlan, PlanView> {
+  readonly created = new Hook<[tenantId: string, plans: NewPlan[]]>();
+
+  async run(tx: Transaction, plans: NewPlan[], tenantId: string): Promise<PlanView[]> {
     insertPlans(tx, tenantId, plans);
+    await this.created.run(tx, tenantId, plans);
     return plans.map(({ id, hash, terms, createdAt }) =>
       viewPlan({ id, hash, terms, createdAt, status: 'draft' }),
     );
-  },
-};
+  }
+}
 
-export function insertPlans(tx: Transaction, tenantId: string, plans: NewPlan[]): void {
+function insertPlans(tx: Transaction, tenantId: string, plans: NewPlan[]): void {
   const values = [tenantId, ...NEW_PLANS.values(plans)];
   const hasReference = plans.some(({ terms }) => terms.reference !== undefined);
   tx.send(hasReference ? INSERT_UNLESS_HELD : INSERT, values, explainInsert);

@@ -1,5 +1,5 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiExtraModels, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { KeyHeldBy, type KeyStamp } from '../idempotency/failing-open.js';
 import { CurrentKey } from '../idempotency/keyed-request.js';
@@ -10,8 +10,9 @@ import { Operation } from '../platform/http/operation.js';
 import { PathParameter, Reply, ValidBody } from '../platform/http/parameters.js';
 import { Batched, type BatchedWrite } from '../platform/writes/batch-work.js';
 import { WithinAccounts } from '../rights/route-rights.js';
-import { CREATE_PLANS, type NewPlan, newPlan } from './create-plans.js';
+import { newPlan, type NewPlan, PlanCreator } from './create-plans.js';
 import { CreatePlanDto } from './dto/create-plan.dto.js';
+import { PlanEventData } from './plan-event.js';
 import { PLAN_EXAMPLES } from './plan-examples.js';
 import { PLAN_KEYS, locationOfPlan } from './plan-keys.js';
 import { PlanView, viewPlan } from './plan.view.js';
@@ -20,9 +21,11 @@ import { PlansService } from './plans.service.js';
 @ApiTags('Plans')
 @Controller('api/plans')
 @WithinAccounts()
+@ApiExtraModels(PlanEventData)
 export class PlansController {
   constructor(
     private readonly plans: PlansService,
+    private readonly creator: PlanCreator,
     private readonly database: Database,
   ) {}
 
@@ -46,7 +49,7 @@ export class PlansController {
   ): BatchedWrite<NewPlan, PlanView> {
     const plan = newPlan(caller, terms, key);
     reply.header('location', locationOfPlan(plan.id));
-    return { work: CREATE_PLANS, input: plan };
+    return { work: this.creator, input: plan };
   }
 
   @Get(':planId')

@@ -4,6 +4,7 @@ import { type Queryable, prepared, statement } from '../platform/database/statem
 import type { Transaction } from '../platform/database/transaction.js';
 import { notFound } from '../platform/errors/refusal.js';
 import { dropDraftSteps } from './draft-steps.js';
+import type { PlanLabels } from './plan-event.js';
 import type { PlanStatus } from './plan-status.js';
 import type { Plan } from './plan.entity.js';
 
@@ -40,9 +41,14 @@ const SET_STATUSES = prepared(`
   UPDATE plans SET status = s.status FROM ${STATUSES.sql} AS s
   WHERE (plans.tenant_id, plans.id) = (s.tenant_id, s.id)`);
 
-const ABORT_DRAFT = statement<{ id: string }>(`
+const LABELS = `account, reference, terms -> 'metadata' AS metadata`;
+const LABELS_OF = statement<PlanLabels & { id: string }>(
+  `SELECT id, ${LABELS} FROM plans WHERE tenant_id = $1 AND id = ANY ($2)`,
+);
+
+const ABORT_DRAFT = statement<PlanLabels>(`
   UPDATE plans SET status = 'aborted', holds_reference = false
-  WHERE tenant_id = $1 AND id = $2 AND status = 'draft' RETURNING id`);
+  WHERE tenant_id = $1 AND id = $2 AND status = 'draft' RETURNING ${LABELS}`);
 
 @Injectable()
 export class PlansService {
@@ -73,11 +79,16 @@ export class PlansService {
     if (rows.length > 0) tx.send(SET_STATUSES, STATUSES.values(rows));
   }
 
-  /** Frees the plan's reference too. False if the plan is not a draft. */
-  async abortDraft(tx: Transaction, { tenantId, id }: PlanKey): Promise<boolean> {
-    const wasDraft = (await tx.query(ABORT_DRAFT, [tenantId, id])).length > 0;
-    if (wasDraft) dropDraftSteps(tx, [id]);
-    return wasDraft;
+  /** Frees the plan's reference too. Undefined if the plan is not a draft. */
+  async abortDraft(tx: Transaction, { tenantId, id }: PlanKey): Promise<PlanLabels | undefined> {
+    const [draft] = await tx.query(ABORT_DRAFT, [tenantId, id]);
+    if (draft) dropDraftSteps(tx, [id]);
+    return draft;
+  }
+
+  async labelsOf(db: Queryable, tenantId: string, ids: string[]): Promise<Map<string, PlanLabels>> {
+    const plans = ids.length > 0 ? await db.query(LABELS_OF, [tenantId, ids]) : [];
+    return new Map(plans.map((plan) => [plan.id, plan]));
   }
 }
 

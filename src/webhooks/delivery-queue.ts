@@ -20,7 +20,10 @@ const DELIVERIES_PER_TURN = 100;
 const SHORTEST_WAIT_SECONDS = 0.1;
 
 /** One worker's sole right to send to a webhook, until `busyUntil`, which also tells turns apart. */
-export type Turn = Pick<Webhook, 'tenantId' | 'id' | 'url' | 'secret' | 'personId'> & {
+export type Turn = Pick<
+  Webhook,
+  'tenantId' | 'id' | 'url' | 'secret' | 'oldSecrets' | 'personId'
+> & {
   busyUntil: Date;
 };
 export type DueDelivery = Event & Pick<Delivery, 'attempts'> & { queuedAt: Date };
@@ -42,7 +45,7 @@ const LEASE = statement<Turn>(`
   WHERE (tenant_id, id) IN (
     SELECT tenant_id, id FROM (${WAITING}) AS waiting WHERE due_at <= statement_timestamp()
     ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY due_at), due_at LIMIT $1)
-  RETURNING tenant_id AS "tenantId", id, url, secret, person_id AS "personId", busy_until AS "busyUntil"`);
+  RETURNING tenant_id AS "tenantId", id, url, secret, old_secrets AS "oldSecrets", person_id AS "personId", busy_until AS "busyUntil"`);
 
 const NEXT_DUE = statement<{ seconds: number }>(`
   SELECT extract(epoch FROM due_at - now())::float8 AS seconds FROM (${WAITING}) AS waiting
@@ -53,24 +56,30 @@ const OLDEST_DUE = statement<{ seconds: number }>(`
   FROM (${WAITING}) AS waiting`);
 
 const dueWith = (attempts: string): string => `(
-  SELECT id, attempts, created_at, next_attempt_at FROM webhook_deliveries
+  SELECT id, attempts, coalesce(resent_at, created_at) AS queued_at, next_attempt_at FROM webhook_deliveries
   WHERE webhook_id = $1 AND status = 'pending' AND ${attempts} AND next_attempt_at <= now()
   ORDER BY next_attempt_at, id LIMIT ${DELIVERIES_PER_TURN})`;
 
 // A first retry is promised within 5 s, so it does not wait behind a backlog.
 const DUE = prepared<DueDelivery>(`
-  SELECT e.id, e.type, e.data, e.created_at AS "createdAt", d.attempts, d.created_at AS "queuedAt"
+  SELECT e.id, e.type, e.data, e.created_at AS "createdAt", d.attempts, d.queued_at AS "queuedAt"
   FROM (${dueWith('attempts = 1')} UNION ${dueWith('true')}) AS d JOIN events e ON e.id = d.id
   ORDER BY d.attempts <> 1, d.next_attempt_at, d.id LIMIT ${DELIVERIES_PER_TURN}`);
 
+// An attempt that began before a resend was asked for is not that resend.
 const RECORD = prepared(`
   UPDATE webhook_deliveries d
   SET status = o.status, attempts = o.attempts, last_status_code = o."statusCode",
       last_error = o.error, last_attempt_at = o."attemptedAt",
       next_attempt_at = now() + make_interval(secs => o."retrySeconds")
   FROM json_to_recordset($2) AS o (id uuid, status text, attempts integer, "statusCode" integer,
-                                   error text, "attemptedAt" timestamptz, "retrySeconds" float8)
-  WHERE (d.webhook_id, d.id) = ($1, o.id) AND d.status <> 'delivered'`);
+                                   error text, "attemptedAt" timestamptz, "retrySeconds" float8, "queuedAt" timestamptz)
+  WHERE (d.webhook_id, d.id) = ($1, o.id) AND d.status <> 'delivered' AND coalesce(d.resent_at = o."queuedAt", true)`);
+
+const RESEND = statement(`
+  UPDATE webhook_deliveries SET status = 'pending', next_attempt_at = now(),
+    resent_at = greatest(date_trunc('milliseconds', now()), date_trunc('milliseconds', coalesce(resent_at, created_at)) + interval '1 millisecond')
+  WHERE (webhook_id, id) = ($1, $2)`);
 
 const RELEASE = prepared<{ id: string }>(`
   UPDATE webhooks SET busy_until = now() + make_interval(secs => $4), disabled = $5
@@ -124,6 +133,11 @@ export async function leaseTurns(
     enqueue(tx, START_TURNS, {}, { key: `next ${START_TURNS}`, delaySeconds });
   }
   return turns;
+}
+
+export function queueAgain(tx: Transaction, webhookId: string, eventId: string): void {
+  tx.send(RESEND, [webhookId, eventId]);
+  wakeWebhooks(tx);
 }
 
 export function wakeWebhooks(tx: Transaction): void {

@@ -24,6 +24,8 @@ export class Delivery {
   @Column('integer', { nullable: true }) lastStatusCode!: number | null;
   @Column('text', { nullable: true }) lastError!: string | null;
   @Column('timestamptz', { nullable: true }) lastAttemptAt!: Date | null;
+  /** When it was last asked for again. Its three days of retries start from then. */
+  @Column('timestamptz', { nullable: true }) resentAt!: Date | null;
   @Column('timestamptz', { default: () => 'now()' }) createdAt!: Date;
   @Column('timestamptz', { default: () => 'now()' }) nextAttemptAt!: Date;
 }

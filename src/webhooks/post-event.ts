@@ -6,6 +6,7 @@ import { Webhook as Signer } from 'standardwebhooks';
 import type { EventView } from '../events/event.view.js';
 import { Settings } from '../platform/config/settings.js';
 import { httpClient } from '../platform/http/http-client.js';
+import { stillSigning } from './secrets.js';
 import type { Webhook } from './webhook.entity.js';
 
 const ANSWER_LEASES = 1.5;
@@ -31,11 +32,12 @@ export interface Attempt {
 
 /** One attempt, signed as Standard Webhooks prescribes. It follows no redirect. */
 export async function postEvent(
-  webhook: Pick<Webhook, 'url' | 'secret'>,
+  webhook: Pick<Webhook, 'url' | 'secret' | 'oldSecrets'>,
   event: EventView,
   { webhookAllowPrivate, leaseMs }: Settings,
 ): Promise<Attempt> {
   const [body, now] = [JSON.stringify(event), new Date()];
+  const secrets = [webhook.secret, ...stillSigning(webhook, now).map(({ secret }) => secret)];
   const signal = AbortSignal.timeout(ANSWER_LEASES * leaseMs);
   try {
     const { status, data } = await httpClient.post<IncomingMessage>(
@@ -48,7 +50,9 @@ export async function postEvent(
           'User-Agent': 'CurrenciCombo',
           'webhook-id': event.eventId,
           'webhook-timestamp': Math.floor(now.getTime() / 1000),
-          'webhook-signature': new Signer(webhook.secret).sign(event.eventId, now, body),
+          'webhook-signature': secrets
+            .map((secret) => new Signer(secret).sign(event.eventId, now, body))
+            .join(' '),
         },
         signal,
         responseType: 'stream',

@@ -12,6 +12,7 @@ export interface Outcome extends Pick<Attempt, 'statusCode' | 'error'> {
   id: string;
   status: Delivery['status'];
   attempts: number;
+  queuedAt: Date;
   attemptedAt: Date;
   retrySeconds: number;
   /** How long the receiver has asked to be sent nothing at all. */
@@ -34,6 +35,7 @@ export function outcomeOf(
     statusCode,
     error,
     attempts: delivery.attempts + 1,
+    queuedAt: delivery.queuedAt,
     attemptedAt: now,
     retrySeconds: Math.min(backOffSeconds, LONGEST_RETRY_SECONDS),
     restSeconds: error === null ? 0 : secondsAsked(retryAfter, now),

@@ -13,6 +13,8 @@ export class Webhook {
   /** Null for every type, those of later releases included. */
   @Column('text', { array: true, nullable: true }) types!: EventType[] | null;
   @Column('text') secret!: string;
+  /** Those that it had before, newest first. Each signs too until its time. */
+  @Column('json', { default: [] }) oldSecrets!: { secret: string; until: string }[];
   @Column('timestamptz') createdAt!: Date;
   /** The person who made it, and whose rights its events are cut to. Null for an API key. */
   @Column('uuid', { nullable: true }) personId!: string | null;

@@ -14,11 +14,12 @@ import { CheckedWebhook } from './checked-webhook.js';
 import { CreateWebhookDto } from './create-webhook.dto.js';
 import { WebhooksService } from './webhooks.service.js';
 import {
+  asSeenBy,
   DeletedWebhookView,
   DeliveryView,
   NewWebhookView,
+  SecretView,
   WebhookView,
-  asSeenBy,
 } from './webhooks.views.js';
 
 const WebhookId = (): ParameterDecorator => PathParameter('webhookId', 'webhook');
@@ -78,6 +79,46 @@ export class WebhooksController {
     await this.webhooks.delete(tx, caller.tenantId, webhookId);
     recordHistory(tx, caller, { action: 'webhook.deleted', subject: webhookId });
     return { webhookId, deleted: true };
+  }
+
+  @Post(':webhookId/rotate')
+  @NeedsKeyRecord()
+  @Operation({
+    summary: 'Give a webhook a new secret',
+    description: 'The old one signs too, for 24 hours.',
+    answer: SecretView,
+  })
+  rotate(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @WebhookId() webhookId: string,
+    @EmptyBody() _body: object,
+  ): Promise<SecretView> {
+    recordHistory(tx, caller, { action: 'webhook.rotated', subject: webhookId });
+    return this.webhooks.rotate(tx, caller.tenantId, webhookId);
+  }
+
+  @Post(':webhookId/deliveries/:eventId/resend')
+  @Operation({
+    summary: 'Send a delivery again',
+    description: 'It has the same `webhook-id`.',
+    status: 202,
+    answer: DeliveryView,
+    errors: ['webhook_disabled'],
+  })
+  resend(
+    @Tx() tx: Transaction,
+    @CurrentCaller() caller: Caller,
+    @WebhookId() webhookId: string,
+    @PathParameter('eventId', 'delivery') eventId: string,
+    @EmptyBody() _body: object,
+  ): Promise<DeliveryView> {
+    recordHistory(tx, caller, {
+      action: 'webhook.resent',
+      subject: webhookId,
+      detail: { eventId },
+    });
+    return this.webhooks.resend(tx, caller.tenantId, webhookId, eventId);
   }
 
   @Get(':webhookId/deliveries')

@@ -22,7 +22,7 @@ export function viewWebhook({
   types,
   disabled,
   createdAt,
-}: Omit<Webhook, 'busyUntil' | 'personId'>): WebhookView {
+}: Omit<Webhook, 'busyUntil' | 'personId' | 'oldSecrets'>): WebhookView {
   return { webhookId: id, url, types, disabled, createdAt };
 }
 
@@ -33,6 +33,10 @@ export function asSeenBy({ scopes }: Caller, webhook: WebhookView): WebhookView 
 
 export class NewWebhookView extends WebhookView {
   @ApiProperty({ description: 'Verifies deliveries. It is shown only here.' }) secret!: string;
+}
+
+export class SecretView {
+  @ApiProperty({ description: 'It is shown only here.' }) secret!: string;
 }
 
 export class DeletedWebhookView {

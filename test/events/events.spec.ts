@@ -6,6 +6,7 @@ import { startReceiver } from '../support/receiver.ts';
 import { createPlan, transfer } from '../support/requests.ts';
 import { openStream } from '../support/stream.ts';
 import { feed } from './feed.ts';
+import { forPrograms } from './for-programs.ts';
 import { streams } from './stream.ts';
 import {
   afterHanging,
@@ -40,6 +41,7 @@ afterAll(() => it.world?.close());
 describe('while receivers hang', () => whileHanging(it));
 describe.concurrent('webhooks', () => [webhooks, underStrain].forEach((tests) => tests(it)));
 describe('the feed', () => feed(it));
+describe('for programs', () => forPrograms(it));
 describe('streams', () => streams(it));
 describe('after receivers have hung', () => afterHanging(it));
 describe('other workers', () => otherWorkers(it));

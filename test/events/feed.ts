@@ -52,7 +52,13 @@ export function feed(it) {
       eventId: expect.any(String),
       type: 'plan.aborted',
       createdAt: expect.any(String),
-      data: { planId: draftId, status: 'aborted' },
+      data: {
+        planId: draftId,
+        status: 'aborted',
+        account: 'main',
+        reference: null,
+        metadata: null,
+      },
     });
     expect(events.at(-1).data).toEqual(ok(await api.get(`/api/payments/${run.payment.paymentId}`)));
     expect(faults(await it.api.get(`/api/events?after=${events[0].eventId}`)).after).toMatch(

@@ -163,5 +163,7 @@ export const ROUTES = {
   'GET /api/webhooks': ofAll(READ),
   'GET /api/webhooks/{webhookId}': ofAll(READ),
   'GET /api/webhooks/{webhookId}/deliveries': ofAll(READ),
+  'POST /api/webhooks/{webhookId}/rotate': ofAll(ADMIN),
+  'POST /api/webhooks/{webhookId}/deliveries/{eventId}/resend': ofAll(ADMIN),
   'DELETE /api/webhooks/{webhookId}': ofAll(ADMIN),
 };

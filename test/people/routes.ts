@@ -70,6 +70,7 @@ async function makeObjects(api, staff) {
   await staff.set({ approvals: 1 });
   const { proposalId } = ok(await resolve(api, payment, 'settled'), 202);
   await staff.set({ approvals: 0 });
+  const [{ eventId }] = await listAll(api, `/api/webhooks/${webhookId}/deliveries`);
   const { id: personId } = await staff.add(newAddress(), 'viewer');
   const objects = {
     beneficiaryId,
@@ -86,6 +87,7 @@ async function makeObjects(api, staff) {
     ruleId,
     expectedId,
     webhookId,
+    eventId,
     key,
   };
   return { objects, IBAN, secrets: [name, payee.IBAN, remittance, reference, planReference, note] };

@@ -30,3 +30,20 @@ console.log(data?.status, data?.steps[1].output.asset, data?.steps[1].output.amo
 type Step = paths['/api/plans']['post']['requestBody']['content']['application/json']['steps'][0];
 // @ts-expect-error A transfer needs `to`.
 export const incomplete: Step = { type: 'transfer', asset: 'EUR', amount: '1' };
+
+// @ts-expect-error A swap needs an amount.
+export const noAmount: Step = { type: 'swap', from: 'EUR', to: 'USD' };
+const paying = { type: 'pay', asset: 'GBP', amount: '1' } as const;
+// @ts-expect-error A beneficiary needs an account.
+export const noAccount: Step = { ...paying, beneficiary: { name: 'A' } };
+// @ts-expect-error An account's number needs its bank.
+export const noBank: Step = { ...paying, beneficiary: { name: 'A', accountNumber: '1' } };
+export const whole: Step = {
+  ...paying,
+  beneficiary: { name: 'A', accountNumber: '1', sortCode: '2' },
+};
+
+type Event =
+  paths['/api/events']['get']['responses'][200]['content']['application/json']['data'][0];
+export const amountOf = (event: Event): string | undefined =>
+  event.type === 'payment.needs_attention' ? event.data.amount : undefined;

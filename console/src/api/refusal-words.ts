@@ -84,6 +84,7 @@ const SENTENCES: Record<Problem['error'], string | typeof AS_GIVEN> = {
   unknown_account: AS_GIVEN,
   unsupported_media_type: OUR_FAULT,
   validation_failed: AS_GIVEN,
+  webhook_disabled: AS_GIVEN,
 };
 
 /** As the forms label them. */

@@ -40,10 +40,15 @@ export function readParty(typed: TypedParty): Schemas['BeneficiaryDto'] {
   const named = { name, address: readAddress(typed.address) };
   if (numbering === 'IBAN') return { ...named, IBAN: typed.IBAN, BIC };
   const accountType = (numbering === 'routingNumber' && typed.accountType) || undefined;
-  return { ...named, accountNumber, [numbering]: typed[numbering], accountType };
+  return {
+    ...named,
+    accountNumber,
+    [numbering]: typed[numbering],
+    accountType,
+  } as Schemas['BeneficiaryDto'];
 }
 
-export function asTypedParty(party: Schemas['BeneficiaryDto']): TypedParty {
+export function asTypedParty(party: Schemas['BeneficiaryView']): TypedParty {
   const {
     name,
     IBAN = '',

@@ -1,5 +1,5 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiExtraModels, ApiTags } from '@nestjs/swagger';
 import { RUN_REFUSALS } from '../../execution/execution.controller.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
@@ -9,7 +9,7 @@ import { Operation } from '../../platform/http/operation.js';
 import { PathParameter, ValidBody } from '../../platform/http/parameters.js';
 import { Tx } from '../../platform/writes/write.js';
 import { WithinAccounts } from '../../rights/route-rights.js';
-import { ApprovalsView, ApproveDto } from './approvals.dto.js';
+import { ApprovalsView, ApproveDto, PlanApprovedData } from './approvals.dto.js';
 import { ApprovalsService } from './approvals.service.js';
 
 const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
@@ -17,6 +17,7 @@ const PlanId = (): ParameterDecorator => PathParameter('planId', 'plan');
 @ApiTags('Execution')
 @Controller('api/plans/:planId')
 @WithinAccounts()
+@ApiExtraModels(PlanApprovedData)
 export class ApprovalsController {
   constructor(
     private readonly approvals: ApprovalsService,

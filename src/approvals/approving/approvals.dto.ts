@@ -1,6 +1,7 @@
-import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional, IntersectionType } from '@nestjs/swagger';
 import { planHashRule } from '../../execution/execute.dto.js';
 import { Actor } from '../../history/actor.js';
+import { PlanEventData } from '../../plans/plan-event.js';
 import { VersionField } from '../../platform/http/version.js';
 import { Field } from '../../platform/validation/field.js';
 import { idList, text } from '../../platform/validation/rules.js';
@@ -52,4 +53,8 @@ export class ApprovalsView extends ProgressView {
     description: "A draft's approvals that no longer count.",
   })
   lapsed!: LapsedApprovalView[];
+}
+
+export class PlanApprovedData extends IntersectionType(PlanEventData, ApprovalsView) {
+  @ApiProperty({ type: Actor, description: 'Who approved.' }) actor!: Actor;
 }

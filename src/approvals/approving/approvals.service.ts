@@ -10,6 +10,7 @@ import { findActors } from '../../identity/actors.js';
 import type { Caller } from '../../identity/caller.js';
 import { approversOf, holdMember, rightsOf } from '../../identity/people/members.js';
 import { formatTotals } from '../../money/amounts.js';
+import { planEventData } from '../../plans/plan-event.js';
 import { maySpend, requireOwnMoney, spentAccountsOf } from '../../plans/plan-rights.js';
 import { type PlanKey, PlansService, type StoredPlan } from '../../plans/plans.service.js';
 import type { Transaction } from '../../platform/database/transaction.js';
@@ -20,7 +21,7 @@ import { readApprovals, saveApproval, weighApprovals } from '../approvals.js';
 import { type Circumstances, coverageOf } from '../coverage.js';
 import type { Need } from '../policy/need.js';
 import { nothingMissing, progressOf } from '../policy/progress.js';
-import type { ApprovalsView, ApproveDto } from './approvals.dto.js';
+import type { ApprovalsView, ApproveDto, PlanApprovedData } from './approvals.dto.js';
 
 @Injectable()
 export class ApprovalsService {
@@ -76,7 +77,11 @@ export class ApprovalsService {
       const evidence = evidenceOf(trial, await this.simulator.warningsOf(tx, plan, trial));
       const detail = { planHash: plan.hash, bankAccountIds, note: seen.note, ...evidence };
       recordHistory(tx, author, { action: 'plan.approved', subject: planId, detail });
-      const data = { planId, status: plan.status, actor, ...view };
+      const data: PlanApprovedData = {
+        ...planEventData(planId, plan.status, plan.terms),
+        actor,
+        ...view,
+      };
       this.events.record(tx, tenantId, [{ type: 'plan.approved', data }]);
     }
     return view;

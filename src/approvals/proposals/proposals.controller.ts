@@ -1,8 +1,8 @@
 import { Controller, Get, Global, Module, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { EventsModule } from '../../events/events.module.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
 import { Database } from '../../platform/database/database.js';
-import type { Queryable } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Access } from '../../platform/http/access.js';
 import { Operation } from '../../platform/http/operation.js';
@@ -16,7 +16,7 @@ import { WithinAccounts } from '../../rights/route-rights.js';
 import { findProposal } from './proposal-store.js';
 import { PROPOSAL_STATUSES, Proposal } from './proposal.entity.js';
 import { Proposals } from './proposals.js';
-import { ProposalView, viewProposals } from './proposals.views.js';
+import { ProposalView, viewProposal, viewProposals } from './proposals.views.js';
 
 const ProposalId = (): ParameterDecorator => PathParameter('proposalId', 'proposal');
 
@@ -64,7 +64,7 @@ export class ProposalsController {
   read(@CurrentCaller() { tenantId }: Caller, @ProposalId() id: string): Promise<ProposalView> {
     return this.database
       .for(tenantId)
-      .snapshot(async (tx) => viewOne(tx, await findProposal(tx, tenantId, id)));
+      .snapshot(async (tx) => viewProposal(tx, await findProposal(tx, tenantId, id)));
   }
 
   @Post(':proposalId/approve')
@@ -91,7 +91,7 @@ export class ProposalsController {
     @ProposalId() id: string,
     @EmptyBody() _body: object,
   ): Promise<ProposalView> {
-    return viewOne(tx, await this.proposals.approve(tx, caller, id));
+    return viewProposal(tx, await this.proposals.approve(tx, caller, id));
   }
 
   @Post(':proposalId/reject')
@@ -108,14 +108,15 @@ export class ProposalsController {
     @ProposalId() id: string,
     @ValidBody(RejectProposalDto) { reason }: RejectProposalDto,
   ): Promise<ProposalView> {
-    return viewOne(tx, await this.proposals.reject(tx, caller, id, reason));
+    return viewProposal(tx, await this.proposals.reject(tx, caller, id, reason));
   }
 }
 
-async function viewOne(db: Queryable, proposal: Proposal): Promise<ProposalView> {
-  return (await viewProposals(db, proposal.tenantId, [proposal]))(proposal);
-}
-
 @Global()
-@Module({ controllers: [ProposalsController], providers: [Proposals], exports: [Proposals] })
+@Module({
+  imports: [EventsModule],
+  controllers: [ProposalsController],
+  providers: [Proposals],
+  exports: [Proposals],
+})
 export class ProposalsModule {}

@@ -1,6 +1,7 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { EventLog } from '../../events/event-log.js';
 import { type Author, isMakerOf, madeBy } from '../../history/actor.js';
 import { recordHistory } from '../../history/history-log.js';
 import { requireKeyRecord } from '../../idempotency/failing-open.js';
@@ -20,7 +21,7 @@ import {
   saveProposal,
 } from './proposal-store.js';
 import { Proposal, type ProposalAction } from './proposal.entity.js';
-import { ProposedView } from './proposals.views.js';
+import { ProposedView, viewProposal } from './proposals.views.js';
 
 /** What a request is about, as it stands. */
 export interface ProposalSubject {
@@ -58,6 +59,8 @@ export type Submit<Request, Result> = (
 export class Proposals {
   private readonly kinds = new Map<ProposalAction, Proposable<object, object>>();
 
+  constructor(private readonly events: EventLog) {}
+
   register<Request extends object, Result extends object>(
     kind: Proposable<Request, Result>,
   ): Submit<Request, Result> {
@@ -94,6 +97,8 @@ export class Proposals {
       };
       insertProposal(tx, proposal);
       recordHistory(tx, caller, historyOfProposal(proposal, 'created', { detail }));
+      const data = await viewProposal(tx, await findProposal(tx, tenantId, proposal.id));
+      this.events.record(tx, tenantId, [{ type: 'proposal.created', data }]);
       reply.status(HttpStatus.ACCEPTED).header('location', `/api/proposals/${proposal.id}`);
       return { proposalId: proposal.id, status: 'pending' };
     };

@@ -53,6 +53,10 @@ export class ProposalView extends ProgressView {
   @ApiProperty(TIME) createdAt!: Date;
 }
 
+export async function viewProposal(db: Queryable, proposal: Proposal): Promise<ProposalView> {
+  return (await viewProposals(db, proposal.tenantId, [proposal]))(proposal);
+}
+
 /** Reads what the views of these proposals need. */
 export async function viewProposals(
   db: Queryable,

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { EventLog } from '../../events/event-log.js';
 import type { Author } from '../../history/actor.js';
 import { type Change, recordHistory } from '../../history/history-log.js';
 import { endToEndIdOf } from '../../payments/bank-ids.js';
@@ -36,7 +37,10 @@ type NewMessage = Message & { id: string };
 /** Takes in what the bank says, whether it was posted, fetched, or came as a gateway's answer. */
 @Injectable()
 export class BankInbox {
-  constructor(private readonly reconciler: Reconciler) {}
+  constructor(
+    private readonly reconciler: Reconciler,
+    private readonly events: EventLog,
+  ) {}
 
   /** Reads a message or a ZIP. Call it outside any transaction; it throws a Refusal if the bytes cannot be read. */
   async read(bytes: Buffer, tenantId: string): Promise<Delivery> {
@@ -138,6 +142,11 @@ export class BankInbox {
       })),
     );
 
+    this.events.record(
+      tx,
+      tenantId,
+      accounts.received.map((data) => ({ type: 'statement.received', data })),
+    );
     const barred = await this.reconciler.followBank(tx, author, payments);
     for (const [message, id] of messages) {
       const items = views.get(message)?.items ?? [];

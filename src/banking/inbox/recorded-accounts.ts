@@ -71,6 +71,21 @@ export class RecordedAccounts {
         await matchRereadLines(payments, changes, this.directory.placeOfLines(account));
   }
 
+  /** The statements that have just become whole. */
+  get received(): StatementView[] {
+    return [...new Set([...this.byReport.values()].map(({ stored }) => stored))].flatMap(
+      ({ account: { bankAccountId, asset }, received }) =>
+        received.map((statement) =>
+          viewStatement({
+            ...statement,
+            bankAccountId,
+            asset,
+            number: statement.pages[0]?.number ?? '',
+          }),
+        ),
+    );
+  }
+
   /** Undefined if there are none. */
   countSetAside(reports: BankReport[]): number | undefined {
     const pages = reports

@@ -45,6 +45,8 @@ export interface StoredPages {
   pageOf: Map<AccountReport, { id: string; isNew: boolean; isSetAside?: true }>;
   /** The statements that are new or have grown. */
   changed: Set<Statement>;
+  /** Those that are whole for the first time, once their lines are recorded. */
+  received: Statement[];
   adviceKeys: AdviceKey[];
   /** The sum of the lines that were made at once, as no other statement shows their day. */
   total: bigint;
@@ -96,7 +98,15 @@ export async function storePages(
     for (const statement of statements?.ordered ?? [])
       if (!before.has(statement.fingerprint)) changed.add(statement);
   }
-  const stored: StoredPages = { account, statements, pageOf, changed, adviceKeys: [], total: 0n };
+  const stored: StoredPages = {
+    account,
+    statements,
+    pageOf,
+    changed,
+    received: [],
+    adviceKeys: [],
+    total: 0n,
+  };
   for (const { report } of arrivals) {
     const page = pageOf.get(report);
     if (!page) await storeAdvice(tx, stored, report);
@@ -115,7 +125,7 @@ export async function recordLines(tx: Transaction, stored: StoredPages): Promise
       .daysChangedBy(changed)
       .filter((day) => statements.showing(day).length > 1);
     changes = await pairDays(tx, account.id, statements, shared);
-    await saveStatements(tx, account.id, statements);
+    stored.received = await saveStatements(tx, account.id, statements);
   }
   return recorded(tx, account, changed, {
     ...changes,

@@ -46,18 +46,24 @@ const UNSHOWN_LINE = statement<object>(`
 
 const MARK_RESTATED = prepared('UPDATE statement_pages SET is_restated = $2 WHERE id = $1');
 
-/** Brings the list of statements, and the opening line, in line with the pages. Their entries must have their lines. */
+/**
+ * Brings the list of statements, and the opening line, in line with the pages. Their entries must have their lines.
+ * Gives the statements that are whole for the first time.
+ */
 export async function saveStatements(
   tx: Transaction,
   statementAccountId: string,
   statements: AccountStatements,
-): Promise<void> {
+): Promise<Statement[]> {
   for (const paged of statements.listed.filter(({ awaitsPages }) => awaitsPages))
     await markIfRestated(tx, paged, statements);
   for (const { id, isRestated } of statements.marked) tx.send(MARK_RESTATED, [id, isRestated]);
 
   const stored = new Map(
     (await tx.query(LISTED, [statementAccountId])).map((row) => [row.id, row]),
+  );
+  const whole = statements.listed.filter(
+    ({ id, awaitsPages }) => !awaitsPages && (stored.get(id)?.awaitsPages ?? true),
   );
   const rows = [...groupBy(statements.listed, ({ day }) => day).values()].flatMap((ofDay) =>
     ofDay.map(rowOf),
@@ -72,6 +78,7 @@ export async function saveStatements(
   const { earliest } = statements;
   tx.send(SET_BEGINNING, [statementAccountId, earliest ? startOf(earliest) : null]);
   if (earliest) tx.send(SET_OPENING, [statementAccountId, startOf(earliest), earliest.opening]);
+  return whole;
 }
 
 /** A statement that lacks a page is restated once closed ones cover its day, and show every line that it has. */

@@ -1,6 +1,7 @@
 import { TREASURY_ACCOUNT, accountName } from '../../ledger/accounts/account-name.js';
 import { amountOf, assetCode } from '../../money/money-rules.js';
 import type { Fault } from '../../platform/errors/refusal.js';
+import { NeedsOneOf } from '../../platform/validation/alternatives.js';
 import { type Dto, Field } from '../../platform/validation/field.js';
 import { nested } from '../../platform/validation/read-dto.js';
 import { oneOf, text } from '../../platform/validation/rules.js';
@@ -14,6 +15,7 @@ export class TransferStep {
   @Field(accountName) to!: string;
 }
 
+@NeedsOneOf(['amount'], ['buyAmount'])
 export class SwapStep implements Dto {
   @Field(oneOf(['swap'])) type!: 'swap';
   @Field(assetCode) from!: string;
@@ -87,6 +89,7 @@ export class BorrowStep {
   @Field(nested(AssetAmountDto), { optional: true }) collateral?: AssetAmountDto;
 }
 
+@NeedsOneOf(['amount'], ['release'])
 export class RepayStep implements Dto {
   @Field(oneOf(['repay'])) type!: 'repay';
   @Field(assetCode) asset!: string;

@@ -3,8 +3,10 @@ import { ApiTags } from '@nestjs/swagger';
 import { ApprovalQueue, awaitedFrom } from '../../approvals/approving/approval-queue.js';
 import { ApprovalsModule } from '../../approvals/approving/approvals.module.js';
 import { type Caller, CurrentCaller } from '../../identity/caller.js';
+import { accountName } from '../../ledger/accounts/account-name.js';
 import { paymentSummaries } from '../../payments/payment-summaries.js';
 import { Database } from '../../platform/database/database.js';
+import { firstIdAt } from '../../platform/database/ids.js';
 import { type Queryable, type SqlValue, statement } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { Operation } from '../../platform/http/operation.js';
@@ -17,7 +19,7 @@ import {
 } from '../../platform/http/paging.js';
 import { ValidQuery } from '../../platform/http/parameters.js';
 import { Field } from '../../platform/validation/field.js';
-import { oneOf } from '../../platform/validation/rules.js';
+import { instant, oneOf } from '../../platform/validation/rules.js';
 import { isAmong, newestOfEach, showsPayees } from '../../rights/rights-in-sql.js';
 import type { Rights } from '../../rights/rights.js';
 import { WithinAccounts } from '../../rights/route-rights.js';
@@ -30,6 +32,9 @@ class ListPlansQuery extends PageQuery {
   @Field(oneOf(PLAN_STATUSES), { optional: true }) status?: PlanStatus;
   @Field(planLabel, { optional: true }) creator?: string;
   @Field(planLabel, { optional: true }) reference?: string;
+  @Field(accountName, { optional: true }) account?: string;
+  @Field(instant, { optional: true, description: 'Created at this time or later.' }) from?: Date;
+  @Field(instant, { optional: true, description: 'Created before this time.' }) to?: Date;
 
   @Field(oneOf(['true', 'false']), {
     optional: true,
@@ -51,12 +56,16 @@ class ListPlansQuery extends PageQuery {
   expand?: 'payments';
 }
 
+// The index is on ids, which start with the time. In version 0.1 a plan's own time came from another clock.
+const CLOCKS_APART_MS = 3_600_000;
+
 const COLUMNS = 'id, status, hash, terms, created_at AS "createdAt"';
 const FILTERS = `tenant_id = $1 AND ($3::text IS NULL OR status = $3) AND ($4::text IS NULL OR creator = $4)
-  AND ($5::text IS NULL OR reference = $5 AND ${showsPayees('plans.id', '$7')}) AND ${isAmong('account', '$6')}`;
+  AND ($5::text IS NULL OR reference = $5 AND ${showsPayees('plans.id', '$7')}) AND ${isAmong('account', '$6')}
+  AND id >= $8 AND id < $9 AND created_at >= $10 AND created_at < $11`;
 const newest = (condition: string): string => `
   SELECT ${COLUMNS} FROM plans
-  WHERE ${FILTERS} AND ${condition} AND id < $8 AND ($9::boolean IS NULL OR (id = ANY ($10::uuid[])) = $9)
+  WHERE ${FILTERS} AND ${condition} AND id < $12 AND ($13::boolean IS NULL OR (id = ANY ($14::uuid[])) = $13)
   ORDER BY id DESC LIMIT $2`;
 const OF_ALL = statement<StoredPlan>(withinPageSize(newest('true')));
 const OF_SOME = statement<StoredPlan>(
@@ -64,7 +73,7 @@ const OF_SOME = statement<StoredPlan>(
 );
 const IN_ORDER = statement<StoredPlan>(
   withinPageSize(`
-    SELECT p.* FROM unnest($8::uuid[]) WITH ORDINALITY AS queue (wanted, place),
+    SELECT p.* FROM unnest($12::uuid[]) WITH ORDINALITY AS queue (wanted, place),
       LATERAL (SELECT ${COLUMNS} FROM plans WHERE ${FILTERS} AND id = wanted OFFSET 0) AS p
     ORDER BY place LIMIT $2`),
 );
@@ -128,7 +137,7 @@ function newestPlans(
   awaitingIds: string[] = [],
 ): Promise<StoredPlan[]> {
   const { cursor = AFTER_EVERY_ID, awaitingApproval = null } = query;
-  return db.query(rights.accounts ? OF_SOME : OF_ALL, [
+  return db.query((rights.accounts ?? query.account) ? OF_SOME : OF_ALL, [
     ...valuesOf(rights, query),
     cursor,
     awaitingApproval,
@@ -138,7 +147,7 @@ function newestPlans(
 
 function valuesOf(
   { tenantId, accounts, payrollsOf }: Rights,
-  { limit, status, creator, reference }: ListPlansQuery,
+  { limit, status, creator, reference, account, from, to }: ListPlansQuery,
 ): SqlValue[] {
   return [
     tenantId,
@@ -146,8 +155,12 @@ function valuesOf(
     status ?? null,
     creator ?? null,
     reference ?? null,
-    accounts,
+    account ? [account].filter((name) => accounts?.includes(name) ?? true) : accounts,
     payrollsOf,
+    from ? firstIdAt(from.getTime() - CLOCKS_APART_MS) : firstIdAt(0),
+    to ? firstIdAt(to.getTime() + CLOCKS_APART_MS) : AFTER_EVERY_ID,
+    from ?? '-infinity',
+    to ?? 'infinity',
   ];
 }
 

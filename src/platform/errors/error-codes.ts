@@ -41,6 +41,7 @@ const CODES = {
   statement_in_use: { status: 409, title: 'Lines of the statement are explained' },
   period_closed: { status: 409, title: 'The period is closed' },
   expected_received: { status: 409, title: 'The expected money has come' },
+  webhook_disabled: { status: 409, title: 'The webhook is switched off' },
   no_statement: { status: 409, title: 'There is no statement yet' },
   payload_too_large: { status: 413, title: 'The body is too large' },
   unsupported_media_type: { status: 415, title: 'The Content-Type is not supported' },

@@ -11,7 +11,8 @@ import type { ErrorCode } from '../errors/error-codes.js';
 export const ERRORS_EXTENSION = 'x-error-codes';
 export const XML_BODY_EXTENSION = 'x-takes-xml';
 
-type Answer = Type | [Type] | { oneOf: Type[] };
+type Item = Type | { oneOf: Type[] };
+type Answer = Item | [Item];
 
 interface OperationDocs {
   /** `Controller_method` if absent. Generated clients are named after it, so a route that moves keeps it. */
@@ -35,14 +36,16 @@ export function Operation(docs: OperationDocs): MethodDecorator {
   return applyDecorators(
     HttpCode(status),
     ApiOperation({ summary, description, ...(docs.id && { operationId: docs.id }) }),
-    ApiExtraModels(...(answer && 'oneOf' in answer ? answer.oneOf : [answer ?? []].flat())),
+    ApiExtraModels(
+      ...[answer ?? []].flat().flatMap((item) => ('oneOf' in item ? item.oneOf : item)),
+    ),
     ApiResponse({ status, description: summary, content: { ...json, ...docs.content } }),
     ApiExtension(ERRORS_EXTENSION, errors),
     ApiExtension(XML_BODY_EXTENSION, docs.takesXml ?? false),
   );
 }
 
-function schemaOf(answer: Answer): object {
+export function schemaOf(answer: Answer): object {
   if ('oneOf' in answer) return { oneOf: answer.oneOf.map(schemaOf) };
   if (!Array.isArray(answer)) return { $ref: getSchemaPath(answer) };
   return {

@@ -2,6 +2,7 @@ import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { PACKAGE } from '../config/package-info.js';
 import { Problem } from '../errors/problem.js';
+import { describeAlternatives } from '../validation/alternatives.js';
 import { type DescribedOperation, completeOperation } from './openapi-operation.js';
 
 const INTRODUCTION = `${PACKAGE.description}
@@ -10,9 +11,9 @@ Choose **Authorize** and paste an API key; the sandbox's is in \`.data/api-key\`
 again with the same \`Idempotency-Key\` to get its first answer back.`;
 
 /** Serves Swagger UI at /docs and the document at /openapi.json, which is built on first use. */
-export function serveOpenApi(app: INestApplication): void {
+export function serveOpenApi(app: INestApplication, extensions: object): void {
   let document: OpenAPIObject | undefined;
-  SwaggerModule.setup('docs', app, () => (document ??= buildDocument(app)), {
+  SwaggerModule.setup('docs', app, () => (document ??= { ...buildDocument(app), ...extensions }), {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: 'CurrenciCombo API',
@@ -39,5 +40,7 @@ export function buildDocument(app: INestApplication): OpenAPIObject {
       completeOperation(operation as DescribedOperation, method.toUpperCase(), path);
     }
   }
+  for (const schema of Object.values(document.components?.schemas ?? {}))
+    describeAlternatives(schema);
   return document;
 }

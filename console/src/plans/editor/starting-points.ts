@@ -156,7 +156,7 @@ function partyOf({
   sortCode,
   routingNumber,
   address,
-}: BankAccount): Schemas['BeneficiaryDto'] {
+}: BankAccount): Schemas['BeneficiaryView'] {
   const given = Object.entries({ IBAN, BIC, accountNumber, sortCode, routingNumber, address });
   return { name, ...Object.fromEntries(given.filter(([, value]) => value)) };
 }

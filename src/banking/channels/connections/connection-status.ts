@@ -18,7 +18,7 @@ const UNSENT = `bank_files WHERE ${OF_IT} AND ${IS_UNSENT}`;
 const UNREADABLE = `inbox_files WHERE ${OF_IT} AND error IS NOT NULL`;
 
 // A server that lets us in and lists its inbox may still refuse every file.
-const LAST_ERROR = `coalesce(c.last_error, (
+export const LAST_ERROR = `coalesce(c.last_error, (
   SELECT last_error FROM ${UNSENT} AND last_error IS NOT NULL
   ORDER BY id DESC LIMIT 1))`;
 

@@ -34,5 +34,8 @@ export class Connection {
   /** Syncs in a row that have failed. */
   @Column('integer', { default: 0 }) failures!: number;
   @Column('text', { nullable: true }) lastError!: string | null;
+  /** Since when it has shown an error without a break, and whether that has had its event. */
+  @Column('timestamptz', { nullable: true }) failingSince!: Date | null;
+  @Column('boolean', { default: false }) isOutageAnnounced!: boolean;
   @Column('timestamptz', NOW) createdAt!: Date;
 }

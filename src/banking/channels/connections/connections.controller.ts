@@ -1,5 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiExtraModels, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller } from '../../../identity/caller.js';
 import { Database } from '../../../platform/database/database.js';
 import { Operation } from '../../../platform/http/operation.js';
@@ -7,9 +7,11 @@ import { type Page, PageQuery } from '../../../platform/http/paging.js';
 import { ValidQuery } from '../../../platform/http/parameters.js';
 import { pageOfConnections } from './connection-status.js';
 import { ConnectionView } from './connections.views.js';
+import { OutageData } from './outage-watch.js';
 
 @ApiTags('Bank')
 @Controller('api/bank/connections')
+@ApiExtraModels(OutageData)
 export class ConnectionsController {
   constructor(private readonly database: Database) {}
 

@@ -4,6 +4,7 @@ import { signedAmount } from '../../../money/money-rules.js';
 import type { Fault } from '../../../platform/errors/refusal.js';
 import { BomField } from '../../../platform/http/csv.js';
 import { VersionField } from '../../../platform/http/version.js';
+import { NeedsOneOf } from '../../../platform/validation/alternatives.js';
 import { type Dto, Field } from '../../../platform/validation/field.js';
 import { nested } from '../../../platform/validation/read-dto.js';
 import {
@@ -51,6 +52,7 @@ export class PartDto {
   @CodeField({}) code!: string;
 }
 
+@NeedsOneOf(['account'], ['expectedId'])
 export class BookLineDto extends SeenLineDto implements Dto {
   @Field(accountName, {
     optional: true,
@@ -85,6 +87,7 @@ export class CodeLineDto extends SeenLineDto {
   @Field(anyId, { optional: true, description: "Only this payment's rows." }) paymentId?: string;
 }
 
+@NeedsOneOf(['paymentIds'], ['bookingIds'])
 export class MatchLineDto extends SeenLineDto implements Dto {
   @Field(idList(1, MAX_PAYMENT_IDS), {
     optional: true,
