@@ -6,6 +6,7 @@ export class EventsForPrograms implements MigrationInterface {
   async up(queryRunner: QueryRunner): Promise<void> {
     await queryRunner.query(`
       CREATE INDEX events_by_type ON events (tenant_id, type, position) WHERE position IS NOT NULL;
+      CREATE INDEX payment_lookups_refunded ON payment_lookups (account_key, amount) WHERE NOT is_live;
       ALTER TABLE webhooks ADD old_secrets json NOT NULL DEFAULT '[]';
       ALTER TABLE webhook_deliveries ADD resent_at timestamptz;
       ALTER TABLE bank_connections ADD failing_since timestamptz, ADD is_outage_announced boolean NOT NULL DEFAULT false;
@@ -25,6 +26,6 @@ export class EventsForPrograms implements MigrationInterface {
       ALTER TABLE bank_connections DROP failing_since, DROP is_outage_announced;
       ALTER TABLE webhook_deliveries DROP resent_at;
       ALTER TABLE webhooks DROP old_secrets;
-      DROP INDEX events_by_type`);
+      DROP INDEX events_by_type, payment_lookups_refunded`);
   }
 }

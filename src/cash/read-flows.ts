@@ -18,7 +18,7 @@ import {
 const OWN_CREDIT_DAYS = 30;
 
 const BANKS = `b AS MATERIALIZED (
-  SELECT * FROM json_to_recordset($2) AS b (id uuid, asset text, "offset" int, today date, "beganOn" date, "asOf" date, "accountKey" uuid))`;
+  SELECT * FROM json_to_recordset($2) AS b (id uuid, asset text, "offset" int, today date, "beganOn" date, "asOf" date, "accountKeys" uuid[]))`;
 const dayOfTime = (time: string): string =>
   `((${time} AT TIME ZONE 'UTC') + b."offset" * interval '1 minute')::date`;
 const SUBMITTED = dayOfTime(
@@ -46,7 +46,7 @@ const OWN_CREDITS = statement<CashFlow>(`
   SELECT 'own_credit' AS kind, b.id AS "bankAccountId", ${asDay('execution_date')} AS date, l.amount AS units, ${asDay(SUBMITTED)} AS since,
          p.id AS "paymentId", p.plan_id AS "planId", ${PAYMENT_TEXT} AS text,
          (SELECT holder ->> 'name' FROM bank_accounts WHERE (tenant_id, id) = ($1, p.bank_account_id)) AS counterparty
-  FROM b, LATERAL (SELECT * FROM payment_lookups WHERE account_key = "accountKey" AND asset = b.asset AND is_live OFFSET 0) AS l,
+  FROM b, LATERAL (SELECT * FROM payment_lookups WHERE account_key = ANY ("accountKeys") AND asset = b.asset AND is_live OFFSET 0) AS l,
   LATERAL (SELECT * FROM payments WHERE (tenant_id, id) = ($1, l.payment_id) OFFSET 0) AS p
   WHERE (status IN ('queued', 'submitted', 'accepted') OR status = 'settled' AND execution_date >= greatest("beganOn", coalesce("asOf", today) - ${OWN_CREDIT_DAYS}))
     AND NOT EXISTS (SELECT FROM own_credits WHERE payment_id = p.id)`);
@@ -93,7 +93,10 @@ export async function readFlows(
       today,
       beganOn,
       asOf,
-      accountKey: accountKeyOf(tenantId, holder),
+      // A payment may name its bank by the BIC alone.
+      accountKeys: [holder, { ...holder, sortCode: undefined, routingNumber: undefined }].map(
+        (party) => accountKeyOf(tenantId, party),
+      ),
     }),
   );
   const found = await Promise.all(

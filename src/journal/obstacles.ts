@@ -24,7 +24,9 @@ const FIGURES = statement<Omit<ClosingView, 'ready'> & { misdated: string | null
          ARRAY(SELECT id::text FROM bank_lines WHERE statement_account_id = a.id AND open <> 0 AND coalesce(journal_on, booked_on) <= $3
                ORDER BY booked_on, id LIMIT ${MAX_LISTED}) AS "openLines",
     (SELECT count(*)::int FROM bank_lines l WHERE statement_account_id = a.id AND amount IS NOT NULL AND kind = 'entry'
-      AND booked_on > coalesce(a.closed_through, '-infinity') AND booked_on <= $3
+      AND booked_on <= $3
+      AND (booked_on > coalesce(a.closed_through, '-infinity') OR journal_on IS NOT NULL)
+      AND coalesce(journal_on, booked_on) BETWEEN coalesce(a.closed_through + 1, '-infinity') AND $3
       AND EXISTS (SELECT FROM ties WHERE line_id = l.id AND code IS NULL AND parts IS NULL OFFSET 0)) AS "uncodedCount"
   FROM statement_accounts a LEFT JOIN LATERAL (
     SELECT closing, day FROM bank_statements WHERE statement_account_id = a.id AND closing IS NOT NULL AND day >= $3

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { ApprovalQueue } from '../approvals/approving/approval-queue.js';
 import { totalsOfFlows } from '../approvals/plan-facts.js';
 import { pendingProposals } from '../approvals/proposals/proposal-store.js';
@@ -8,6 +8,7 @@ import { Database } from '../platform/database/database.js';
 import { lockByName } from '../platform/database/named-lock.js';
 import { statement } from '../platform/database/statement.js';
 import type { Transaction } from '../platform/database/transaction.js';
+import { LOGGER, type Logger } from '../platform/observability/logger.js';
 import { LASTING, type NewNotice, queueNotices } from './notice-queue.js';
 import { Notice } from './notice.entity.js';
 
@@ -41,6 +42,7 @@ export class WaitingNotices {
   constructor(
     private readonly database: Database,
     private readonly queue: ApprovalQueue,
+    @Inject(LOGGER) private readonly logger: Logger,
   ) {}
 
   async find(): Promise<void> {
@@ -58,8 +60,15 @@ export class WaitingNotices {
         performance.now(),
       ];
       if (last?.mark === mark && at - last.at < LOOK_AGAIN_MS) continue;
-      await this.database.for(tenantId).transaction((tx) => this.update(tx, tenantId, connections));
-      this.looked.set(tenantId, { mark, at });
+      try {
+        await this.database
+          .for(tenantId)
+          .transaction((tx) => this.update(tx, tenantId, connections));
+        this.looked.set(tenantId, { mark, at });
+      } catch (err) {
+        // One tenant's trouble must not hold up everybody's mail.
+        this.logger.warn({ err, tenantId }, "A tenant's notices will be looked for again");
+      }
     }
   }
 

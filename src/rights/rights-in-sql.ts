@@ -30,9 +30,9 @@ const keyOfIban = (iban: string): string => `left(encode(sha256(convert_to(
   $1::uuid || CASE WHEN ${iban} LIKE 'GB%' THEN substr(${iban}, 9, 6) || ' ' || substr(${iban}, 15) ELSE ${iban} END, 'UTF8')), 'hex'), 32)::uuid`;
 
 /** The payments that a line seems to be, or to return less a fee, by its party's account and its amount, whatever a person does to it. */
-const seemingPayments = (line: string): string => `
+const seemingPayments = (line: string, index: 'is_live' | 'NOT is_live'): string => `
   SELECT payment_id FROM payment_lookups
-  WHERE is_live AND account_key = ${keyOfIban(`${line}.counterparty_account`)}
+  WHERE ${index} AND account_key = ${keyOfIban(`${line}.counterparty_account`)}
     AND amount BETWEEN abs(${line}.amount) AND abs(${line}.amount) * CASE WHEN ${line}.amount > 0 THEN 1.1 ELSE 1 END`;
 
 /** No payment that the line names is withheld, by whatever means it names it. The statement's `$1` is the tenant. */
@@ -44,7 +44,7 @@ export function lineShowsParty(line: string, payrollsOf: string): string {
       UNION ALL
       SELECT plan_id FROM payments WHERE tenant_id = $1 AND id = ANY (ARRAY(
         SELECT payment_id FROM ties WHERE line_id = ${line}.id
-        UNION ALL ${seemingPayments(line)}
+        UNION ALL ${seemingPayments(line, 'is_live')} UNION ALL ${seemingPayments(line, 'NOT is_live')}
         UNION ALL SELECT CASE WHEN ${line}.end_to_end_id ~* '^[0-9a-f]{32}$' THEN ${line}.end_to_end_id::uuid END))
       UNION ALL
       SELECT plan_id FROM payments WHERE tenant_id = $1 AND short_id = upper(${line}.end_to_end_id)

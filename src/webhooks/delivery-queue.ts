@@ -26,7 +26,8 @@ export type Turn = Pick<
 > & {
   busyUntil: Date;
 };
-export type DueDelivery = Event & Pick<Delivery, 'attempts'> & { queuedAt: Date };
+export type DueDelivery = Event &
+  Pick<Delivery, 'attempts'> & { queuedAt: Date; isResent: boolean };
 
 // The function is defined, and explained, in the migration 016_webhook_turns.
 const QUEUE = prepared(`SELECT queue_webhook_deliveries($1, $2, '${START_TURNS}')`);
@@ -56,13 +57,14 @@ const OLDEST_DUE = statement<{ seconds: number }>(`
   FROM (${WAITING}) AS waiting`);
 
 const dueWith = (attempts: string): string => `(
-  SELECT id, attempts, coalesce(resent_at, created_at) AS queued_at, next_attempt_at FROM webhook_deliveries
+  SELECT id, attempts, coalesce(resent_at, created_at) AS queued_at, resent_at, next_attempt_at FROM webhook_deliveries
   WHERE webhook_id = $1 AND status = 'pending' AND ${attempts} AND next_attempt_at <= now()
   ORDER BY next_attempt_at, id LIMIT ${DELIVERIES_PER_TURN})`;
 
 // A first retry is promised within 5 s, so it does not wait behind a backlog.
 const DUE = prepared<DueDelivery>(`
-  SELECT e.id, e.type, e.data, e.created_at AS "createdAt", d.attempts, d.queued_at AS "queuedAt"
+  SELECT e.id, e.type, e.data, e.created_at AS "createdAt", d.attempts, d.queued_at AS "queuedAt",
+    d.resent_at IS NOT NULL AS "isResent"
   FROM (${dueWith('attempts = 1')} UNION ${dueWith('true')}) AS d JOIN events e ON e.id = d.id
   ORDER BY d.attempts <> 1, d.next_attempt_at, d.id LIMIT ${DELIVERIES_PER_TURN}`);
 

@@ -28,3 +28,10 @@ test('a success asks for no rest', () => {
   const success = { statusCode: 200, error: null, retryAfter: '60' };
   expect(outcomeOf(fresh, success, NOW)).toMatchObject({ status: 'delivered', restSeconds: 0 });
 });
+
+test('after a resend, the first retry comes soon again', () => {
+  const [now, refused] = [new Date(), { statusCode: 500, error: 'HTTP 500' }];
+  expect(
+    outcomeOf({ id: '', attempts: 20, queuedAt: now, isResent: true }, refused, now),
+  ).toMatchObject({ status: 'pending', attempts: 21, retrySeconds: 2 });
+});

@@ -21,14 +21,17 @@ export interface Outcome extends Pick<Attempt, 'statusCode' | 'error'> {
 }
 
 export function outcomeOf(
-  delivery: { id: string; attempts: number; queuedAt: Date },
+  delivery: { id: string; attempts: number; queuedAt: Date; isResent?: boolean },
   { statusCode, error, retryAfter }: Attempt,
   now: Date,
 ): Outcome {
   const isGone = statusCode === GONE;
   const ageSeconds = (now.getTime() - delivery.queuedAt.getTime()) / 1000;
   const ifRefused = isGone || ageSeconds > RETRY_FOR_SECONDS ? 'failed' : 'pending';
-  const backOffSeconds = FIRST_RETRY_SECONDS * Math.exp(delivery.attempts);
+  // After a resend the intervals start again, though the attempts go on counting.
+  const backOffSeconds = delivery.isResent
+    ? Math.max(FIRST_RETRY_SECONDS, 2 * ageSeconds)
+    : FIRST_RETRY_SECONDS * Math.exp(delivery.attempts);
   return {
     id: delivery.id,
     status: error === null ? 'delivered' : ifRefused,

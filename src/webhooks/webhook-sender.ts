@@ -120,7 +120,7 @@ export class WebhookSender implements OnModuleDestroy, OnApplicationShutdown {
       const event = events[index];
       const attempt = event ? await postEvent(turn, event, this.settings) : NOT_THEIRS;
       const outcome = outcomeOf(delivery, attempt, new Date());
-      outcomes.push(outcome);
+      outcomes.push(event ? outcome : { ...outcome, status: 'failed' });
       if (outcome.isGone)
         this.logger.warn({ webhookId: turn.id }, 'A receiver answered 410, so its webhook is off');
       if (outcome.isGone || outcome.restSeconds > 0) break;

@@ -84,6 +84,7 @@ export function closing(it) {
     await expectUnchanged();
     expect((await bank.line('LATE')).bookedOn).toBe(day(-2));
     await bank.book('LATE');
+    expect(ok(await it.api.get(`${bank.path}/closing?through=${day(-1)}`)).uncodedCount).toBe(1);
     ok(await reopen(bank, null));
     expect((await bank.journal()).at(-1)).toMatchObject({ date: day(-1), amount: '8.00' });
   });

@@ -146,6 +146,26 @@ export function forPrograms(it) {
     expect(JSON.stringify(await listAll(api, '/api/history'))).not.toContain('whsec_');
   });
 
+  test('removing a limited person does not widen their webhook', async () => {
+    const {
+      api,
+      staff,
+      company: { account },
+    } = await openOffice(it, 0);
+    const admin = await staff.hire('admin');
+    const hook = await subscribe(it.world, admin);
+    await staff.limit(admin, account);
+    await staff.remove(admin.email);
+    await causeEvent(api);
+    await until(
+      'it is given up',
+      async () => (await listAll(api, `${hook.path}/deliveries`))[0].status === 'failed',
+    );
+    const { planId } = ok(await execute(api, [transfer('1')], { account }));
+    await until('their own is delivered', () => hook.requests.length);
+    expect(hook.requests.map(({ body }) => JSON.parse(body).data.planId)).toEqual([planId]);
+  });
+
   test('plans are listed by account and by time, within what the caller may see', async () => {
     const {
       api,

@@ -100,7 +100,8 @@ export function payroll(it) {
 
   test("a line with no id is withheld if it has a salary's account and amount, whatever is done to it", async () => {
     const { api, company, outsider, employee, run } = await withPayroll();
-    await releaseFileOf(api, ok(await run.execute()).payments[0]);
+    const [payment] = ok(await run.execute()).payments;
+    await releaseFileOf(api, payment);
     const line = (amount) => ({
       amount,
       ref: `B${amount}`,
@@ -113,15 +114,15 @@ export function payroll(it) {
     );
     ok(await act(api, credit, 'dismiss', { note: 'n' }));
     ok(await act(api, debit, 'book', { account: company.account }));
-    const parties = (await listAll(outsider, '/api/bank/lines')).map(({ amount, counterparty }) => [
-      amount,
-      counterparty,
-    ]);
-    expect(Object.fromEntries(parties)).toEqual({
-      '-820.00': null,
-      '815.00': null,
-      '20.00': employee.name,
-    });
+    const parties = async () =>
+      (await listAll(outsider, '/api/bank/lines')).map(({ amount, counterparty }) => [
+        amount,
+        counterparty,
+      ]);
+    const withheld = { '-820.00': null, '815.00': null, '20.00': employee.name };
+    expect(Object.fromEntries(await parties())).toEqual(withheld);
+    await tell(api, statusReport([[payment, 'RJCT', 'AC04']]));
+    expect(Object.fromEntries(await parties())).toEqual(withheld);
   });
 
   test("a stream and a person's webhook withhold it, and a key's webhook does not", async () => {

@@ -19,6 +19,7 @@ const LIVE = { where: 'is_live' };
 )
 @Index('payment_lookups_by_name_and_account', ['nameKey', 'accountKey'], LIVE)
 @Index('payment_lookups_by_name', ['nameKey', 'paymentId'], LIVE)
+@Index('payment_lookups_refunded', ['accountKey', 'amount'], { where: 'NOT is_live' })
 // A trigram index, which TypeORM cannot describe.
 @Index('payment_lookups_by_text', { synchronize: false })
 export class PaymentLookup {
