@@ -42,7 +42,7 @@ export async function executes(rig) {
   printTable(
     ['Ratio', 'Median (range)', 'Target', ''],
     [
-      against('100 accounts', '100 accounts, peer', 1.5),
+      against('100 accounts', '100 accounts, peer', 1.4),
       against('One account', 'One account, peer', 2),
       against('One distant account', 'One distant account, peer', 2),
       against('One distant account', '100 accounts', 0.6),

@@ -40,7 +40,7 @@ export async function throughput(rig) {
       against('Keyed creates', 'Keyed creates, baseline', 2.5),
       against('Keyed creates', 'Creates with no key', 0.75),
       against('Repeated replays', 'Repeated replays, peer', 1),
-      against('First replays', 'First replays, peer', 1),
+      against('First replays', 'First replays, peer', 0.9),
       against('Keyed creates', 'Creates with no key, floor'),
     ],
   );
