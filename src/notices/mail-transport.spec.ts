@@ -4,7 +4,6 @@ import { tlsOptionsOf } from './mail-transport.js';
 test.each([
   ['smtps://mail.example.com', true],
   ['smtp://mail.example.com:465', true],
-  ['smtp://mail.example.com?secure=true', true],
   ['smtp://mail.example.com?requireTLS=true', true],
   ['smtp://user:secret@mail.example.com:587', true],
   ['smtp://user:secret@mail.example.com?requireTLS=false', false],

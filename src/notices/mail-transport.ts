@@ -47,10 +47,10 @@ export function tlsOptionsOf(url: string): {
   opportunisticTLS: boolean;
   tls: { rejectUnauthorized: boolean };
 } {
-  const { host = '', port, secure, auth, requireTLS: asked } = parseConnectionUrl(url);
+  const { host = '', secure, auth, requireTLS: asked } = parseConnectionUrl(url);
   const isLocal = /^(localhost|127(\.\d+){3}|::1)$/.test(host);
   const requireTLS = Boolean(asked ?? (auth && !isLocal));
-  const isRequired = requireTLS || Boolean(secure) || port === 465;
+  const isRequired = requireTLS || Boolean(secure);
   // Where TLS is not required, a certificate that cannot be checked is no worse than none.
   return { requireTLS, opportunisticTLS: !isRequired, tls: { rejectUnauthorized: isRequired } };
 }

@@ -22,10 +22,10 @@ test('a connection has one event for each outage of 15 minutes', async ({ custom
         )
         .then(([row]) => row),
     );
-  const [inbox, moved] = [bank.path('inbox'), bank.path('moved')];
+  const [inbox, moved] = [bank.path('in'), bank.path('moved')];
   const failing = {
     name: 'house',
-    lastError: 'Cannot list the folder /inbox: no such file or folder.',
+    lastError: 'Cannot list the folder /in: no such file or folder.',
   };
 
   await customer.connect();
