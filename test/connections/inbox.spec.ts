@@ -325,4 +325,38 @@ test.concurrent(
   },
 );
 
+/** A worker that has lost its lease reads a.xml, while the next one stores `bytes` for that name. */
+async function overtakeReader({ bank, settle, tenant }, bytes) {
+  const release = await it.world.hold('LOCK TABLE bank_messages');
+  bank.put('a.xml', settle(0));
+  await it.world.untilBlocked();
+  await it.world.sql(
+    'UPDATE inbox_files SET bytes = $1 WHERE tenant_id = (SELECT id FROM tenants WHERE name = $2)',
+    [bytes, tenant],
+  );
+  return release;
+}
+
+test('a late failure does not list a file that another worker has applied', async ({
+  customer,
+}) => {
+  const paying = await withPayments(customer, ['1']);
+  const release = await overtakeReader(paying, null);
+  await it.world.sql(
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",
+  );
+  await release();
+  await paying.untilPolled();
+  expect(await paying.unreadable()).toEqual({});
+});
+
+test('a late success does not drop newer bytes of the same name', async ({ customer }) => {
+  const paying = await withPayments(customer, ['1', '2']);
+  const release = await overtakeReader(paying, Buffer.from(paying.settle(1)));
+  await release();
+  await paying.untilPolled();
+  await paying.untilPolled();
+  expect(await paying.run.statuses()).toEqual(['settled', 'settled']);
+});
+
 test('the books are clean after all of that', () => expectCleanAudit(it.world));

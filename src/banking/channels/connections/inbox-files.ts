@@ -29,7 +29,7 @@ const NOTE_NOT_FETCHED = statement(`
 
 const NOTE_READ = statement(`
   UPDATE inbox_files SET keys_version = $5, error = $6, bytes = CASE WHEN $6::text IS NOT NULL THEN bytes END, read_at = now()
-  WHERE ${ONE}`);
+  WHERE ${ONE} AND sha256(bytes) = $7`);
 
 const BYTES = statement<Pick<InboxFile, 'bytes'>>(`SELECT bytes FROM inbox_files WHERE ${ONE}`);
 
@@ -76,14 +76,17 @@ export function noteNotFetched(
   tx.send(NOTE_NOT_FETCHED, [...valuesOf(connection), name, version, error]);
 }
 
-/** With no error, its bytes are no longer kept. */
+/**
+ * With no error, its bytes are no longer kept. Nothing is noted unless these are still the kept bytes,
+ * since a worker that has lost its lease may finish after the next one.
+ */
 export function noteRead(
   tx: Transaction,
   connection: ConnectionKey,
-  reading: Omit<Reading, 'version' | 'isKept'>,
+  reading: Omit<Reading, 'version' | 'isKept'> & { sha256: Buffer },
 ): void {
-  const { name, goneId, keysVersion, error } = reading;
-  tx.send(NOTE_READ, [...valuesOf(connection), name, goneId, keysVersion, error]);
+  const { name, goneId, keysVersion, error, sha256 } = reading;
+  tx.send(NOTE_READ, [...valuesOf(connection), name, goneId, keysVersion, error, sha256]);
   if (goneId !== ON_SERVER) tx.send(DROP_DONE, [...valuesOf(connection), [name]]);
 }
 

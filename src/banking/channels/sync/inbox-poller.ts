@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { defer, firstValueFrom, retry } from 'rxjs';
@@ -110,7 +111,8 @@ export class InboxPoller {
   private async apply(sync: Sync, { name, goneId }: InboxKey, bytes: Buffer): Promise<boolean> {
     const { lease, pgp } = sync;
     const database = this.database.for(lease.tenantId);
-    const reading = { name, goneId, keysVersion: keysVersionOf(sync) };
+    const sha256 = createHash('sha256').update(bytes).digest();
+    const reading = { name, goneId, sha256, keysVersion: keysVersionOf(sync) };
     try {
       const content = pgp ? await pgp.open(bytes, MAX_FILE_BYTES) : bytes;
       if (!isZip(content)) requireAtMost(MAX_XML_BYTES, content.length);
