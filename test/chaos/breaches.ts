@@ -68,7 +68,8 @@ async function countBreachesAtBanks(world, api, companies, operations) {
       .map(({ endToEndId }) => endToEndId),
   );
   const differences = await Promise.all(companies.map((each) => differsAsInjected(api, each)));
-  const connections = await listAll(api, '/api/bank/connections');
+  const unreadable = (await listAll(api, '/api/bank/connections')).flatMap((one) => one.unreadable);
+  for (const { name, error } of unreadable) console.error(`${name} is unreadable: ${error}`);
   return {
     'bank files never taken': count([...expected], (id) => !files.get(id)?.timesTaken),
     'bank files taken twice': count([...files.values()], ({ timesTaken }) => timesTaken > 1),
@@ -77,7 +78,7 @@ async function countBreachesAtBanks(world, api, companies, operations) {
       [...files.values()],
       ({ hashes }) => hashes.size > 1,
     ),
-    'inbox files left unreadable': connections.flatMap(({ unreadable }) => unreadable).length,
+    'inbox files left unreadable': unreadable.length,
     'payments left open': await world.count(
       "payments WHERE status IN ('queued', 'submitted', 'accepted')",
     ),
@@ -97,6 +98,8 @@ export async function countBreaches(
   const approved = new Set(
     (await world.sql('SELECT plan_id FROM approvals WHERE is_used')).map((row) => row.plan_id),
   );
+  if (tally.longestHoldMs > STUCK_AFTER_MS)
+    console.error(`The longest transaction: ${tally.longestHold}`);
   const executions = new Map(
     (await world.sql('SELECT id, plan_id FROM executions')).map((row) => [row.id, row.plan_id]),
   );

@@ -20,6 +20,7 @@ export const newTally = () => ({
   firstDifference: undefined,
   longestMs: 0,
   longestHoldMs: 0,
+  longestHold: undefined,
 });
 
 /**

@@ -8,10 +8,13 @@ import { newTally, retryingClient } from './retrying-client.ts';
 const CLIENTS = 64;
 // A run that is this much slower than usual is given up, and reported as too small.
 const maxDurationMs = ({ plans, faults }) => 300_000 + 10 * plans + 10_000 * faults;
-// No key or account can be held for longer than the transaction that holds it.
+// No key or account can be held for longer than the transaction that holds it. One that only reads, such as `audit`, holds none.
 const OLDEST_TRANSACTION = `
-  SELECT 1000 * extract(epoch FROM clock_timestamp() - min(xact_start))::float8 AS ms
-  FROM pg_stat_activity WHERE backend_type = 'client backend' AND application_name <> ALL ($1)`;
+  SELECT 1000 * extract(epoch FROM clock_timestamp() - xact_start)::float8 AS ms,
+    concat_ws(', ', application_name, state, wait_event, left(query, 300)) AS what
+  FROM pg_stat_activity WHERE backend_type = 'client backend' AND application_name <> ALL ($1)
+    AND (backend_xid IS NOT NULL OR pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted))
+  ORDER BY xact_start LIMIT 1`;
 const OWN_SESSIONS = ['test', ...BACKUP_PROGRAMS];
 
 /** Runs the clients and the faults together, until there have been enough plans and enough faults. */
@@ -51,7 +54,8 @@ export async function storm(fleet, apiKey, options, operate) {
   const watching = (async () => {
     while (!isOver) {
       const [oldest] = await fleet.world.sql(OLDEST_TRANSACTION, [OWN_SESSIONS]).catch(() => []);
-      tally.longestHoldMs = Math.max(tally.longestHoldMs, oldest?.ms ?? 0);
+      if (oldest?.ms > tally.longestHoldMs)
+        [tally.longestHoldMs, tally.longestHold] = [oldest.ms, oldest.what];
       await sleep(250);
     }
   })();
