@@ -147,7 +147,7 @@ export function words(it) {
     const page = await signIn('viewer');
     const release = await holdBack(page, '**/api/bank-accounts?*');
     for (const [at, landmark] of [
-      ['/', 'Nothing waits for you'],
+      ['/', 'Waiting for you'],
       ['/files', 'Sent or released'],
     ]) {
       await page.goto(at);
