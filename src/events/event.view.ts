@@ -3,11 +3,15 @@ import { ApiProperty, ApiSchema, getSchemaPath } from '@nestjs/swagger';
 import { TIME } from '../platform/http/operation.js';
 import { EVENT_TYPES, type Event, type EventType } from './event.entity.js';
 
-export class EventView {
+class Envelope {
   @ApiProperty() eventId!: string;
   @ApiProperty({ type: String, enum: EVENT_TYPES }) type!: EventType;
   @ApiProperty(TIME) createdAt!: Date;
-  data!: object;
+}
+
+/** An event of any type. */
+export class EventView extends Envelope {
+  @ApiProperty({ type: 'object', additionalProperties: true }) data!: object;
 }
 
 export function viewEvent({ id, type, createdAt, data }: Event): EventView {
@@ -17,9 +21,9 @@ export function viewEvent({ id, type, createdAt, data }: Event): EventView {
 /** The schema of its `data` is given by name, since higher folders define most of them. */
 function eventsWith(name: string, data: string, types: EventType[]): Type {
   @ApiSchema({ name })
-  class Typed extends EventView {
+  class Typed extends Envelope {
     @ApiProperty({ type: String, enum: types }) declare type: EventType;
-    @ApiProperty({ allOf: [{ $ref: getSchemaPath(data) }] }) declare data: object;
+    @ApiProperty({ allOf: [{ $ref: getSchemaPath(data) }] }) data!: object;
   }
   return Typed;
 }

@@ -1,5 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiExtraModels, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller } from '../identity/caller.js';
 import { Operation } from '../platform/http/operation.js';
 import type { Page } from '../platform/http/paging.js';
@@ -8,6 +8,7 @@ import { EventFeed, FeedQuery } from './event-feed.js';
 import { EVENT_VIEWS, EventView } from './event.view.js';
 
 @ApiTags('Events')
+@ApiExtraModels(EventView)
 @Controller('api/events')
 export class EventsController {
   constructor(private readonly feed: EventFeed) {}

@@ -1,6 +1,6 @@
 // Compiled by the OpenAPI test, beside the types that it generates.
 import createClient from 'openapi-fetch';
-import type { paths } from './api.mjs';
+import type { components, paths } from './api.mjs';
 
 const api = createClient<paths>({
   baseUrl: process.env.API,
@@ -47,3 +47,4 @@ type Event =
   paths['/api/events']['get']['responses'][200]['content']['application/json']['data'][0];
 export const amountOf = (event: Event): string | undefined =>
   event.type === 'payment.needs_attention' ? event.data.amount : undefined;
+export const asAnyEvent = (event: Event): components['schemas']['EventView'] => event;
