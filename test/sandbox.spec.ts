@@ -102,6 +102,10 @@ test("sample rates say so and never go stale, while the user's own do", async ()
   refused(await swapped(), 422, 'rate_stale');
 });
 
+test('Node warns of no leak', () => {
+  expect(server.stderr).not.toContain('MaxListenersExceededWarning');
+});
+
 test('it stops its database, as does a command that had to start it', async () => {
   expect(await server.kill('SIGINT')).toBe(0);
   expect(existsSync(lockFile)).toBe(false);

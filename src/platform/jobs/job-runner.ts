@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
@@ -40,6 +41,8 @@ export class JobRunner {
   ) {}
 
   start(): void {
+    // Each loop waits on it once, and Node would take more than ten for a leak.
+    setMaxListeners(Infinity, this.stopping.signal);
     this.track(this.repeat(RESTART_PAUSE_MS, () => this.runEngine()));
     this.track(this.repeat(TAKEOVER_INTERVAL_MS, () => this.unlockAbandonedJobs()));
     this.track(this.repeat(CLOCK_CHECK_INTERVAL_MS, () => this.clock.check()));
