@@ -146,7 +146,7 @@ export function forPrograms(it) {
     expect(JSON.stringify(await listAll(api, '/api/history'))).not.toContain('whsec_');
   });
 
-  test('removing a limited person does not widen their webhook', async () => {
+  test("a limited person's webhook gets their own events, and none once they are removed", async () => {
     const {
       api,
       staff,
@@ -155,7 +155,6 @@ export function forPrograms(it) {
     const admin = await staff.hire('admin');
     const hook = await subscribe(it.world, admin);
     await staff.limit(admin, account);
-    await staff.remove(admin.email);
     await causeEvent(api);
     await until(
       'it is given up',
@@ -163,6 +162,13 @@ export function forPrograms(it) {
     );
     const { planId } = ok(await execute(api, [transfer('1')], { account }));
     await until('their own is delivered', () => hook.requests.length);
+    await staff.remove(admin.email);
+    await causeEvent(api);
+    ok(await execute(api, [transfer('1')], { account }));
+    await until('the later ones are given up', async () => {
+      const deliveries = await listAll(api, `${hook.path}/deliveries`);
+      return deliveries.filter(({ status }) => status === 'failed').length === 3;
+    });
     expect(hook.requests.map(({ body }) => JSON.parse(body).data.planId)).toEqual([planId]);
   });
 

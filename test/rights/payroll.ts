@@ -125,7 +125,7 @@ export function payroll(it) {
     expect(Object.fromEntries(await parties())).toEqual(withheld);
   });
 
-  test("a stream and a person's webhook withhold it, and a key's webhook does not", async () => {
+  test("a stream and a person's webhook withhold it, a key's webhook does not, and a leaver's gets nothing", async () => {
     const { api, staff, outsider, run } = await withPayroll();
     const leaver = await staff.hire('admin', 'payroll');
     const hooks = await Promise.all(
@@ -142,12 +142,15 @@ export function payroll(it) {
     expect(stream.events().at(-1).payments).toMatchObject([
       { amount: '820.00', beneficiary: null, reason: 'AC04', reasonText: null },
     ]);
+    const ofLeaver = hooks.pop();
     await until('each has it', () => hooks.every(({ requests }) => requests.length > 0));
-    expect(hooks.map(({ requests }) => SECRET.test(requests[0].body))).toEqual([
-      true,
-      false,
-      false,
-    ]);
+    expect(hooks.map(({ requests }) => SECRET.test(requests[0].body))).toEqual([true, false]);
+    const delivery = await until("the leaver's is over", async () =>
+      (await listAll(api, `${ofLeaver.path}/deliveries`)).find(
+        ({ status }) => status !== 'pending',
+      ),
+    );
+    expect([delivery.status, ofLeaver.requests]).toEqual(['failed', []]);
   });
 
   test('a replay withholds what the person may no longer see', async () => {
