@@ -1,11 +1,9 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { assetCode } from '../money/money-rules.js';
-import { NULLABLE_TEXT } from '../platform/http/operation.js';
+import { DAY, NULLABLE_TEXT } from '../platform/http/operation.js';
 import { Field } from '../platform/validation/field.js';
 import { calendarDate, uuid } from '../platform/validation/rules.js';
 import { type CashFlow, FLOW_KINDS } from './forecast.js';
-
-const DAY = { type: String, format: 'date' } as const;
 
 export class CashQuery {
   @Field(assetCode, { description: 'That of the total.', example: 'EUR' }) currency!: string;

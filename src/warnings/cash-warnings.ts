@@ -8,7 +8,7 @@ import { type Money, describeMoney, totalsOf } from '../money/amounts.js';
 import { dealOf } from '../plans/dto/steps.dto.js';
 import type { StoredPlan } from '../plans/plans.service.js';
 import type { Queryable } from '../platform/database/statement.js';
-import { addDays } from '../platform/days.js';
+import { addDays, daysInRange } from '../platform/days.js';
 import { type Rights, reaches } from '../rights/rights.js';
 import { type WarningView, warningOf } from './warning.view.js';
 
@@ -69,9 +69,9 @@ async function shortages(
         dayOfFlow(position, executionDate),
       ];
       const withPlan = addFlows(totals, [{ date, units: String(spent.get(bankAccount)) }]);
-      const dates = Array.from({ length: WITHIN_DAYS + 1 }, (_, count) =>
-        addDays(first, count),
-      ).filter((day) => day >= date);
+      const dates = daysInRange(first, addDays(first, WITHIN_DAYS + 1)).filter(
+        (day) => day >= date,
+      );
       const short = daysOfPosition(position, withPlan, dates).find(
         ({ balance }) => (balance ?? 0n) < -BigInt(overdraft ?? 0),
       );

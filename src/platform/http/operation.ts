@@ -60,6 +60,7 @@ export function schemaOf(answer: Answer): object {
 
 /** Schemas for the properties of answers. */
 export const TIME = { type: String, format: 'date-time' } as const;
+export const DAY = { type: String, format: 'date' } as const;
 export const NULLABLE_TIME = { ...TIME, nullable: true } as const;
 export const NULLABLE_TEXT = { type: String, nullable: true } as const;
 export const TEXT_MAP = { type: 'object', additionalProperties: { type: 'string' } } as const;

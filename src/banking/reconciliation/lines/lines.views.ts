@@ -1,10 +1,8 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { ENTRY_KINDS, type EntryKind } from '../../../ledger/book/pockets.js';
-import { NULLABLE_TEXT, TIME } from '../../../platform/http/operation.js';
+import { DAY, NULLABLE_TEXT, TIME } from '../../../platform/http/operation.js';
 import { type BankLine, LINE_KINDS } from '../../statements/lines/bank-line.entity.js';
 import { TIE_MAKERS, type Tie } from '../ties/tie.entity.js';
-
-const DAY = { type: String, format: 'date' } as const;
 
 export class LineView {
   @ApiProperty() lineId!: string;
