@@ -59,7 +59,7 @@ export class JournalController {
   ): Promise<Page<JournalRowView> | StreamableFile> {
     const db = this.database.for(caller.tenantId);
     const bankAccount = await findBankAccount(db, caller.tenantId, id);
-    if (!wantsCsv(accept)) return listJournal(db, bankAccount, query);
+    if (!wantsCsv(accept)) return listJournal(db, caller, bankAccount, query);
     return exportCsv(db, caller, {
       name: 'journal',
       bom: query.bom,
@@ -76,7 +76,7 @@ export class JournalController {
         'paymentId',
       ],
       amounts: ['amount'],
-      readPage: (paging) => listJournal(db, bankAccount, { ...query, ...paging }),
+      readPage: (paging) => listJournal(db, caller, bankAccount, { ...query, ...paging }),
       rowOf: (row) => row,
     });
   }

@@ -4,6 +4,8 @@ import { asDay } from '../platform/database/columns.js';
 import { firstIdAt } from '../platform/database/ids.js';
 import { type Queryable, statement } from '../platform/database/statement.js';
 import { type Page, toPage } from '../platform/http/paging.js';
+import { planReferenceSeen } from '../rights/rights-in-sql.js';
+import type { Rights } from '../rights/rights.js';
 import { type JournalQuery, type JournalRowView, partsOfCursor } from './journal.dto.js';
 
 const linesBy = (day: string, condition: string): string => `
@@ -32,7 +34,7 @@ const PAGE = statement<Omit<JournalRowView, 'asset'> & { id: string }>(`
          coalesce(p.instruction ->> 'remittance', p.instruction ->> 'creditorReference', r.text) AS text,
          coalesce(p.instruction ->> 'reference', p.short_id, upper(replace(p.id::text, '-', '')), r.reference,
                   (SELECT reference FROM expected_items WHERE (tenant_id, id) = ($1, r.expected_id)),
-                  (SELECT reference FROM plans WHERE (tenant_id, id) = ($1, r.plan_id)), r.bank_reference) AS reference,
+                  ${planReferenceSeen('r.plan_id', '$8', '$9')}, r.bank_reference) AS reference,
          coalesce(p.id, (SELECT payment_id FROM own_credits WHERE line_id = r.line_id AND r.kind <> 'open')) AS "paymentId"
   FROM (
     SELECT l.date, l.id AS line_id, l.counterparty, l.text, l.reference AS bank_reference, r.*
@@ -47,12 +49,13 @@ const PAGE = statement<Omit<JournalRowView, 'asset'> & { id: string }>(`
 /** The statement, explained: a row for each booking or part that is tied to a line, and one for its open rest. Oldest first. */
 export async function listJournal(
   db: Queryable,
+  { accounts, payrollsOf }: Rights,
   { tenantId, id, asset }: BankAccount,
   query: JournalQuery,
 ): Promise<Page<JournalRowView>> {
   const { from = '-infinity', to = 'infinity', limit } = query;
   const start = partsOfCursor(query.cursor) ?? [from, firstIdAt(0), ''];
-  const rows = await db.query(PAGE, [tenantId, id, ...start, to, limit + 1]);
+  const rows = await db.query(PAGE, [tenantId, id, ...start, to, limit + 1, accounts, payrollsOf]);
   return toPage(
     rows,
     query,

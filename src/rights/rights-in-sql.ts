@@ -25,6 +25,12 @@ export function showsPayees(planId: string, payrollsOf: string): string {
   return `(${payrollsOf}::uuid IS NULL OR NOT EXISTS (SELECT FROM payrolls WHERE payrolls.plan_id = ${planId} AND ${payrollsOf} <> ALL (makers)))`;
 }
 
+/** For a row that shows a plan's reference and not its id, so that `withhold` cannot judge it. The statement's `$1` is the tenant. */
+export function planReferenceSeen(planId: string, accounts: string, payrollsOf: string): string {
+  return `(SELECT reference FROM plans WHERE (tenant_id, id) = ($1, ${planId})
+    AND ${isAmong('plans.account', accounts)} AND ${showsPayees('plans.id', payrollsOf)})`;
+}
+
 // The same as `accountKeyOf`, for an IBAN.
 const keyOfIban = (iban: string): string => `left(encode(sha256(convert_to(
   $1::uuid || CASE WHEN ${iban} LIKE 'GB%' THEN substr(${iban}, 9, 6) || ' ' || substr(${iban}, 15) ELSE ${iban} END, 'UTF8')), 'hex'), 32)::uuid`;

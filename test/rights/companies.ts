@@ -76,6 +76,44 @@ export function companies(it) {
       );
   });
 
+  test("no suggestion or journal shows the reference of another's transfer, or of a payroll's", async () => {
+    const { api, own, parent, clerk } = await withTwo('accountant');
+    for (const [amount, from, to, more] of [
+      ['7', parent, own, { reference: 'Takeover' }],
+      ['8', own, parent, { reference: 'Bonuses', categoryPurpose: 'SALA' }],
+      ['9', own, parent, { reference: 'Rent' }],
+    ])
+      ok(
+        await execute(api, [transfer(amount, 'EUR', to.account)], {
+          account: from.account,
+          ...more,
+        }),
+      );
+    await tell(
+      api,
+      statement(
+        own,
+        2,
+        1000,
+        [7, -8, -9].map((amount) => ({ amount, ref: `R${amount}` })),
+      ),
+    );
+    const labels = [];
+    for (const ref of ['R7', 'R-8', 'R-9']) {
+      const line = await own.line(ref);
+      const [{ label, bookingId }] = ok(
+        await clerk.get(`/api/bank/lines/${line.lineId}`),
+      ).suggestions;
+      labels.push(label);
+      ok(await act(clerk, line, 'match', { bookingIds: [bookingId] }));
+    }
+    expect(labels).toEqual([null, null, 'Rent']);
+    const referencesFor = async (reader) =>
+      (await listAll(reader, `${own.path}/journal`)).map(({ reference }) => reference).sort();
+    expect(await referencesFor(clerk)).toEqual(['R-8', 'R7', 'Rent']);
+    expect(await referencesFor(api)).toEqual(['Bonuses', 'Rent', 'Takeover']);
+  });
+
   test("a preparer is not warned of another's payment, and an approver only that there is one", async () => {
     const { staff, own, parent, clerk, draft, first } = await withTwo('preparer');
     const approver = await staff.limit(await staff.hire('approver'), own.account);

@@ -117,8 +117,8 @@ export class LinesController {
 
   @Get('lines/:lineId')
   @Operation({ summary: 'Read a line, with what might explain it', answer: LineDetailsView })
-  read(@CurrentCaller() { tenantId }: Caller, @LineId() id: string): Promise<LineDetailsView> {
-    return this.database.for(tenantId).snapshot((tx) => viewLineDetails(tx, tenantId, id));
+  read(@CurrentCaller() caller: Caller, @LineId() id: string): Promise<LineDetailsView> {
+    return this.database.for(caller.tenantId).snapshot((tx) => viewLineDetails(tx, caller, id));
   }
 
   @Post('lines/:lineId/book')

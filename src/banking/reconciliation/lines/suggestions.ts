@@ -1,6 +1,8 @@
 import { formatUnits } from '../../../money/amounts.js';
 import { mayCostInSql } from '../../../payments/instructed.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
+import { planReferenceSeen } from '../../../rights/rights-in-sql.js';
+import type { Rights } from '../../../rights/rights.js';
 import { keptNow } from '../../accounts/kept-accounts.js';
 import type { Line } from '../../statements/lines/line-store.js';
 import { IS_OUTSTANDING } from '../report/outstanding.js';
@@ -36,7 +38,7 @@ const PAYMENTS = statement<Candidate>(`
 
 const BOOKINGS = statement<Candidate>(`
   SELECT o.payment_id AS "paymentId", booking_id AS "bookingId", kind, o.created_at AS "createdAt", ${IS_NAMED} AS "isNamed",
-         ARRAY[${WORDS}, o.reference, (SELECT reference FROM plans WHERE (tenant_id, id) = ($1, o.plan_id))] AS words
+         ARRAY[${WORDS}, o.reference, ${planReferenceSeen('o.plan_id', '$6', '$7')}] AS words
   FROM (SELECT * FROM open_items o
         WHERE tenant_id = $1 AND account = ANY ($2) AND asset = $5 AND amount = $3 AND ${IS_OUTSTANDING}
         LIMIT ${MAX_CANDIDATES}) AS o
@@ -45,13 +47,21 @@ const BOOKINGS = statement<Candidate>(`
 /** Payments and outstanding bookings of the line's open amount, best first. That of a converted payment need only be near. */
 export async function suggestionsFor(
   db: Queryable,
-  tenantId: string,
+  { tenantId, accounts, payrollsOf }: Rights,
   line: Line,
 ): Promise<SuggestionView[]> {
   const { id, bankAccountId, asset, open } = line;
   if (!bankAccountId || open === '0') return [];
   const kept = await keptNow(db, tenantId, bankAccountId);
-  const bookings = await db.query(BOOKINGS, [tenantId, kept, open, id, asset]);
+  const bookings = await db.query(BOOKINGS, [
+    tenantId,
+    kept,
+    open,
+    id,
+    asset,
+    accounts,
+    payrollsOf,
+  ]);
   const payments =
     line.kind === 'entry' ? await db.query(PAYMENTS, [tenantId, bankAccountId, open, id]) : [];
   const ranked = [...bookings, ...payments].map((candidate) => ({

@@ -1,5 +1,6 @@
 import { formatUnits } from '../../../money/amounts.js';
 import { type Queryable, statement } from '../../../platform/database/statement.js';
+import type { Rights } from '../../../rights/rights.js';
 import { lastCodeFor } from './line-codes.js';
 import { findLine } from './line-guards.js';
 import { viewLine } from './line-list.js';
@@ -28,9 +29,10 @@ const ANY_STATEMENT = statement<{ id: string }>(
 /** A line with what explains it, and what might. Call it in a snapshot. */
 export async function viewLineDetails(
   db: Queryable,
-  tenantId: string,
+  rights: Rights,
   id: string,
 ): Promise<LineDetailsView> {
+  const { tenantId } = rights;
   const line = await findLine(db, tenantId, id);
   const [view, ties, named, unassigned] = await Promise.all([
     viewLine(db, tenantId, id),
@@ -48,6 +50,6 @@ export async function viewLineDetails(
     tieCount: ties[0]?.count ?? 0,
     namedPaymentIds: named.map((payment) => payment.id),
     statementId: unassigned[0]?.id ?? null,
-    suggestions: await suggestionsFor(db, tenantId, line),
+    suggestions: await suggestionsFor(db, rights, line),
   };
 }
