@@ -20,6 +20,7 @@ import {
   ok,
   pay,
   refused,
+  setRates,
   statusOf,
   transfer,
 } from './support/requests.ts';
@@ -95,6 +96,11 @@ describe('a backup that is restored', () => {
       runs[name] = await payOut(api, '100', '50', '25');
     for (const name of ['regretted', 'abandoned', 'shortened', 'uncounted', 'counted'])
       runs[name] = await payOut(api, pay('60', 'EUR', { reference: name }), '40');
+    await setRates(api, { USD: '1.25' });
+    runs.converted = await payOut(
+      api,
+      ...['50', '25'].map((amount) => pay(amount, 'USD', { fromAsset: 'EUR' })),
+    );
     runs.resent = await payOut(api, '7');
     runs.bySftp = await payOut(customer.api, '8');
     await production.sql(
@@ -132,7 +138,7 @@ describe('a backup that is restored', () => {
     expect(await warningsOf(draft)).toContain('drafted_before_hold');
     ok(await execute(wired, [transfer('1')]));
     expect(await listAll(wired, '/api/bank/files?held=true')).toMatchObject(
-      Array(12).fill({ held: true }),
+      Array(13).fill({ held: true }),
     );
 
     for (const command of [
@@ -182,7 +188,9 @@ describe('a backup that is restored', () => {
         wired,
         statusReport([], { fileId: messageId, fileStatus }).replace('<GrpSts>', `${counts}$&`),
       );
-    const { shortened, uncounted, counted } = runs;
+    const { shortened, uncounted, counted, converted } = runs;
+    await report(converted, 'ACSC', '<OrgnlCtrlSum>75.00</OrgnlCtrlSum>');
+    expect(await statesOf(wired, converted)).toEqual(['settled', 'settled']);
     await report(shortened, 'ACCP', '<OrgnlNbOfTxs>1</OrgnlNbOfTxs>');
     await report(shortened, 'ACSC', '<OrgnlCtrlSum>60</OrgnlCtrlSum>');
     await report(uncounted, 'ACSC');
@@ -295,7 +303,7 @@ describe('a backup that is restored', () => {
   test('by the runbook is whole and on hold, and can then be upgraded by the runbook', async () => {
     const variables = { DATABASE_URL: (await open('template0')).databaseUrl };
     expect(await runbook('Restore', 0, variables)).toMatch(
-      /^ok .*The database is on hold.*Held files: 13/ms,
+      /^ok .*The database is on hold.*Held files: 14/ms,
     );
     expect(await runbook('Upgrade', 0, variables)).toMatch(/up to date.*^applied.*^ok /ms);
   });

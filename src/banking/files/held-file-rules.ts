@@ -1,4 +1,6 @@
+import { totalsOf } from '../../money/amounts.js';
 import type { Evidence } from '../../payments/evidence.js';
+import { instructedOf } from '../../payments/instructed.js';
 import { type ReportItem, exactMoney } from '../formats/bank-report.js';
 import type { WorkingFile } from './working-file.js';
 
@@ -52,12 +54,12 @@ export function coversUnlisted(
   const payments = [
     ...new Set([...working.paymentsIn(), ...cancelledWhileHeld.map((id) => working.payment(id))]),
   ];
-  const sum = payments.reduce((units, { amount }) => units + BigInt(amount), 0n);
+  const [sum] = totalsOf(payments.map(instructedOf));
   const agreements = [
     ...(original.count === undefined ? [] : [Number(original.count) === payments.length]),
     ...(original.sum === undefined
       ? []
-      : [exactMoney({ value: original.sum, currency: payments[0]?.asset })?.units === sum]),
+      : [exactMoney({ value: original.sum, currency: sum?.asset })?.units === sum?.units]),
   ];
   if (agreements.includes(false)) return false;
   return says !== 'settle' || agreements.length > 0 || payments.length === 1;
