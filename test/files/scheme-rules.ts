@@ -68,17 +68,20 @@ export function schemeRules(it) {
     ).toEqual(['1 address_missing beneficiary', '1 address_missing payer']);
   });
 
-  test("a payment abroad from a Swiss account needs its bank's BIC", async () => {
-    const { account } = await openCompany(it.api, { asset: 'CHF', IBAN: SWISS });
-    refused(await execute(it.api, [pay('1', 'CHF')], { account }), 422, 'scheme_unavailable');
-    ok(
-      await execute(
-        it.api,
-        [pay('1', 'CHF', { beneficiary: { name: 'Example', IBAN, BIC: 'COBADEFF' } })],
-        { account },
-      ),
-    );
-  });
+  test.each([{ IBAN: SWISS }, { IBAN: undefined, accountNumber: '230-1234.01', BIC: 'UBSWCHZH' }])(
+    "a payment abroad from the Swiss account %j needs its bank's BIC",
+    async (number) => {
+      const { account } = await openCompany(it.api, { asset: 'CHF', ...number });
+      refused(await execute(it.api, [pay('1', 'CHF')], { account }), 422, 'scheme_unavailable');
+      ok(
+        await execute(
+          it.api,
+          [pay('1', 'CHF', { beneficiary: { name: 'Example', IBAN, BIC: 'COBADEFF' } })],
+          { account },
+        ),
+      );
+    },
+  );
 
   test('a reference names its issuer, and a US account its type and state', async () => {
     const company = await openCompany(it.api);

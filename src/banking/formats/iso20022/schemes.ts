@@ -1,4 +1,5 @@
 import { type Money, hasMoreDigitsThan } from '../../../money/amounts.js';
+import { bankOfParty } from '../../../parties/banks.js';
 import { isEeaIban, isQrIban, isSepaIban, swissBankNumber } from '../../../parties/iban.js';
 import type { Party } from '../../../parties/party.js';
 import {
@@ -97,11 +98,8 @@ export function schemeFor(money: Money, debtor: Party, instruction: Instruction)
 
 /** Swiss banks want the creditor's bank of such a payment named by its BIC, and by nothing else. */
 export function leavesSwitzerland(scheme: SchemeName, debtor: Party, creditor: Party): boolean {
-  return (
-    scheme !== 'sepa' &&
-    swissBankNumber(debtor.IBAN) !== undefined &&
-    swissBankNumber(creditor.IBAN) === undefined
-  );
+  const isSwiss = (party: Party): boolean => /^(CH|LI)$/.test(bankOfParty(party).country ?? '');
+  return scheme !== 'sepa' && isSwiss(debtor) && !isSwiss(creditor);
 }
 
 /** The German banks' layout for payments outside SEPA has the type and the charges on each transaction, and never on the batch. */
