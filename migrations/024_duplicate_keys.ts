@@ -8,6 +8,12 @@ export class DuplicateKeys implements MigrationInterface {
       ALTER TABLE executions ADD allowed_duplicates json;
       CREATE INDEX bank_files_queued ON bank_files (tenant_id, execution_date) WHERE status = 'queued';
 
+      -- An IBAN is the same account in whichever field it was given.
+      UPDATE payment_lookups l SET account_key = left(encode(sha256(convert_to(p.tenant_id ||
+        CASE WHEN iban LIKE 'GB%' THEN substr(iban, 9, 6) || ' ' || substr(iban, 15) ELSE iban END, 'UTF8')), 'hex'), 32)::uuid
+      FROM payments p, translate(upper(p.instruction #>> '{beneficiary,accountNumber}'), './-', '') AS iban
+      WHERE (l.tenant_id, l.payment_id) = (p.tenant_id, p.id) AND iban ~ '^[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}$';
+
       -- No payment has a reference yet. The third line of its search text is its own text, folded, if it has one.
       CREATE TABLE duplicate_keys AS
       SELECT left(encode(sha256(convert_to(

@@ -195,9 +195,11 @@ function amountAsWritten(asset: string, amount: Amount, steps: Step[]): string {
 
 function accountKeyOf(tenantId: string, { beneficiary }: Instruction): string {
   const { IBAN, accountNumber = '', sortCode, routingNumber, BIC } = beneficiary;
-  if (IBAN?.startsWith('GB')) return keyOf(tenantId, `${IBAN.slice(8, 14)} ${IBAN.slice(14)}`);
-  const number = accountNumber.toUpperCase().replace(/[./-]/g, '');
-  return keyOf(tenantId, IBAN ?? `${sortCode ?? routingNumber ?? BIC?.slice(0, 8)} ${number}`);
+  const number = IBAN ?? accountNumber.toUpperCase().replace(/[./-]/g, '');
+  if (!/^[A-Z]{2}\d\d[A-Z\d]{11,30}$/.test(number))
+    return keyOf(tenantId, `${sortCode ?? routingNumber ?? BIC?.slice(0, 8)} ${number}`);
+  const isBritish = number.startsWith('GB');
+  return keyOf(tenantId, isBritish ? `${number.slice(8, 14)} ${number.slice(14)}` : number);
 }
 
 const LEGAL_FORMS = new Set(

@@ -131,6 +131,7 @@ describe('MT940', () => {
     [':61:2701021231RC3,NTRFNONREF', { units: '-300', day: '2026-12-31', isReversal: true }],
     [':61:261231    RD3,NTRFNONREF', { units: '300', day: '2026-12-31', kind: 'return' }],
     [':61:270230D1,NCHGNONREF', { valueDate: '2027-02-28', kind: 'other' }],
+    [':61:000000D1,NTRFNONREF', { units: '-100', day: '2027-01-02' }],
   ])('%s', (line, expected) => expect(withBookings(line)).toMatchObject([expected]));
 
   test('the Dutch form gives the id, the party and a return, across a wrap', () => {

@@ -41,3 +41,8 @@ export function swissBankNumber(iban: string | undefined): string | undefined {
 export function isQrIban(iban: string | undefined): boolean {
   return /^3[01]/.test(swissBankNumber(iban) ?? '');
 }
+
+/** Only the shape, so that a mistyped IBAN is still taken for one. */
+export function looksLikeIban(text: string): boolean {
+  return /^[A-Z]{2}\d\d[A-Z\d]{11,30}$/i.test(text.replace(/\s/g, ''));
+}

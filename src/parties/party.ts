@@ -1,3 +1,5 @@
+import { looksLikeIban } from './iban.js';
+
 export const ACCOUNT_TYPES = ['checking', 'savings'] as const;
 export type AccountType = (typeof ACCOUNT_TYPES)[number];
 
@@ -25,6 +27,12 @@ export interface Party {
 /** Banks pay no heed to the letter case of a number. */
 export function numberOf({ IBAN, accountNumber = '' }: Party): string {
   return IBAN ?? accountNumber.toUpperCase();
+}
+
+/** Some programs put the IBAN in the field for any number. */
+export function ibanOf(party: Party): string | undefined {
+  const number = numberOf(party).replace(/[./-]/g, '');
+  return looksLikeIban(number) ? number : undefined;
 }
 
 /** A British IBAN ends in the account's sort code and number. */

@@ -27,8 +27,3 @@ export const ACCOUNT_FIELDS = ['IBAN', 'accountNumber'] as const;
 export function entriesOf<Value>(byField: ByField<Value>): [FieldName, Value][] {
   return Object.entries(byField) as [FieldName, Value][];
 }
-
-/** Only the shape, so that a mistyped IBAN is still taken for one, and then fails its check. */
-export function looksLikeIban(text: string): boolean {
-  return /^[A-Z]{2}\d\d[A-Z\d]{11,30}$/i.test(text.replace(/\s/g, ''));
-}

@@ -25,6 +25,10 @@ test('payments and keys from before the upgrade guard against a repeat, and it b
   const IBAN = randomIban();
   const steps = TEXTS.map((text) => payTo('1', { IBAN }, text));
   const { payments } = ok(await execute(api, steps, { reference: 'run 7' }));
+  const numbered = ['GB29NWBK60161331926819', randomIban()].map((number) =>
+    payTo('1', { IBAN: undefined, accountNumber: number.toLowerCase(), BIC: 'COBADEFF' }, TEXTS[0]),
+  );
+  const { planId } = ok(await execute(api, numbered));
   const creates = [api, await staffOf(world, url, 'acme').hire('preparer')].map((via) => {
     const [body, key] = [uniquePlan(), newKey()];
     return async () => ok(await via.post('/api/plans', body, { key }), 201).planId;
@@ -38,6 +42,11 @@ test('payments and keys from before the upgrade guard against a repeat, and it b
   const source = await (await maintenanceDataSource(world)).initialize();
   world.onClose(() => source.destroy());
   while (await world.count("migrations WHERE name > '021'")) await migrateDown(source);
+  // That version took such a number for another account than the IBAN.
+  await world.sql(
+    'UPDATE payment_lookups SET account_key = gen_random_uuid() WHERE payment_id IN (SELECT id FROM payments WHERE plan_id = $1)',
+    [planId],
+  );
   await migrateUp(source, world.settings);
   await world.serve({ PORT: port }, ['--role', 'api']);
 

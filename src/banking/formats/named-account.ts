@@ -1,7 +1,7 @@
+import { looksLikeIban } from '../../parties/iban.js';
 import type { NamedAccount } from './bank-report.js';
 
 const MAX_NUMBER_LENGTH = 64;
-const IBAN = /^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$/;
 const BIC = /^[A-Z]{6}[A-Z0-9]{2}([A-Z0-9]{3})?$/;
 
 /** An account's number without the spaces and marks that banks and people put in it. */
@@ -10,10 +10,6 @@ export function plainNumber(number: string): string {
     .toUpperCase()
     .replace(/[^A-Z0-9]/g, '')
     .slice(0, MAX_NUMBER_LENGTH);
-}
-
-export function looksLikeIban(plain: string): boolean {
-  return IBAN.test(plain);
 }
 
 /** A bank's code or BIC may stand before the number, as in `87052000/123456789`, or be given beside it. */

@@ -1,5 +1,5 @@
+import { looksLikeIban } from '../../parties/iban.js';
 import { idOf } from '../../banking/formats/bank-text.js';
-import { looksLikeIban } from '../fields.js';
 import { isRoutingNumber } from '../../parties/check-digits.js';
 import type { AccountType, Address, Party } from '../../parties/party.js';
 import type { Instruction, Priority } from '../../payments/instruction.js';

@@ -1,3 +1,4 @@
+import { looksLikeIban } from '../../parties/iban.js';
 import { findAsset } from '../../money/assets.js';
 import { PayStep } from '../../plans/dto/pay-step.dto.js';
 import type { Fault } from '../../platform/errors/refusal.js';
@@ -5,7 +6,7 @@ import { buildDto } from '../../platform/validation/read-dto.js';
 import { compacted } from '../../platform/validation/rules.js';
 import { currenciesOf } from '../currency-marks.js';
 import { type Complaint, settledBy } from '../faults.js';
-import { type ByField, FIELDS, type FieldName, entriesOf, looksLikeIban } from '../fields.js';
+import { type ByField, FIELDS, type FieldName, entriesOf } from '../fields.js';
 import type { Cell } from '../sheets/sheet.js';
 import type { Entry } from '../table/read-entries.js';
 import { faultInCell, mayHaveLostDigits, typedText, valueOf } from './cell-values.js';

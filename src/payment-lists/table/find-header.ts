@@ -1,10 +1,5 @@
-import {
-  ACCOUNT_FIELDS,
-  type ByField,
-  type FieldName,
-  entriesOf,
-  looksLikeIban,
-} from '../fields.js';
+import { looksLikeIban } from '../../parties/iban.js';
+import { ACCOUNT_FIELDS, type ByField, type FieldName, entriesOf } from '../fields.js';
 import type { ImportOptions } from '../import-options.js';
 import type { Row } from '../sheets/sheet.js';
 import { fieldOfHeader, headerKey } from './known-headers.js';

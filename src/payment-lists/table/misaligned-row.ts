@@ -1,5 +1,6 @@
+import { looksLikeIban } from '../../parties/iban.js';
 import { findAsset } from '../../money/assets.js';
-import { type ByField, looksLikeIban } from '../fields.js';
+import { type ByField } from '../fields.js';
 import { type Row, columnLetters, textAt } from '../sheets/sheet.js';
 import type { Layout } from './choose-columns.js';
 

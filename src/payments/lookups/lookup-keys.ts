@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { type Party, numberOf, partsOfBritishIban } from '../../parties/party.js';
+import { type Party, ibanOf, numberOf, partsOfBritishIban } from '../../parties/party.js';
 import { endToEndIdOf } from '../bank-ids.js';
 import { digitsOf } from '../duplicates/alike.js';
 import { type Instruction, textOf } from '../instruction.js';
@@ -58,10 +58,11 @@ export function lookupOf(payment: Described): PayeeKeys & Pick<PaymentLookup, 's
 
 /** The same number at another bank is another account. */
 function accountOf(party: Party): string {
-  const british = partsOfBritishIban(party.IBAN);
+  const iban = ibanOf(party);
+  const british = partsOfBritishIban(iban);
   if (british) return `${british.sortCode} ${british.accountNumber}`;
   const bank = party.sortCode ?? party.routingNumber ?? party.BIC?.slice(0, 8);
-  return party.IBAN ?? `${bank} ${numberOf(party).replace(/[./-]/g, '')}`;
+  return iban ?? `${bank} ${numberOf(party).replace(/[./-]/g, '')}`;
 }
 
 /** Sixteen bytes, which keeps the indexes small whatever the text. */

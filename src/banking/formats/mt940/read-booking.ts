@@ -1,5 +1,5 @@
+import { looksLikeIban } from '../../../parties/iban.js';
 import { quoted } from '../bank-text.js';
-import { looksLikeIban } from '../named-account.js';
 import { type TextEntry, dayOf } from '../text-statement.js';
 import { type Mt940Field, decimalOf, faultIn, moneyOf } from './fields.js';
 import { readInformation } from './read-information.js';
@@ -12,12 +12,13 @@ const POINTER = /^(EREF|KREF|MARF|MREF|PREF)\+?$/;
 const ORIGINAL_AMOUNT = /\/OCMT\/([A-Z]{3})(\d+(?:,\d*)?)/;
 const MARKS: Partial<Record<string, TextEntry['mark']>> = { RTI: 'return', CHG: 'fee', COM: 'fee' };
 
-/** A :61: with the lines of its :86:. */
+/** A :61: with the lines of its :86:. Undefined if it has no real date, and no `dayIfNone` is given. */
 export function readBooking(
   field: Mt940Field,
   information: string[],
   opening: { asset: string; day: string | undefined },
-): TextEntry {
+  dayIfNone?: string,
+): TextEntry | undefined {
   const [first = '', ...more] = field.lines.map((line) => line.trim());
   const [, valued, entered, mark, amount, type = '', rest = ''] = STATEMENT_LINE.exec(first) ?? [];
   if (!amount || !mark)
@@ -27,8 +28,8 @@ export function readBooking(
     );
   const { units } = moneyOf(field, amount, opening.asset);
   const valueDate = dayOf(valued);
-  const day = nearestDay(entered, valueDate ?? opening.day) ?? valueDate;
-  if (!day) throw faultIn(field, 'has no real date');
+  const day = nearestDay(entered, valueDate ?? opening.day) ?? valueDate ?? dayIfNone;
+  if (!day) return undefined;
   const [customers = '', ...banks] = rest.split('//').map((part) => part.trim());
   const details = readInformation(information);
   const supplement = more.join(' ');

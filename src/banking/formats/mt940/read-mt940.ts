@@ -31,6 +31,12 @@ interface StatedBalance extends Balance {
   asset: string;
 }
 
+/** A :61:, and the lines of the :86: after it. */
+interface Booking {
+  field: Mt940Field;
+  details: string[];
+}
+
 /** A statement, or one of its pages, from its opening balance on. */
 interface Page {
   line: number;
@@ -39,6 +45,8 @@ interface Page {
   number: number;
   opening: StatedBalance;
   statement: TextStatement;
+  /** These take the day of the closing balance. */
+  undated: Booking[];
 }
 
 class Mt940Reader {
@@ -49,8 +57,7 @@ class Mt940Reader {
   private page: Page | undefined;
   /** The page before, if it did not end its statement. */
   private unended: (Page & { closing: bigint }) | undefined;
-  /** A :61:, and the lines of the :86: after it. */
-  private booking: { field: Mt940Field; details: string[] } | undefined;
+  private booking: Booking | undefined;
   private isIntraday = false;
 
   take(field: Mt940Field): void {
@@ -98,6 +105,7 @@ class Mt940Reader {
       number,
       opening,
       statement,
+      undated: [],
     };
     // Some banks give pages no numbers, or give each the number of a statement.
     const continues =
@@ -116,8 +124,7 @@ class Mt940Reader {
   private endBooking(): void {
     const { page, booking } = this;
     this.booking = undefined;
-    if (page && booking)
-      page.statement.addEntry(readBooking(booking.field, booking.details, page.opening));
+    if (page && booking) addBooking(page, booking);
   }
 
   private close(field: Mt940Field): void {
@@ -128,6 +135,7 @@ class Mt940Reader {
       throw faultIn(field, `is in ${closing.asset}, and the opening balance in ${opening.asset}`);
     const day = closing.day ?? opening.day;
     if (!day) throw faultIn(field, 'has no real date');
+    for (const booking of page.undated) addBooking(page, booking, day);
     statement.addBalance(closing);
     const [isFirst, isLast] = [!opening.isInterim, !closing.isInterim];
     const pagination =
@@ -160,6 +168,12 @@ class Mt940Reader {
 }
 
 /** Some banks give the currency with the opening balance alone. */
+function addBooking(page: Page, booking: Booking, dayIfNone?: string): void {
+  const entry = readBooking(booking.field, booking.details, page.opening, dayIfNone);
+  if (entry) page.statement.addEntry(entry);
+  else page.undated.push(booking);
+}
+
 function balanceOf(field: Mt940Field, role: Balance['role'], usualAsset?: string): StatedBalance {
   const text = field.lines[0]?.trim() ?? '';
   const [, mark, date, currency = usualAsset, amount] = BALANCE.exec(text) ?? [];

@@ -1,3 +1,4 @@
+import { looksLikeIban } from '../../../parties/iban.js';
 import {
   type Bank,
   areOtherBanks,
@@ -8,7 +9,7 @@ import {
 } from '../../../parties/banks.js';
 import { type Party, numberOf } from '../../../parties/party.js';
 import type { NamedAccount } from '../../formats/bank-report.js';
-import { looksLikeIban, plainNumber } from '../../formats/named-account.js';
+import { plainNumber } from '../../formats/named-account.js';
 
 /** An account's number at its bank, in each form in which it may be written. */
 interface Account {
