@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { paymentNow, resolve, tell } from '../support/payouts.ts';
 import { execute, listAll, ok, pay, refused, statusOf, transfer } from '../support/requests.ts';
-import { REPORT, advice, march, newIban, statement } from '../support/statements.ts';
+import { REPORT, advice, company, march, newIban, statement } from '../support/statements.ts';
 import { reconciledCompany, stateOf } from './reconciled-company.ts';
 
 const counts = (...pairs) =>
@@ -134,6 +134,31 @@ export function doubts(it) {
         [-100],
       ]);
     });
+
+    test.each([
+      [{ sortCode: '601613', accountNumber: '31926819' }, 'GB29NWBK60161331926819', null],
+      [
+        { sortCode: '601613', accountNumber: '31926818' },
+        'GB29NWBK60161331926819',
+        'payee_mismatch',
+      ],
+      [
+        { accountNumber: 'GB29NWBK60161331926819', BIC: 'NWBKGB2L' },
+        'GB29NWBK60161331926819',
+        null,
+      ],
+      [{ accountNumber: 'GB29NWBK60161331926819', BIC: 'NWBKGB2L' }, newIban(), 'payee_mismatch'],
+    ])(
+      'of a payee with no IBAN, %j, is judged by the number in the IBAN',
+      async (account, iban, flag) => {
+        const bank = await company(it.api, 100);
+        const { id, payment } = await bank.send([
+          pay('1', 'EUR', { beneficiary: { name: 'Example', ...account } }),
+        ]);
+        await tell(it.api, statement(bank, 2, 100, [{ amount: -1, id, iban }]));
+        expect((await state(payment))[1]).toBe(flag);
+      },
+    );
 
     test.each([
       ['match', ({ bank, paymentIds }) => bank.act('A', 'match', { paymentIds })],

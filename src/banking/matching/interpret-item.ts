@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Money, totalsOf } from '../../money/amounts.js';
+import { ibanOf, partsOfBritishIban } from '../../parties/party.js';
 import type { Evidence } from '../../payments/evidence.js';
 import { instructedOf, isConverted, isNearEnough, mayCost } from '../../payments/instructed.js';
 import { type Signal, isWithBank } from '../../payments/payment-states.js';
@@ -95,10 +96,12 @@ export function wentElsewhere(
   { instruction }: Payment,
   { numbers }: EntryPlace,
 ): boolean {
-  const { IBAN } = instruction.beneficiary;
-  return (
-    IBAN !== undefined && creditorIban !== undefined && ![IBAN, ...numbers].includes(creditorIban)
-  );
+  if (creditorIban === undefined || numbers.includes(creditorIban)) return false;
+  const { beneficiary } = instruction;
+  const [iban, british] = [ibanOf(beneficiary), partsOfBritishIban(creditorIban)];
+  if (iban) return iban !== creditorIban;
+  const { sortCode, accountNumber } = beneficiary;
+  return Boolean(british && sortCode) && !isDeepStrictEqual(british, { sortCode, accountNumber });
 }
 
 /** Refunding a payment that was paid, by an earlier copy or as the report itself shows, would count the money twice. */
