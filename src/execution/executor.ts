@@ -99,7 +99,7 @@ export class Executor implements BatchWork<ExecuteRequest, ExecutionView> {
     ]);
 
     const duplicatesOf = (plan: StoredPlan): Duplicate[] =>
-      duplicatesIn(plan, checked, live, surroundings.market);
+      duplicatesIn(plan, checked, live, surroundings);
     const trials = new Map<string, Trial>();
     for (const plan of seen)
       trials.set(

@@ -1,4 +1,6 @@
+import { payerOf } from '../banking/accounts/payer.js';
 import {
+  type Due,
   type Duplicate,
   type LivePayment,
   checkedStep,
@@ -6,9 +8,11 @@ import {
   keysSought,
 } from '../payments/duplicates/find-duplicates.js';
 import type { CheckedPlan } from '../payments/duplicates/live-payments.js';
+import type { PayStep } from '../plans/dto/pay-step.dto.js';
 import type { StoredPlan } from '../plans/plans.service.js';
+import { UTC, dayIn } from '../platform/days.js';
 import { Refusal } from '../platform/errors/refusal.js';
-import type { Market } from '../rates/market.js';
+import type { Surroundings } from './run-plan.js';
 import { outputsOf } from './step-outputs.js';
 
 export function checkedPlan({ tenantId, id, terms }: StoredPlan): CheckedPlan {
@@ -22,11 +26,24 @@ export function duplicatesIn(
   { id, terms }: StoredPlan,
   checked: CheckedPlan[],
   live: Map<string, LivePayment[]>,
-  market: Market,
+  { market, bankAccounts, hold }: Surroundings,
 ): Duplicate[] {
   const steps = checked.find(({ planId }) => planId === id)?.steps ?? [];
-  if (steps.every((step) => keysSought(step).length === 0)) return [];
-  return findDuplicates(steps, outputsOf(terms.steps, market), live.get(id) ?? []);
+  if (!hold || steps.every((step) => keysSought(step).length === 0)) return [];
+  const outputs = outputsOf(terms.steps, market);
+  const todays = new Map<string, string>();
+  const todayIn = (timeZone: string): string => {
+    const today = todays.get(timeZone) ?? dayIn(timeZone, hold.readAt);
+    todays.set(timeZone, today);
+    return today;
+  };
+  const dueAt = (step: number): Due => {
+    const { asset, fromAsset = asset } = terms.steps[step] as PayStep;
+    const today = todayIn(payerOf(bankAccounts, terms.account, fromAsset)?.timeZone ?? UTC);
+    const { executionDate = today } = terms;
+    return { money: outputs[step], day: executionDate > today ? executionDate : today };
+  };
+  return findDuplicates(steps, dueAt, live.get(id) ?? [], todayIn);
 }
 
 export function refuseDuplicates(found: Duplicate[], allowedSteps: number[] = []): void {

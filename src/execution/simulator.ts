@@ -119,7 +119,7 @@ export class Simulator {
       book,
       surroundings,
       controls,
-      duplicates: duplicatesIn(plan, checked, live, surroundings.market),
+      duplicates: duplicatesIn(plan, checked, live, surroundings),
     };
   }
 }

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { payTo, randomIban, releaseFileOf } from '../support/bank-accounts.ts';
+import { addDays } from '../../dist/src/platform/days.js';
+import { payTo, postBankAccount, randomIban, releaseFileOf } from '../support/bank-accounts.ts';
 import { entry, notification, paymentReturn, statusReport } from '../support/bank-messages.ts';
 import { expectCleanAudit, useService } from '../support/fixture.ts';
 import { openBankAccounts, paymentNow, tell } from '../support/payouts.ts';
@@ -100,6 +101,32 @@ test('another account, or another tenant, may be paid the same invoice', async (
     account: await openAccount(other, { EUR: '100' }),
   });
   ok(await other.post(`/api/plans/${planId}/execute`));
+});
+
+test('an IBAN is the same account when it is given as a number', async () => {
+  const { bill, paid, attempt, IBAN } = await ledger();
+  const { paymentId } = await paid(bill());
+  const beneficiary = { name: 'Example GmbH', accountNumber: IBAN.toLowerCase(), BIC: 'COBADEFF' };
+  expect(duplicatesIn(await attempt([bill({ beneficiary })]))).toEqual([{ step: 0, paymentId }]);
+});
+
+test("the 20 days count from the bank account's today", async () => {
+  // At any hour, it is another day than in UTC in one of these.
+  for (const timeZone of ['Pacific/Kiritimati', 'Pacific/Pago_Pago']) {
+    const { account, bill, paid, attempt } = await ledger();
+    ok(await postBankAccount(it.api, [account], { timeZone }), 201);
+    const { executionDate } = await paid(bill());
+    const after = (days) => ({ executionDate: addDays(executionDate, days) });
+    expect((await attempt([bill()], after(20))).status).toBe(409);
+    expect((await attempt([bill()], after(21))).status).toBe(200);
+    for (const [days, status] of [
+      [20, 409],
+      [21, 200],
+    ]) {
+      await paid(bill({ remittance: `RE-${days}` }), after(days));
+      expect((await attempt([bill({ remittance: `RE-${days}` })])).status).toBe(status);
+    }
+  }
 });
 
 const released = (xmlOf) => async (payment) => {

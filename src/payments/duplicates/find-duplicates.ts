@@ -1,4 +1,5 @@
 import type { Money } from '../../money/amounts.js';
+import { daysBetween } from '../../platform/days.js';
 import { addTo } from '../../platform/group-by.js';
 import { type Instruction, textOf } from '../instruction.js';
 import { accountKeyOf } from '../lookups/lookup-keys.js';
@@ -10,6 +11,7 @@ import {
   textKeyOf,
 } from './duplicate-keys.js';
 
+export const WITHIN_DAYS = 20;
 // The same sum with the same text is normal for these.
 const REGULAR_PURPOSES: (string | undefined)[] = ['SALA', 'PENS'];
 
@@ -25,16 +27,26 @@ export interface CheckedStep extends DuplicateKeys {
   orderKeysSought: string[];
 }
 
-/** A live payment that was found under a key, within the days that count for that key. */
+/** A live payment that was found under a key. */
 export interface LivePayment {
   key: string;
   paymentId: string;
   asset: string;
   amount: string;
   text: string;
+  executionDate: string;
+  /** Its bank account's time zone, while it is queued and so can leave no earlier than today. */
+  queuedIn: string | null;
+}
+
+/** What a step would pay, and on which day. */
+export interface Due {
+  money: Money | undefined;
+  day: string;
 }
 
 interface Earlier {
+  day: string;
   named: { paymentId: string } | { repeatsStep: number };
   text: string;
 }
@@ -69,38 +81,46 @@ export function keysSought(step: CheckedStep): string[] {
     : step.textKeysSought;
 }
 
-/** At most one for each step, which names the newest payment that it repeats. `payments` are newest first, and `amounts` are by step. */
+/** At most one for each step, which names the newest payment that it repeats. `payments` are newest first. */
 export function findDuplicates(
   steps: CheckedStep[],
-  amounts: (Money | undefined)[],
+  dueAt: (step: number) => Due,
   payments: LivePayment[],
+  todayIn: (timeZone: string) => string,
 ): Duplicate[] {
   const byReference = new Map<string | undefined, Earlier['named']>();
   const texts = new Texts();
   const byText = new Map<string, Earlier[]>();
-  for (const { key, paymentId, asset, amount, text } of payments) {
+  for (const { key, paymentId, asset, amount, text, executionDate, queuedIn } of payments) {
+    const today = queuedIn ? todayIn(queuedIn) : executionDate;
+    const day = executionDate > today ? executionDate : today;
     if (!byReference.has(key)) byReference.set(key, { paymentId });
-    addTo(byText, `${key} ${asset} ${amount}`, { named: { paymentId }, text });
+    addTo(byText, `${key} ${asset} ${amount}`, { named: { paymentId }, text, day });
   }
 
   return steps.flatMap((checked): Duplicate[] => {
     const { step, text, textKeysSought } = checked;
-    const amount = `${amounts[step]?.asset} ${amounts[step]?.units}`;
+    const { money, day } = dueAt(step);
+    const amount = `${money?.asset} ${money?.units}`;
+    const repeatedUnder = (
+      key: string,
+      fits: (text: string) => boolean,
+    ): Earlier['named'] | undefined =>
+      byText
+        .get(`${key} ${amount}`)
+        ?.find(
+          (earlier) => Math.abs(daysBetween(earlier.day, day)) <= WITHIN_DAYS && fits(earlier.text),
+        )?.named;
     const repeated = [
       byReference.get(checked.byReference),
-      ...checked.orderKeysSought.map((key) => byText.get(`${key} ${amount}`)?.[0]?.named),
-      ...textKeysSought.map(
-        (key) =>
-          byText.get(`${key} ${amount}`)?.find((earlier) => texts.areAlike(earlier.text, text))
-            ?.named,
-      ),
+      ...checked.orderKeysSought.map((key) => repeatedUnder(key, () => true)),
+      ...textKeysSought.map((key) => repeatedUnder(key, (other) => texts.areAlike(other, text))),
     ].filter((named) => named !== undefined);
 
     const named = { repeatsStep: step };
     if (checked.byReference && !byReference.has(checked.byReference))
       byReference.set(checked.byReference, named);
-    if (checked.byText && amounts[step])
-      addTo(byText, `${checked.byText} ${amount}`, { named, text });
+    if (checked.byText && money) addTo(byText, `${checked.byText} ${amount}`, { named, text, day });
     const [newest] = repeated
       .filter((one) => 'paymentId' in one)
       .sort((one, other) => (one.paymentId < other.paymentId ? 1 : -1));

@@ -1,11 +1,13 @@
+import { asDay } from '../../platform/database/columns.js';
 import { prepared } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { groupBy } from '../../platform/group-by.js';
 import { INSTRUCTED_AMOUNT, INSTRUCTED_ASSET, IS_ALL_BACK } from '../instructed.js';
 import { PAYMENT_TEXT } from '../lookups/similar-payments.js';
-import { type CheckedStep, type LivePayment, keysSought } from './find-duplicates.js';
+import { type CheckedStep, type LivePayment, WITHIN_DAYS, keysSought } from './find-duplicates.js';
 
-const WITHIN_DAYS = 20;
+// Either side's today may be a day from UTC's, so the query looks that much further.
+const SOUGHT_DAYS = WITHIN_DAYS + 2;
 // Few enough for one plan to take them all, and enough that small plans seldom wait for each other.
 const LOCKS_PER_TENANT = 32;
 
@@ -26,11 +28,12 @@ const OLDEST_QUEUED =
 // A reference counts at any date. A date in the past becomes today, for the step and for a payment that is still queued.
 const LIVE = prepared<LivePayment & { planId: string }>(`
   SELECT s."planId", s.key, p.id AS "paymentId", ${INSTRUCTED_ASSET} AS asset, ${INSTRUCTED_AMOUNT} AS amount,
-         ${PAYMENT_TEXT} AS text
+         ${PAYMENT_TEXT} AS text, ${asDay('p.execution_date')} AS "executionDate",
+         (SELECT time_zone FROM bank_accounts WHERE (tenant_id, id) = ($1, p.bank_account_id) AND p.status = 'queued') AS "queuedIn"
   FROM json_to_recordset($2) AS s ("planId" uuid, key text, "isReference" boolean, "executionDate" date),
   LATERAL (SELECT greatest(s."executionDate", ${TODAY}) AS day) AS due,
-  LATERAL (SELECT CASE WHEN "isReference" THEN '-infinity' ELSE due.day - ${WITHIN_DAYS} END AS first,
-                  CASE WHEN "isReference" THEN 'infinity' ELSE due.day + ${WITHIN_DAYS} END AS last) AS days,
+  LATERAL (SELECT CASE WHEN "isReference" THEN '-infinity' ELSE due.day - ${SOUGHT_DAYS} END AS first,
+                  CASE WHEN "isReference" THEN 'infinity' ELSE due.day + ${SOUGHT_DAYS} END AS last) AS days,
   LATERAL (SELECT payment_id FROM duplicate_keys
            WHERE key = s.key::uuid AND day BETWEEN least(first, ${OLDEST_QUEUED}) AND last OFFSET 0) AS k,
   LATERAL (SELECT * FROM payments WHERE tenant_id = $1 AND id = k.payment_id OFFSET 0) AS p
