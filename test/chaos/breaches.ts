@@ -1,3 +1,4 @@
+import { ENTRY, runToEnd } from '../support/processes.ts';
 import { listAll, ok } from '../support/requests.ts';
 import { asAmount } from './book-keeping-bank.ts';
 import { closeMonths } from './closing.ts';
@@ -5,6 +6,8 @@ import { ACCOUNTS, OPENING_CENTS } from './group.ts';
 import { countPlans } from './storm.ts';
 
 const STUCK_AFTER_MS = 30_000;
+// The soak's books take minutes.
+const AUDIT_TIMEOUT_MS = 1_800_000;
 const FINAL_EVENTS = ['plan.completed', 'plan.failed', 'plan.partially_completed'];
 
 const count = (items, isCounted) => items.filter(isCounted).length;
@@ -88,6 +91,17 @@ async function countBreachesAtBanks(world, api, companies, operations) {
   };
 }
 
+async function countFailedAudits({ databaseUrl }) {
+  const { code, stdout, stderr } = await runToEnd(
+    process.execPath,
+    [ENTRY, 'audit'],
+    { DATABASE_URL: databaseUrl },
+    { timeout: AUDIT_TIMEOUT_MS },
+  );
+  if (code !== 0) console.error(`The audit ended with ${code}: ${stdout}${stderr}`);
+  return Number(code !== 0);
+}
+
 /** Compares the database and the banks' books with what the clients were told. */
 export async function countBreaches(
   { world, crashes, loggedErrors, restores },
@@ -124,6 +138,6 @@ export async function countBreaches(
     ...(await countBreachesAtBanks(world, api, companies, operations)),
     ...restores.breaches,
     ...(await closeMonths(api, companies)),
-    'failed audits': (await world.cli('audit')).code === 0 ? 0 : 1,
+    'failed audits': await countFailedAudits(world),
   };
 }

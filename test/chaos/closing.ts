@@ -1,3 +1,4 @@
+import { addDays } from '../../dist/src/platform/days.js';
 import { listAll, ok } from '../support/requests.ts';
 import { act, cents } from '../support/statements.ts';
 
@@ -25,9 +26,7 @@ export async function closeMonths(api, companies) {
       const { status, text } = await api.post(`${path}/close`, { through });
       if (status !== 200) console.error(`${month} did not close: ${text}`);
       unclosed += Number(status !== 200);
-      const rows = (await listAll(api, `${path}/journal?from=${month}-01`)).filter(
-        ({ date }) => date <= through,
-      );
+      const rows = await listAll(api, `${path}/journal?from=${month}-01&to=${addDays(through, 1)}`);
       differing += Number(rows.reduce((sum, { amount }) => sum + cents(amount), 0) !== booked);
     }
   }
