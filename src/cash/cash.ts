@@ -7,7 +7,7 @@ import { UTC, addDays, dayIn, daysBetween, daysInRange } from '../platform/days.
 import { Refusal, invalidField, resultOrRefusal } from '../platform/errors/refusal.js';
 import { Market } from '../rates/market.js';
 import { currentRates } from '../rates/rate-tables.js';
-import { type Rights, bankAccountsAsked } from '../rights/rights.js';
+import { type Rights, askedAmong } from '../rights/rights.js';
 import type { CashQuery, CashView, DayFlowsView, FlowsQuery } from './cash.dto.js';
 import { type CashFlow, type Position, daysOfPosition } from './forecast.js';
 import { readDayTotals, readPositions } from './positions.js';
@@ -102,7 +102,11 @@ export async function viewFlows(
   { date, bankAccountId }: FlowsQuery,
 ): Promise<DayFlowsView> {
   const { tenantId } = rights;
-  const positions = await positionsOf(db, tenantId, bankAccountsAsked(rights, bankAccountId));
+  const positions = await positionsOf(
+    db,
+    tenantId,
+    askedAmong(rights.bankAccountIds, bankAccountId),
+  );
   const assets = new Map(positions.map(({ bankAccount: { id, asset } }) => [id, asset]));
   const [lines, all] = await Promise.all([
     db.query(LINES_OF_DAY, [tenantId, [...assets.keys()], date]),

@@ -43,12 +43,9 @@ export function requireReach(rights: Reach, within: string | null | undefined, w
   if (!reaches(rights, within)) throw notFound(what);
 }
 
-/** The one that a list is asked for, if it is theirs, or else all of theirs. Null for all. */
-export function bankAccountsAsked(
-  { bankAccountIds: own }: Reach,
-  asked: string | undefined,
-): string[] | null {
-  return asked ? [asked].filter((id) => own?.includes(id) ?? true) : own;
+/** The account or bank account that a list is asked for, if it is among their own, or else all of those. Null for all. */
+export function askedAmong(own: string[] | null, asked: string | undefined): string[] | null {
+  return asked ? [asked].filter((one) => own?.includes(one) ?? true) : own;
 }
 
 export function beyondAccounts(deed: string): Refusal {

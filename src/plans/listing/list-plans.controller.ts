@@ -21,7 +21,7 @@ import { ValidQuery } from '../../platform/http/parameters.js';
 import { Field } from '../../platform/validation/field.js';
 import { instant, oneOf } from '../../platform/validation/rules.js';
 import { isAmong, newestOfEach, showsPayees } from '../../rights/rights-in-sql.js';
-import type { Rights } from '../../rights/rights.js';
+import { type Rights, askedAmong } from '../../rights/rights.js';
 import { WithinAccounts } from '../../rights/route-rights.js';
 import { planLabel } from '../dto/create-plan.dto.js';
 import { PLAN_STATUSES, type PlanStatus } from '../plan-status.js';
@@ -155,7 +155,7 @@ function valuesOf(
     status ?? null,
     creator ?? null,
     reference ?? null,
-    account ? [account].filter((name) => accounts?.includes(name) ?? true) : accounts,
+    askedAmong(accounts, account),
     payrollsOf,
     from ? firstIdAt(from.getTime() - CLOCKS_APART_MS) : firstIdAt(0),
     to ? firstIdAt(to.getTime() + CLOCKS_APART_MS) : AFTER_EVERY_ID,

@@ -13,7 +13,7 @@ import { Operation } from '../../../platform/http/operation.js';
 import { type Page, pageOptions, toPage } from '../../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
 import { Tx } from '../../../platform/writes/write.js';
-import { type Rights, anyOf, bankAccountsAsked, requireReach } from '../../../rights/rights.js';
+import { type Rights, anyOf, askedAmong, requireReach } from '../../../rights/rights.js';
 import { WithinAccounts } from '../../../rights/route-rights.js';
 import { ExpectedItem } from './expected-item.entity.js';
 import { NEW_EXPECTED, type NewExpected, deleteExpected, findExpected } from './expected-store.js';
@@ -94,7 +94,7 @@ export class ExpectedController {
     const options = pageOptions(query, {
       tenantId,
       lineId,
-      bankAccountId: anyOf(bankAccountsAsked(caller, query.bankAccountId)),
+      bankAccountId: anyOf(askedAmong(caller.bankAccountIds, query.bankAccountId)),
     });
     return toPage(
       await this.database.for(tenantId).find(ExpectedItem, options),

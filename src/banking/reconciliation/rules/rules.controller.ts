@@ -13,7 +13,7 @@ import { Operation } from '../../../platform/http/operation.js';
 import { type Page, pageOptions, toPage } from '../../../platform/http/paging.js';
 import { PathParameter, Reply, ValidBody, ValidQuery } from '../../../platform/http/parameters.js';
 import { Tx } from '../../../platform/writes/write.js';
-import { anyOf, bankAccountsAsked, requireReach } from '../../../rights/rights.js';
+import { anyOf, askedAmong, requireReach } from '../../../rights/rights.js';
 import { WithinAccounts } from '../../../rights/route-rights.js';
 import { BankRule } from './bank-rule.entity.js';
 import { NEW_RULE, type NewRule, deleteRule, findRule } from './rule-store.js';
@@ -68,7 +68,7 @@ export class RulesController {
     const { tenantId } = caller;
     const options = pageOptions(query, {
       tenantId,
-      bankAccountId: anyOf(bankAccountsAsked(caller, query.bankAccountId)),
+      bankAccountId: anyOf(askedAmong(caller.bankAccountIds, query.bankAccountId)),
     });
     return toPage(await this.database.for(tenantId).find(BankRule, options), query, viewRule);
   }
