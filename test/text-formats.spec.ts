@@ -194,6 +194,21 @@ describe('BAI2', () => {
     ]);
   });
 
+  test('an interim group gives only the accounts that have a closing balance', () => {
+    const group = (modifier, balance, total) => [
+      `02,U,B,1,261231,,USD,${modifier}/`,
+      `03,123,USD${balance}/`,
+      '16,165,100,Z,,,',
+      `49,${total},3/`,
+      `98,${total},1,5/`,
+    ];
+    const file = (total, ...groups) =>
+      ['01,B,U,261231,0800,1,,,2/', ...groups.flat(), `99,${total},1,7/`].join('\n');
+    expect(() => read(file(100, group(3, '', 100)))).toThrow('interim BAI2');
+    expect(read(file(200, group(1, '', 100), group(2, '', 100)))).toHaveLength(1);
+    expect(read(file(105, group(3, ',015,5,,', 105)))).toHaveLength(1);
+  });
+
   test('a control total that does not hold is refused with its record', () => {
     expect(() => withRecords(101, '16,165,100,Z,,,')).toThrow(
       /record 49 in line 5 has the control total 101/,

@@ -23,6 +23,8 @@ const UNUSABLE_GROUPS: Partial<Record<string, string>> = {
   2: 'deletes what was sent before',
   4: 'is only a test',
 };
+/** As-of-date modifiers. */
+const INTERIM = ['1', '3'];
 /** The records that may follow each. The file's start is empty. */
 const FOLLOWERS: Partial<Record<string, string[]>> = {
   '': ['01'],
@@ -50,6 +52,8 @@ interface Group {
   day: string;
   currency: string;
   routingNumber: string | undefined;
+  /** Its bookings may yet change, or be dropped. */
+  isInterim: boolean;
   statements: TextStatement[];
   /** Those without balances, by account. Two such parts of an account are one statement. */
   unbalanced: Map<string, TextStatement>;
@@ -67,10 +71,12 @@ class Bai2Reader {
     day: '',
     currency: '',
     routingNumber: undefined,
+    isInterim: false,
     statements: [],
     unbalanced: new Map(),
   };
   private statement: TextStatement | undefined;
+  private hasPassedOver = false;
 
   take(record: Bai2Record): void {
     const { type } = record;
@@ -91,6 +97,10 @@ class Bai2Reader {
       throw new UnreadableMessage(
         'is a BAI2 file that ends without its record 99. It may have been cut short',
       );
+    if (this.hasPassedOver && this.accounts.length === 0)
+      throw new UnreadableMessage(
+        "is an interim BAI2 report, whose lines are not final. Send the day's final one",
+      );
     return { type: 'bai2', messageId: this.messageId, items: pack([]), accounts: this.accounts };
   }
 
@@ -101,8 +111,9 @@ class Bai2Reader {
   }
 
   private openGroup(record: Bai2Record): void {
-    const [, bank = '', status = '', date = '', , currency] = Array.from({ length: 6 }, () =>
-      record.next(),
+    const [, bank = '', status = '', date = '', , currency, modifier = ''] = Array.from(
+      { length: 7 },
+      () => record.next(),
     );
     const [day, unusable] = [dayOf(date), UNUSABLE_GROUPS[status.slice(0, 1)]];
     if (unusable) throw record.fault(`has the status ${status.slice(0, 1)}: its group ${unusable}`);
@@ -112,6 +123,7 @@ class Bai2Reader {
       day,
       currency: currency || 'USD',
       routingNumber,
+      isInterim: INTERIM.includes(modifier.slice(0, 1)),
       statements: [],
       unbalanced: new Map(),
     };
@@ -119,7 +131,7 @@ class Bai2Reader {
 
   private openAccount(record: Bai2Record): void {
     this.limits.countStatement();
-    const { day, routingNumber, statements, unbalanced } = this.group;
+    const { day, routingNumber, isInterim, statements, unbalanced } = this.group;
     const [number, currency] = [record.next(), record.next() || this.group.currency];
     const asset = findAsset(currency.toUpperCase())?.code;
     if (!asset) throw record.fault(`has the currency ${quoted(currency)}, which is not known`);
@@ -138,7 +150,9 @@ class Bai2Reader {
     const known = balances.length === 0 ? unbalanced.get(asset + number) : undefined;
     this.statement =
       known ?? new TextStatement(namedAccount(number, { code: routingNumber }), asset);
-    if (!known) statements.push(this.statement);
+    // Only a closing balance could show that the final report tells the same bookings again.
+    if (isInterim && !balances.some(({ role }) => role === 'closing')) this.hasPassedOver = true;
+    else if (!known) statements.push(this.statement);
     if (balances.length === 0) unbalanced.set(asset + number, this.statement);
     for (const balance of balances) this.statement.addBalance(balance);
   }

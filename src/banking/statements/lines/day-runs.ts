@@ -60,7 +60,8 @@ export class DayRuns {
     if (this.isIntradayOf(a, b) || this.isIntradayOf(b, a)) return 'adrift';
     const sharesStep = !areOfOneSeries(a, b) && this.steps.areShared(a, b);
     if (!sharesStep && this.statementRuns.areInOneRun(a.statement, b.statement)) return 'chained';
-    const lacksBalances = (a.start === undefined || b.start === undefined) && !areOfOneType(a, b);
+    const unplaced = [a, b].filter(({ start }) => start === undefined).length;
+    const lacksBalances = unplaced === 1 || (unplaced === 2 && !areOfOneType(a, b));
     return a.statement.awaitsPages || b.statement.awaitsPages || lacksBalances
       ? 'adrift'
       : 'unrelated';
