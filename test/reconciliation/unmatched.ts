@@ -42,6 +42,18 @@ export function unmatched(it) {
     expect(await stateOf(api, payment)).toEqual(['settled', null]);
   });
 
+  test("an entry that each of a day's advices repeats is listed once", async () => {
+    const { api, bank, list } = await started();
+    const entries = [
+      { amount: 1, ref: 'A' },
+      { amount: 2, ref: 'B' },
+      { amount: 2, ref: 'B' },
+      { amount: 3 },
+    ];
+    for (const count of [1, 4, 4]) await tell(api, advice(bank, 2, entries.slice(0, count)));
+    expect((await list()).map(({ amount }) => Number(amount)).sort()).toEqual([1, 2, 2, 3, 3]);
+  });
+
   test('an entry of no known bank account is an open line', async () => {
     const { api, list } = await started();
     await tell(api, statement({ IBAN: newIban() }, 2, 0, [{ amount: 7, id: 'LOST' }]));

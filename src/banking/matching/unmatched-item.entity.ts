@@ -1,4 +1,4 @@
-import { Column, Entity } from 'typeorm';
+import { Column, Entity, Index } from 'typeorm';
 import { primaryKey } from '../../platform/database/columns.js';
 import type { ReportItem, ReportType } from '../formats/bank-report.js';
 
@@ -6,6 +6,7 @@ const KeyColumn = primaryKey('unmatched_items_pkey');
 
 /** Something a bank said that names none of the tenant's payments. It is kept for an operator. */
 @Entity('unmatched_items')
+@Index('unmatched_items_by_content', { synchronize: false })
 export class UnmatchedItem {
   @KeyColumn('uuid') tenantId!: string;
   @KeyColumn('uuid') id!: string;

@@ -9,9 +9,13 @@ import { inPieces, takeTurns } from '../../platform/threads/packed.js';
 import type { BankReport, ReportItem } from '../formats/bank-report.js';
 import type { UnmatchedItem } from './unmatched-item.entity.js';
 
+// Each of a day's reports may repeat the entries of the one before. The bank's reference and the day show that.
 const INSERT = prepared(`
   INSERT INTO unmatched_items (tenant_id, bank_message_id, type, message_id, id, item)
-  SELECT $1, $2, $3, $4, u.* FROM json_to_recordset($5) AS u (id uuid, item json)`);
+  SELECT $1, $2, $3, $4, u.* FROM json_to_recordset($5) AS u (id uuid, item json)
+  WHERE u.item ->> 'returnId' IS NULL OR u.item ->> 'date' IS NULL OR NOT EXISTS (
+    SELECT FROM unmatched_items
+    WHERE (tenant_id, md5(item::text)) = ($1, md5(u.item::text)) AND type = $3 AND bank_message_id <> $2 OFFSET 0)`);
 
 export type KeptItem = Pick<
   UnmatchedItem,
