@@ -1,5 +1,6 @@
 import { prepared } from '../../../platform/database/statement.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
+import { daysBetween } from '../../../platform/days.js';
 import { inPieces } from '../../../platform/threads/packed.js';
 import type { BookedEntry, ReportedEntry } from '../../formats/bank-report.js';
 import { digestOf } from '../../formats/digest.js';
@@ -12,7 +13,10 @@ import type { LineItems } from './line-changes.js';
 export type AdviceKey = Required<Pick<BookedEntry, 'key' | 'reference' | 'units'>>;
 
 type Advised = Pick<AdvisedEntry, 'ids' | 'endToEndId' | 'items'>;
-type Referenced = Pick<BankLine, 'id' | 'ids' | 'dismissed'>;
+type Referenced = Pick<BankLine, 'id' | 'ids' | 'dismissed' | 'bookedOn'>;
+
+// Banks use their references again, so a line of another month is another entry.
+const WITHIN_DAYS = 10;
 
 const INSERT = prepared(`
   INSERT INTO advised_entries (statement_account_id, key, ids, end_to_end_id, items)
@@ -22,13 +26,13 @@ const INSERT = prepared(`
 const ANY = prepared<object>('SELECT FROM advised_entries WHERE statement_account_id = $1 LIMIT 1');
 
 const OF_AMOUNT =
-  'SELECT id, ids, dismissed, booked_on FROM bank_lines WHERE statement_account_id = $1 AND amount = w.units AND a.advices IS NOT NULL';
+  'SELECT id, ids, dismissed, booked_on AS "bookedOn" FROM bank_lines WHERE statement_account_id = $1 AND amount = w.units AND a.advices IS NOT NULL';
 
 const ADVISED = prepared<{ advices: Advised[]; lines: Referenced[] }>(`
   SELECT advices, lines FROM json_to_recordset($2) AS w (key uuid, reference text, units numeric),
     LATERAL (SELECT json_agg(json_build_object('ids', ids, 'endToEndId', end_to_end_id, 'items', items)) AS advices
              FROM advised_entries WHERE statement_account_id = $1 AND key = w.key) AS a,
-    LATERAL (SELECT json_agg(l ORDER BY booked_on DESC, id) AS lines FROM (
+    LATERAL (SELECT json_agg(l ORDER BY "bookedOn" DESC, id) AS lines FROM (
                ${OF_AMOUNT} AND reference = w.reference
                UNION ${OF_AMOUNT} AND other_words IS NOT NULL AND w.reference = ANY (other_words)) AS l) AS l
   WHERE lines IS NOT NULL`);
@@ -62,10 +66,17 @@ export function pairAdvices(advices: Advised[], lines: Referenced[]): (Advised &
   const unnamed = lines.filter(({ ids, dismissed }) => ids === null && !dismissed);
   return advices
     .filter(({ ids }) => !taken.has(ids))
-    .flatMap((advice, index) => (unnamed[index] ? { ...advice, lineId: unnamed[index].id } : []));
+    .flatMap((advice) => {
+      const day = advice.items[0]?.date;
+      const index = unnamed.findIndex(
+        ({ bookedOn }) => !day || Math.abs(daysBetween(day, bookedOn)) <= WITHIN_DAYS,
+      );
+      const [line] = index < 0 ? [] : unnamed.splice(index, 1);
+      return line ? { ...advice, lineId: line.id } : [];
+    });
 }
 
-/** A line with no ids takes those of an advice with its bank reference and amount, whichever came first. */
+/** A line with no ids takes those of an advice with its bank reference and amount and a day near its own, whichever came first. */
 export async function nameLinesByAdvices(
   tx: Transaction,
   statementAccountId: string,
