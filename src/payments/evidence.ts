@@ -29,6 +29,8 @@ export interface Evidence {
   isOfBatch?: boolean;
   /** Of a mismatch: a converted payment's return, told only in another currency than the bank account's. */
   awaitsCredit?: boolean;
+  /** Of a return: its entry holds other transactions too. */
+  isPart?: boolean;
   /** Of a reversal: no debit of the payment was open when it came. */
   hasNoOpenDebit?: boolean;
   /** What the payment is from here on, whatever the earlier evidence gives. */

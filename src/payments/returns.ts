@@ -53,10 +53,14 @@ function isSame(a: Evidence, b: Evidence): boolean {
   );
 }
 
-/** An advice with no id repeats any other of its amount and date. A line repeats one that a bank has moved to another day. */
+/**
+ * An advice with no id repeats any other of its amount and date. A line repeats one that a bank has moved to
+ * another day, and part of a line repeats one that another statement shows by itself.
+ */
 function repeats(one: Evidence, other: Evidence, isOtherEarlier: boolean): boolean {
   if (!isAlike(one, other)) return false;
   if (!one.lineId) return !one.reference && (!one.date || one.date === other.date);
+  if (one.isPart && !other.isPart && one.date === other.date) return true;
   const hasSameReference = one.reference !== undefined && one.reference === other.reference;
   return isOtherEarlier && hasSameReference && one.date !== other.date;
 }

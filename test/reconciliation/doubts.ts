@@ -70,8 +70,62 @@ export function doubts(it) {
     });
 
     test.each([
+      [
+        'a cancelled second copy',
+        [],
+        { fileStatus: 'CANC', fileReason: 'DUPL' },
+        'rejected_as_duplicate',
+      ],
+      [
+        'a cancellation beside a settlement',
+        ['ACSC'],
+        { fileStatus: 'CANC' },
+        'report_contradictory',
+      ],
+      ['a listed duplicate', ['RJCT', 'AM05'], { fileStatus: 'RJCT' }, 'rejected_as_duplicate'],
+      [
+        'a partly accepted file',
+        ['RJCT', 'AC04'],
+        { fileStatus: 'PART', batchStatus: 'RJCT' },
+        'report_contradictory',
+      ],
+    ])('refunds no unlisted payment after %s', async (_name, ofFirst, whole, flag) => {
+      const { payments, fileId, batchId } = await started(1, 2);
+      const listed = ofFirst.length > 0 ? [[payments[0], ...ofFirst]] : [];
+      await tell(it.api, statusReport(listed, { fileId, batchId, ...whole }));
+      expect(await state(payments[1])).toEqual(['submitted', flag]);
+    });
+
+    test("is plain for a payment that was accepted, and then cancelled in the bank's portal", async () => {
+      const { payment, say } = await started(1);
+      for (const status of ['ACCP', 'CANC']) await say(status);
+      expect(await state(payment)).toEqual(['rejected', null]);
+    });
+
+    test('that a settled batch only counts holds the settlement up until it is named', async () => {
+      const { payments, batchId, say } = await started(1, 2);
+      const settle = () =>
+        tell(
+          it.api,
+          statusReport([], { batchId, batchStatus: 'ACSC' }).replace(
+            '</PmtInfSts>',
+            `$&${counts([1, 'RJCT'], [1, 'ACSC'])}`,
+          ),
+        );
+      await settle();
+      expect(await states(payments)).toEqual(Array(2).fill(['submitted', null]));
+      await say('RJCT', 'AC04');
+      await settle();
+      expect(await states(payments)).toEqual([
+        ['rejected', null],
+        ['settled', null],
+      ]);
+    });
+
+    test.each([
       ["the file's counts", '</GrpSts>', counts([1, 'RJCT'], [2, 'ACCP']), 'report_contradictory'],
       ["the batch's counts", '</PmtInfSts>', counts([2, 'ACSC']), 'report_contradictory'],
+      ['counts of pending ones', '</PmtInfSts>', counts([2, 'PDNG']), 'report_contradictory'],
       ['counts of none', '</GrpSts>', counts([3, 'RJCT'], [0, 'ACCP']), null],
     ])('of a whole file, beside %s', async (_name, after, tally, flag) => {
       const { bank, payments, fileId, batchId } = await started(1, 2, 4);
@@ -113,6 +167,122 @@ export function doubts(it) {
       ),
     );
     expect((await states(payments)).map(([, flag]) => flag)).toEqual(flags);
+  });
+
+  test("a batch's RVCM flags its payments, if it lists none", async () => {
+    const { payment, batchId } = await started(1);
+    await tell(it.api, statusReport([], { batchId, batchStatus: 'RVCM' }));
+    expect(await state(payment)).toEqual(['submitted', 'payee_not_verified']);
+  });
+
+  describe("an entry's details", () => {
+    const inside = (xml, pattern, by) =>
+      xml.replace(/<TxDtls>.*<\/TxDtls>/, (details) => details.replace(pattern, by));
+    const FEE = '<BkTxCd><Domn><Fmly><SubFmlyCd>CHRG</SubFmlyCd></Fmly></Domn></BkTxCd>';
+
+    test.each([
+      [-50, ['submitted', 'debit_mismatch']],
+      [-100, ['settled', null]],
+      [-102, ['settled', null]],
+    ])('of 100 and a fee of 2, in an entry of %d', async (amount, expected) => {
+      const { bank, id, payment } = await started(100);
+      const xml = bank.next({ amount, details: [{ id, part: -100 }, { part: -2 }] });
+      await tell(it.api, inside(xml, /<\/TxDtls>$/, `${FEE}$&`));
+      expect(await state(payment)).toEqual(expected);
+    });
+
+    test.each([
+      [60, 10, 900],
+      [110, 10, 1000],
+      [90, -10, 1000],
+    ])('of a return of 100, in a credit of %d with another %d', async (amount, part, available) => {
+      const { bank, id } = await started(100);
+      await bank.book({ amount: -100, id });
+      await bank.book({ amount, details: [{ id, part: 100, isReturn: true }, { part }] });
+      expect(await bank.available()).toBe(available);
+    });
+
+    test.each([[{ amount: -100, part: 100, isReversal: true }], [{ amount: 100, part: -100 }]])(
+      'move no money if they go the other way than the entry, %j',
+      async (entry) => {
+        const { bank, id, payment } = await started(100);
+        await bank.book({ ...entry, id });
+        expect([await state(payment), await bank.available()]).toEqual([
+          ['submitted', 'return_mismatch'],
+          900,
+        ]);
+      },
+    );
+
+    test('return nothing for a refunded fee that has only a code of MT940', async () => {
+      const { bank, id, payment } = await started(100);
+      await bank.book({ amount: -100, id });
+      const xml = bank.next({ amount: 15, id, isReversal: true });
+      await tell(
+        it.api,
+        xml.replace('<NtryDtls>', '<BkTxCd><Prtry><Cd>NTRF+808+9002</Cd></Prtry></BkTxCd>$&'),
+      );
+      expect([await state(payment), await bank.open()]).toEqual([['settled', null], [15]]);
+    });
+
+    test.each([
+      ['as another number', `<Othr><Id>${newIban()}</Id></Othr>`, ['submitted', 'payee_mismatch']],
+      ['masked', '<IBAN>DE89XXXXXXXXXXXXXX3000</IBAN>', ['settled', null]],
+    ])("with the creditor's IBAN %s", async (_name, account, expected) => {
+      const { bank, id, payment } = await started(100);
+      await tell(
+        it.api,
+        inside(bank.next({ amount: -100, id, iban: 'X' }), '<IBAN>X</IBAN>', account),
+      );
+      expect(await state(payment)).toEqual(expected);
+    });
+
+    test.each([[[0, 1]], [[1, 0]]])(
+      'credit a return once that another statement shows by itself, in the order %j',
+      async (order) => {
+        const { bank, id } = await started(100);
+        await bank.book({ amount: -100, id });
+        const details = [{ id, part: 40, isReturn: true }, { part: 50 }];
+        const told = [
+          statement(
+            bank,
+            3,
+            900,
+            [
+              { amount: 40, id, isReturn: true, ref: 'A' },
+              { amount: 50, ref: 'B' },
+            ],
+            { root: REPORT },
+          ),
+          statement(bank, 3, 900, [{ amount: 90, details, ref: 'C' }]),
+        ];
+        for (const index of order) await tell(it.api, told[index]);
+        expect(await bank.available()).toBe(940);
+      },
+    );
+  });
+
+  test('an advice names no line of another month, though that has its reference and amount', async () => {
+    const { bank, id, payment } = await started(100);
+    await bank.book({ amount: -100, ref: '0001', text: 'Rent' });
+    await tell(it.api, advice(bank, 30, [{ amount: -100, id, ref: '0001' }]));
+    await tell(it.api, statement(bank, 30, 900, [{ amount: -100, ref: '0001' }]));
+    expect(await state(payment)).toEqual(['settled', null]);
+    expect(await bank.lines('&open=true')).toMatchObject([{ text: 'Rent' }]);
+  });
+
+  test('a reference of zeros is none, so it makes no two fees one', async () => {
+    const bank = await company(it.api);
+    for (const opening of [100, 97])
+      await tell(it.api, statement(bank, 2, opening, [{ amount: -3, ref: '0000' }]));
+    expect(await bank.open()).toEqual([-3, -3, 100]);
+  });
+
+  test('a statement with no balances is told again by one that has them', async () => {
+    const bank = await company(it.api);
+    await tell(it.api, statement(bank, 2, null, [{ amount: -3, text: 'Fee' }], { closing: null }));
+    await tell(it.api, statement(bank, 2, 100, [{ amount: -3, ref: 'A', text: 'Fee March' }]));
+    expect(await bank.open()).toEqual([-3, 100]);
   });
 
   describe('a debit to another account', () => {

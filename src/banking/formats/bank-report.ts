@@ -23,8 +23,9 @@ export const ITEM_KINDS = ['status', 'debit', 'return', 'unclear', 'other'] as c
 
 export const ACCEPTED_STATUSES = ['ACTC', 'ACCP', 'ACSP', 'ACFC', 'ACWC', 'ACWP', 'ACPD'];
 export const SETTLED_STATUSES = ['ACSC', 'ACCC'];
-/** The beneficiary's bank has not confirmed the name. */
-export const UNVERIFIED_STATUSES = ['RVNM', 'RVMC', 'RVNA'];
+export const REJECTED_STATUSES = ['RJCT', 'CANC'];
+/** The beneficiary's bank has not confirmed the name. RVCM says that of some in a batch or a file. */
+export const UNVERIFIED_STATUSES = ['RVNM', 'RVMC', 'RVNA', 'RVCM'];
 
 /** As the bank wrote it: the value may be no number, and the currency none that we know. */
 export interface ReportedAmount {
@@ -65,12 +66,18 @@ export interface ReportItem {
   instructedAmount?: ReportedAmount;
   /** The line booked less than its transactions claim, so none of them is known to be paid. */
   isUnderbooked?: boolean;
+  /** It is a debit within a credit, or a credit within a debit. */
+  isOpposite?: boolean;
+  /** Of a return: its entry holds other transactions too. */
+  isPart?: boolean;
   /** The bank takes back an entry of its own. */
   isReversal?: boolean;
   /** Where a debit went, if the bank says. */
   creditorIban?: string;
-  /** Of a rejected batch or file: the report also shows accepted payments, in it or only in its file. */
+  /** Of a rejected batch or file: the report also shows payments that go on, in it or only in its file. */
   showsAccepted?: 'within' | 'inFile';
+  /** Of a settled batch or file: how many of its payments the report shows as rejected. */
+  rejectedCount?: number;
   /** Its status only sums up the transactions that are listed, and holds for no others. */
   isOfListedOnly?: boolean;
   /** Tells a second return from the same one reported again. */

@@ -28,7 +28,7 @@ export function quoted(text: string): string {
   return `"${shortened(text, MAX_QUOTED_LENGTH)}"`;
 }
 
-/** NOTPROVIDED is ISO's word for an id that is missing, and NONREF is SWIFT's. */
+/** NOTPROVIDED is ISO's word for an id that is missing, and NONREF is SWIFT's. Other banks fill the field with zeros. */
 export function idOf(text: string | undefined): string | undefined {
-  return text && /^(NOT ?PROVIDED|NONREF)$/i.test(text) ? undefined : text;
+  return text && /^(NOT ?PROVIDED|NONREF|0+)$/i.test(text) ? undefined : text;
 }

@@ -16,6 +16,7 @@ import { idOf, joined, tidy } from './bank-text.js';
 import { digestOf } from './digest.js';
 import { plainNumber } from './named-account.js';
 import { type Balance, type StatementHeading, StatementTally } from './statement-tally.js';
+import type { Mark } from './transaction-codes.js';
 
 /** One booking, as a format in plain text gives it. Whatever the bank left out is undefined. */
 export interface TextEntry {
@@ -34,7 +35,7 @@ export interface TextEntry {
   /** What the bank adds to them. */
   notes: (string | undefined)[];
   /** What the format marks it as. */
-  mark?: 'return' | 'reversal' | 'fee';
+  mark?: Mark;
   reason?: string;
   instructedAmount?: ReportedAmount;
 }
@@ -162,8 +163,6 @@ function kindOf({ units, mark }: TextEntry): ReportItem['kind'] {
   return mark ? 'return' : 'unclear';
 }
 
-/** A field that must be filled is filled with zeros. */
 function referenceOf(text: string | undefined): string | undefined {
-  const id = idOf(tidy(text));
-  return id && /^0+$/.test(id) ? undefined : id;
+  return idOf(tidy(text));
 }

@@ -8,6 +8,7 @@ import type { Payment } from '../../payments/payment.entity.js';
 import type { WorkingFile } from '../files/working-file.js';
 import {
   ACCEPTED_STATUSES,
+  REJECTED_STATUSES,
   type ReportItem,
   SETTLED_STATUSES,
   UNVERIFIED_STATUSES,
@@ -23,7 +24,6 @@ const SIGNAL_BY_STATUS = new Map<string | undefined, Signal>([
   ...withSignal(SETTLED_STATUSES, 'settle'),
   ...withSignal(ACCEPTED_STATUSES, 'accept'),
   ...withSignal(UNVERIFIED_STATUSES, 'payeeNotVerified'),
-  ['CANC', 'reject'],
   ['BLCK', 'block'],
 ]);
 const DUPLICATE_REASONS = ['DU01', 'DU02', 'DU03', 'DU04', 'DU05', 'DUPL', 'AM05'];
@@ -35,7 +35,7 @@ export type Meaning = Omit<Evidence, 'source'>;
 /** What a status or a pacs.004 says of the payment that it matched. Undefined if it says nothing. */
 export function meaningOfReport(item: ReportItem, { file, payment }: Target): Meaning | undefined {
   if (item.kind === 'return') return { ...paymentReturn(item, payment), series: 'pacs.004' };
-  if (item.status === 'RJCT') return rejection(item, file);
+  if (REJECTED_STATUSES.includes(item.status ?? '')) return rejection(item, file);
   const says = SIGNAL_BY_STATUS.get(item.status);
   if (says === 'accept' || says === 'settle') return { says };
   return says && { says, reason: item.reasons[0]?.code, reasonText: item.reasonText };
@@ -119,7 +119,9 @@ function rejection(item: ReportItem, file: WorkingFile): Meaning {
     return { says: 'rejectContradictorily', ...explained };
   if (precise) return { says: 'reject', ...explained };
   if (file.file.attempts > 1) return { says: 'rejectVaguelyAfterResend', ...explained };
-  return { says: file.wasHandedOut ? 'rejectVaguelyByHand' : 'reject', ...explained };
+  // A payment that is cancelled in the bank's portal has been accepted, and has no reason.
+  const isVague = file.wasHandedOut && item.status !== 'CANC';
+  return { says: isVague ? 'rejectVaguelyByHand' : 'reject', ...explained };
 }
 
 function paymentReturn(item: ReportItem, payment: Payment): Meaning {
@@ -131,5 +133,12 @@ function paymentReturn(item: ReportItem, payment: Payment): Meaning {
     return { says: 'returnMismatch', ...explained };
   const units = String(money.units);
   const says = item.isReversal && mayCost(payment, money.units) ? 'reverse' : 'return';
-  return { says, ...explained, units, reference: item.returnId, date: item.date };
+  return {
+    says,
+    ...explained,
+    units,
+    reference: item.returnId,
+    date: item.date,
+    isPart: item.isPart,
+  };
 }

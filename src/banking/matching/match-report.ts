@@ -39,7 +39,7 @@ export async function matchReport(
       const targets = payments.targetsOf(item);
       if (targets.length === 0 && !item.isSummary) onOutcome(item, 'unmatched');
       let holds: boolean | undefined;
-      for (const target of targets) {
+      for (const target of spokenFor(item, targets)) {
         const { id } = target.payment;
         if (item.scope !== 'transaction' && covered.has(id)) continue;
         covered.add(id);
@@ -50,4 +50,15 @@ export async function matchReport(
       if (targets.length > 1) await takeTurns();
     }
   }
+}
+
+/** A settled batch that counts some payments as rejected speaks for the others, once it is known which those are. */
+function spokenFor({ rejectedCount }: ReportItem, targets: Target[]): Target[] {
+  if (!rejectedCount) return targets;
+  const others = targets.filter(
+    ({ payment }) => payment.status !== 'rejected' && !payment.attention?.startsWith('rejected'),
+  );
+  const known = targets.length - others.length;
+  if (known === rejectedCount) return others;
+  return known > rejectedCount ? targets : [];
 }

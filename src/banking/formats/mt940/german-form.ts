@@ -1,4 +1,4 @@
-import type { TextEntry } from '../text-statement.js';
+import { GERMAN_MARKS } from '../transaction-codes.js';
 import type { Information } from './read-information.js';
 
 const START = /^\s*(\d{3})? ?([?~<>^])\d\d/;
@@ -6,18 +6,6 @@ const SUBFIELD = /^(00|10|2\d|3[0-8]|6[0-5])/;
 const FULL_SUBFIELD = 27;
 const KEYWORD = /(EREF|KREF|MREF|CRED|DEBT|COAM|OAMT|SVWZ|ABWA|ABWE|IBAN|BIC|PURP)\+/g;
 const MAX_ID_LENGTH = 35;
-
-/** By the business transaction code that the field starts with. */
-const MARKS: Partial<Record<string, TextEntry['mark']>> = {
-  159: 'return',
-  160: 'return',
-  804: 'fee',
-  806: 'fee',
-  807: 'fee',
-  808: 'fee',
-  809: 'fee',
-  810: 'fee',
-};
 
 /** ISO's reasons for a return, as ?34 numbers them from 901 on. */
 const REASONS =
@@ -45,7 +33,7 @@ export function readGermanForm(text: string): Information | undefined {
     counterpartyAccount: subfields.get('38') ?? subfields.get('31') ?? values.get('IBAN'),
     remittance: values.get('SVWZ') ?? free,
     notes: [free, endToEnd.rest, customers.rest, ...others, subfields.get('00')],
-    mark: MARKS[code],
+    mark: GERMAN_MARKS[code],
     reason: REASONS[Number(subfields.get('34')) - FIRST_REASON],
   };
 }

@@ -1,6 +1,7 @@
 import { looksLikeIban } from '../../../parties/iban.js';
 import { quoted } from '../bank-text.js';
 import { type TextEntry, dayOf } from '../text-statement.js';
+import { SWIFT_MARKS } from '../transaction-codes.js';
 import { type Mt940Field, decimalOf, faultIn, moneyOf } from './fields.js';
 import { readInformation } from './read-information.js';
 
@@ -10,7 +11,6 @@ const STATEMENT_LINE =
 // These say only that :86: has the reference.
 const POINTER = /^(EREF|KREF|MARF|MREF|PREF)\+?$/;
 const ORIGINAL_AMOUNT = /\/OCMT\/([A-Z]{3})(\d+(?:,\d*)?)/;
-const MARKS: Partial<Record<string, TextEntry['mark']>> = { RTI: 'return', CHG: 'fee', COM: 'fee' };
 
 /** A :61: with the lines of its :86:. Undefined if it has no real date, and no `dayIfNone` is given. */
 export function readBooking(
@@ -49,7 +49,7 @@ export function readBooking(
     references: POINTER.test(customers) ? details.references : [...details.references, customers],
     counterpartyAccount: details.counterpartyAccount ?? (isAccount ? supplement : undefined),
     notes: isAccount ? details.notes : [...details.notes, supplement],
-    mark: mark.startsWith('R') ? 'reversal' : (details.mark ?? MARKS[type.slice(1)]),
+    mark: mark.startsWith('R') ? 'reversal' : (details.mark ?? SWIFT_MARKS[type.slice(1)]),
     instructedAmount: original ? { value: decimalOf(original), currency } : undefined,
   };
 }

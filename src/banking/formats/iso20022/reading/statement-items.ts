@@ -1,6 +1,8 @@
+import { isIban } from '../../../../parties/iban.js';
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import { type ReportItem, type ReportedAmount, exactMoney } from '../../bank-report.js';
 import { plainNumber } from '../../named-account.js';
+import { isProprietaryFee } from '../../transaction-codes.js';
 import { amountAt, codeAt, hasId, idAt, idsAt, reasonTextAt, reasonsAt } from './report-fields.js';
 
 const FEE_FAMILIES = ['CHRG', 'FEES', 'COMM'];
@@ -27,6 +29,8 @@ interface Group {
   instructedTotal?: ReportedAmount;
   /** The total is that of more than one transaction. */
   isShared: boolean;
+  /** It is all of its entry. */
+  isWhole: boolean;
 }
 
 /** What an `Ntry` says of payments. It runs for each entry of a large file, so it copies no objects. */
@@ -34,17 +38,17 @@ export function entryItems(
   entry: XmlNode,
   known: Pick<Line, 'status' | 'day' | 'currency'>,
 ): ReportItem[] {
+  const written = amountAt(entry, 'Amt');
   const line: Line = {
     status: known.status,
     day: known.day,
     currency: known.currency,
-    side: codeAt(entry, 'CdtDbtInd'),
+    side: written?.value.startsWith('-') ? 'DBIT' : codeAt(entry, 'CdtDbtInd'),
     isReversal: ['TRUE', '1'].includes(codeAt(entry, 'RvslInd') ?? ''),
     isReturn: isMarkedAsReturn(entry),
     isFee: isFee(entry),
     servicerReference: idAt(entry, 'AcctSvcrRef'),
   };
-  const written = amountAt(entry, 'Amt');
   const booked = written && {
     value: written.value.replace(/^-/, ''),
     currency: written.currency ?? line.currency,
@@ -53,11 +57,12 @@ export function entryItems(
   if (groups.length === 1 && groups[0]) return itemsOf(line, groups[0]);
   // Each group may add up, and yet all of them claim more than the entry booked.
   const items = groups.flatMap((group) => itemsOf(line, group));
-  const parts = items.filter(({ isSummary }) => !isSummary).map(({ amount }) => amount);
-  const claimsMore = [parts, groups.map(({ total }) => total)].some((amounts) =>
-    addUpToMore(amounts, booked),
-  );
-  return claimsMore ? items.map(underbooked(items)) : items;
+  const parts = items.filter(({ isSummary }) => !isSummary);
+  const totals = groups.map(({ total }) => ({ kind: 'unclear', amount: total }) as const);
+  // A batch's total has no side, so it says nothing where the entry nets debits and credits.
+  const isNetted = parts.some(({ isOpposite }) => isOpposite);
+  const claimsMore = addUpToMore(parts, booked) || (!isNetted && addUpToMore(totals, booked));
+  return claimsMore ? items.map(underbooked) : items;
 }
 
 function groupsOf(entry: XmlNode, booked: ReportedAmount | undefined): Group[] {
@@ -73,6 +78,7 @@ function groupsOf(entry: XmlNode, booked: ReportedAmount | undefined): Group[] {
       fileMessageId: idAt(node, 'Btch/MsgId') ?? sharedId(transactions, 'Refs/MsgId'),
       total: (isWhole ? booked : undefined) ?? ownTotal,
       instructedTotal: ownTotal ?? (isWhole ? amountAt(entry, 'AmtDtls/InstdAmt/Amt') : undefined),
+      isWhole,
       isShared: transactions.length > 1 || Number(node.text('Btch/NbOfTxs')) > 1,
     };
   });
@@ -89,11 +95,7 @@ function itemsOf(line: Line, group: Group): ReportItem[] {
   if (transactions.length === 0) return [whole];
 
   const items = transactions.map((node) => itemOf(line, node, group));
-  const claimsMore = addUpToMore(
-    items.map(({ amount }) => amount),
-    total,
-  );
-  const checked = claimsMore ? items.map(underbooked(items)) : items;
+  const checked = addUpToMore(items, total) ? items.map(underbooked) : items;
   const mayHideMore =
     whole.scope !== 'transaction' && (group.isShared || items[0]?.scope === 'transaction');
   if (!mayHideMore) return checked;
@@ -103,21 +105,19 @@ function itemsOf(line: Line, group: Group): ReportItem[] {
 }
 
 /** With fees or rejections taken from the line as a whole, what it booked for each payment is not known. */
-function underbooked(items: ReportItem[]): (item: ReportItem) => ReportItem {
-  if (items.every(({ kind }) => kind === 'return'))
-    return (item) => ({ ...item, amount: undefined });
-  if (items.every(({ kind }) => kind === 'debit'))
-    return (item) => ({ ...item, isUnderbooked: true });
-  return (item) => item;
+function underbooked(item: ReportItem): ReportItem {
+  if (item.kind === 'return') return { ...item, amount: undefined };
+  return item.kind === 'debit' ? { ...item, isUnderbooked: true } : item;
 }
 
 function itemOf(line: Line, node: XmlNode | undefined, group: Group): ReportItem {
   const batchId = idAt(node, 'Refs/PmtInfId') ?? group.batchId;
   const fileMessageId = idAt(node, 'Refs/MsgId') ?? group.fileMessageId;
   const wider = batchId ? 'batch' : fileMessageId && 'file';
-  const [ids, kind] = [idsAt(node, 'Refs/'), kindOf(line, node)];
+  const isAlone = group.isWhole && !group.isShared;
+  const side = sideOf(line, node, isAlone);
+  const [ids, kind] = [idsAt(node, 'Refs/'), kindOf(line, node, side)];
   const [amount, instructedAmount] = amountsOf(node, kind, group);
-  const iban = kind === 'debit' ? node?.text('RltdPties/CdtrAcct/Id/IBAN') : undefined;
   return {
     scope: kind === 'debit' && wider && !hasId(ids) ? wider : 'transaction',
     kind,
@@ -129,7 +129,9 @@ function itemOf(line: Line, node: XmlNode | undefined, group: Group): ReportItem
     batchId,
     fileMessageId,
     isReversal: line.isReversal || undefined,
-    creditorIban: iban && plainNumber(iban),
+    isOpposite: (!isAlone && side !== line.side) || undefined,
+    isPart: (!isAlone && kind === 'return') || undefined,
+    creditorIban: kind === 'debit' ? creditorIbanOf(node) : undefined,
     status: line.status,
     date: line.day,
     reasons: reasonsAt(node, 'RtrInf'),
@@ -156,9 +158,28 @@ function amountsOf(
   return [own ?? total ?? instructed, instructed ?? instructedTotal];
 }
 
-function kindOf(line: Line, node: XmlNode | undefined): ReportItem['kind'] {
+/** Some banks give an IBAN as any other number. A masked one does not show where the money went. */
+function creditorIbanOf(node: XmlNode | undefined): string | undefined {
+  const id = node?.first('RltdPties/CdtrAcct/Id');
+  const iban = id?.text('IBAN');
+  if (iban) return /\*|X{4}/i.test(iban) ? undefined : plainNumber(iban);
+  const other = plainNumber(id?.text('Othr/Id') ?? '');
+  return isIban(other) ? other : undefined;
+}
+
+/** Undefined if an entry's only transaction contradicts it. A fee within a credit has been taken from that. */
+function sideOf(line: Line, node: XmlNode | undefined, isAlone: boolean): string | undefined {
+  const own = codeAt(node, 'CdtDbtInd');
+  if (isAlone) return own && line.side && own !== line.side ? undefined : (own ?? line.side);
+  return own ?? (node && isFee(node) ? 'DBIT' : line.side);
+}
+
+function kindOf(
+  line: Line,
+  node: XmlNode | undefined,
+  side: string | undefined,
+): ReportItem['kind'] {
   if (line.status !== 'BOOK' || line.isFee || (node && isFee(node))) return 'other';
-  const side = codeAt(node, 'CdtDbtInd') ?? line.side;
   const goesBack =
     line.isReversal || line.isReturn || (node !== undefined && isMarkedAsReturn(node));
   if (side === 'DBIT' && !goesBack) return 'debit';
@@ -166,7 +187,8 @@ function kindOf(line: Line, node: XmlNode | undefined): ReportItem['kind'] {
 }
 
 function isFee(node: XmlNode): boolean {
-  return FEE_FAMILIES.includes(codeAt(node, 'BkTxCd/Domn/Fmly/SubFmlyCd') ?? '');
+  const family = codeAt(node, 'BkTxCd/Domn/Fmly/SubFmlyCd');
+  return family ? FEE_FAMILIES.includes(family) : isProprietaryFee(codeAt(node, 'BkTxCd/Prtry/Cd'));
 }
 
 function isMarkedAsReturn(node: XmlNode): boolean {
@@ -182,16 +204,18 @@ function credited(own?: ReportedAmount, booked?: ReportedAmount): ReportedAmount
   return part && part.asset === line?.asset && part.units < line.units ? own : booked;
 }
 
+/** A fee that is listed beside a debit may have been booked apart, so it never counts against that. */
 function addUpToMore(
-  amounts: (ReportedAmount | undefined)[],
+  parts: Pick<ReportItem, 'kind' | 'amount' | 'isOpposite'>[],
   total: ReportedAmount | undefined,
 ): boolean {
-  if (amounts.length === 1 && amounts[0] === total) return false;
-  const exactTotal = exactMoney(total);
-  const parts = amounts.map(exactMoney);
-  const sum = parts.reduce(
-    (units, part) => (part?.asset === exactTotal?.asset ? units + (part?.units ?? 0n) : units),
-    0n,
-  );
-  return exactTotal !== undefined && sum > exactTotal.units;
+  if (parts.length === 1 && parts[0]?.amount === total) return false;
+  const booked = exactMoney(total);
+  const sum = parts.reduce((units, { kind, amount, isOpposite }) => {
+    const part = exactMoney(amount);
+    if (!part || part.asset !== booked?.asset) return units;
+    if (isOpposite) return units - part.units;
+    return kind === 'other' ? units : units + part.units;
+  }, 0n);
+  return booked !== undefined && sum > booked.units;
 }

@@ -1,6 +1,7 @@
 import type { XmlNode } from '../../../../platform/xml/xml-node.js';
 import {
   ACCEPTED_STATUSES,
+  REJECTED_STATUSES,
   type ReportItem,
   SETTLED_STATUSES,
   UNVERIFIED_STATUSES,
@@ -19,7 +20,14 @@ import {
 type Status = Pick<ReportItem, 'status' | 'reasons' | 'reasonText' | 'nearbyReasons'>;
 const NO_STATUS: Status = { reasons: [] };
 
-const ACCEPTED = new Set<string | undefined>([...ACCEPTED_STATUSES, ...SETTLED_STATUSES]);
+const GOING_ON = new Set<string | undefined>([
+  ...ACCEPTED_STATUSES,
+  ...SETTLED_STATUSES,
+  'PDNG',
+  'RCVD',
+]);
+const SETTLED = new Set<string | undefined>(SETTLED_STATUSES);
+const REJECTED = new Set<string | undefined>(REJECTED_STATUSES);
 const UNVERIFIED = new Set<string | undefined>(UNVERIFIED_STATUSES);
 
 /** A batch or a file, with what the report shows of the payments in it. */
@@ -77,12 +85,14 @@ export function statusItems(report: XmlNode): ReportItem[] {
     return batch;
   });
 
-  const withAccepted = new Set(files.filter((file) => shown(file, ACCEPTED) > 0));
+  const withAccepted = new Set(files.filter((file) => shown(file, GOING_ON) > 0));
   const statedBatches = batches
     .filter(({ node }) => node.text('PmtInfSts') ?? node.first('StsRsnInf'))
     .map((batch) => {
       const file = fileOf(batch.node);
-      return qualified(batch, file !== undefined && withAccepted.has(file));
+      // A file that is partly accepted may have lost only the payments that are listed.
+      const isPartial = file?.item.status === 'PART' && batch.listed.length > 0;
+      return qualified(batch, isPartial || (file !== undefined && withAccepted.has(file)));
     });
   const isSummary = transactions.length + statedBatches.length > 0;
   const statedFiles = files
@@ -103,11 +113,16 @@ export function statusItems(report: XmlNode): ReportItem[] {
 /** The status of a batch or a file, with what the rest of the report says against taking it for all. */
 function qualified(group: Group, hasFileAccepted: boolean): ReportItem {
   const { item } = group;
-  if (item.status === 'RJCT' && shown(group, ACCEPTED) > 0)
-    return { ...item, showsAccepted: 'within' };
-  if (item.status === 'RJCT' && hasFileAccepted) return { ...item, showsAccepted: 'inFile' };
-  if (!UNVERIFIED.has(item.status)) return item;
   const listed = [group, ...group.parts].flatMap((part) => part.listed);
+  if (REJECTED.has(item.status)) {
+    const showsAccepted =
+      shown(group, GOING_ON) > 0 ? 'within' : hasFileAccepted ? 'inFile' : undefined;
+    const ofListed = distinct(listed.flatMap(({ reasons }) => reasons));
+    return { ...item, showsAccepted, nearbyReasons: [...(item.nearbyReasons ?? []), ...ofListed] };
+  }
+  if (SETTLED.has(item.status))
+    return { ...item, rejectedCount: shown(group, REJECTED) || undefined };
+  if (!UNVERIFIED.has(item.status)) return item;
   const mismatches = listed.filter((one) => UNVERIFIED.has(one.status) && hasId(one)).length;
   return { ...item, isOfListedOnly: mismatches > 0 && mismatches >= shown(group, UNVERIFIED) };
 }
