@@ -42,7 +42,7 @@ export async function bookChanges(
   postBook(tx, book);
 }
 
-export function movesMoney({ before, after }: PaymentChange): boolean {
+function movesMoney({ before, after }: PaymentChange): boolean {
   return (
     WHEREABOUTS[before.status] !== WHEREABOUTS[after.status] ||
     before.returnedAmount !== after.returnedAmount

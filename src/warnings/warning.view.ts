@@ -3,7 +3,7 @@ import { Actor } from '../history/actor.js';
 
 const GRAVE_CODES = ['possible_duplicate', 'beneficiary_changed', 'refunded_before'] as const;
 
-export const WARNING_CODES = [
+const WARNING_CODES = [
   ...GRAVE_CODES,
   'new_beneficiary',
   'unusual_amount',

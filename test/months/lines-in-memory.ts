@@ -9,7 +9,8 @@ import {
 import { noLineChanges } from '../../dist/src/banking/statements/lines/line-changes.js';
 import { wordsOf } from '../../dist/src/banking/statements/lines/line-details.js';
 import { pairDay } from '../../dist/src/banking/statements/lines/pair-days.js';
-import { entriesByDay, newPage } from '../../dist/src/banking/statements/record-pages.js';
+import { entriesByDay } from '../../dist/src/banking/statements/kept-entries.js';
+import { newPage } from '../../dist/src/banking/statements/record-pages.js';
 import { startOf } from '../../dist/src/banking/statements/statement-order.js';
 
 export const ACCOUNT = 'account';

@@ -1,20 +1,12 @@
-import { asShortId, fromBankId, fromBatchId } from '../../payments/bank-ids.js';
 import { newId } from '../../platform/database/ids.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { addTo } from '../../platform/group-by.js';
 import { unpack } from '../../platform/threads/packed.js';
-import type {
-  AccountReport,
-  BankReport,
-  NamedAccount,
-  PageFacts,
-  ReportItem,
-  ReportedEntry,
-} from '../formats/bank-report.js';
+import type { AccountReport, BankReport, NamedAccount, PageFacts } from '../formats/bank-report.js';
 import { AccountStatements } from './account-statements.js';
 import { addToLineTotal } from './accounts/account-directory.js';
 import type { StatementAccount } from './accounts/statement-account.entity.js';
 import { type Statement, addsUp, joinPages } from './join-pages.js';
+import { entriesByDay } from './kept-entries.js';
 import {
   type AdviceKey,
   adviceKeyOf,
@@ -26,8 +18,8 @@ import { type LineChanges, noLineChanges } from './lines/line-changes.js';
 import { type NewLine, insertLines, lineOf } from './lines/line-store.js';
 import { pairDays } from './lines/pair-days.js';
 import { insertEntries, insertPages, lineIdsOfPages, pagesOf } from './page-store.js';
-import { startOf } from './statement-order.js';
-import type { KeptEntry, StatementPage } from './statement-page.entity.js';
+import { isOlderThanFirst, setAside } from './set-aside.js';
+import type { StatementPage } from './statement-page.entity.js';
 import { saveStatements } from './statement-store.js';
 
 /** What one message says of one account. */
@@ -170,62 +162,6 @@ export function newPage(
     isRestated: false,
     isSetAside: false,
   };
-}
-
-/** The booked entries by day. Most are other people's payments, of whose items only the ids are of use. */
-export function entriesByDay(entries: ReportedEntry[]): Map<string, KeptEntry[]> {
-  const byDay = new Map<string, KeptEntry[]>();
-  for (const { booked, items } of entries) {
-    if (!booked) continue;
-    const { day, ...entry } = booked;
-    const kept: KeptEntry = entry;
-    if (items.some(mayNameOurs)) kept.items = items;
-    const endToEndIds = items.flatMap(({ endToEndId }) => endToEndId ?? []);
-    if (!entry.endToEndId && endToEndIds.length > 0) kept.endToEndIds = endToEndIds;
-    addTo(byDay, day, kept);
-  }
-  return byDay;
-}
-
-function mayNameOurs({
-  endToEndId,
-  uetr,
-  instructionId,
-  batchId,
-  fileMessageId,
-  references = [],
-}: ReportItem): boolean {
-  return [endToEndId, uetr, instructionId, fileMessageId, batchId, ...references].some(
-    (id) => fromBankId(id) ?? asShortId(id) ?? fromBatchId(id).fileId,
-  );
-}
-
-/** It would change the opening balance, and so every closed day after it. */
-function isOlderThanFirst(page: StatementPage, pages: StatementPage[]): boolean {
-  if (pages.some((one) => one.opening !== null && one.day < startOf(page))) return false;
-  const [first, firstWithIt] = [pages, [...pages, page]].map(
-    (some) => new AccountStatements(some).earliest,
-  );
-  if (!first || !firstWithIt) return false;
-  return (
-    page.day < startOf(first) ||
-    startOf(firstWithIt) !== startOf(first) ||
-    firstWithIt.opening !== first.opening
-  );
-}
-
-async function setAside(
-  tx: Transaction,
-  page: StatementPage,
-  report: AccountReport,
-): Promise<void> {
-  insertPages(tx, [{ ...page, isSetAside: true }]);
-  let part = 0;
-  for await (const piece of unpack(report.entries)) {
-    for (const [day, entries] of entriesByDay(piece))
-      insertEntries(tx, { pageId: page.id, day, part, entries, lineIds: entries.map(() => null) });
-    part += 1;
-  }
 }
 
 async function storeEntries(

@@ -94,7 +94,7 @@ function requirePayable(step: PayStep): void {
     throw new Refusal('scheme_unavailable', `${fault.path} ${fault.message}. Create a new plan.`);
 }
 
-export function requirePayer(
+function requirePayer(
   { bankAccounts, account }: Pick<Run, 'bankAccounts' | 'account'>,
   asset: string,
 ): ListedBankAccount {
