@@ -31,6 +31,9 @@ test.each([
   ['1.234,56', 'en-GB', '1234.56'],
   [' 1\u202f234,5 ', 'fr-FR', '1234.5'],
   ["1'234.56", 'de-CH', '1234.56'],
+  ['1\u202f234,500', 'fr-FR', '1234.500'],
+  ["1'234,500", 'de-CH', '1234.500'],
+  ['1 234 567,890', 'en-GB', '1234567.890'],
   ['1,2340', 'de-DE', '1.2340'],
   ['1234.567', 'en-GB', '1234.567'],
   ['1,234,567', 'en-GB', '1234567'],
@@ -48,6 +51,8 @@ test.each([
   ['1.000', 'de-DE', 'could mean two things: write 1000 or 1,00'],
   ['1,2,3', 'en-GB', 'must be a number such as 1250.50'],
   ['12 34', 'de-DE', 'must be a number such as 1250,50'],
+  ['1,234 500', 'en-GB', 'must be a number'],
+  ['1.234 500', 'de-DE', 'must be a number'],
   ['-5', 'en-GB', 'must be a number'],
   ['1e3', 'en-GB', 'must be a number'],
 ])('%j typed in %s is refused', (typed, locale, message) => {
@@ -59,15 +64,24 @@ test("a rate may have three decimals after the reader's own mark", () => {
     '1.085',
     '1.085',
   ]);
+  expect(readRate('1 523,456', 'rate', 'fr-FR')).toBe('1523.456');
   expect(() => readRate('1.085', 'rate', 'de-DE')).toThrow('could mean two things');
 });
 
 test('an amount that is shown can be typed back', () => {
-  const cents = fc.bigInt({ min: 1n, max: 10n ** 20n - 1n });
+  const minorUnits = fc.bigInt({ min: 1n, max: 10n ** 20n - 1n });
   const locale = fc.constantFrom('en-GB', 'en-IN', 'de-DE', 'de-CH', 'fr-FR', 'nl-NL', 'pl-PL');
-  const property = fc.property(cents, locale, (units, reader) => {
-    const amount = `${units / 100n}.${String(units % 100n).padStart(2, '0')}`;
-    expect(readAmount(formatAmount(amount, reader), 'amount', reader)).toBe(amount);
-  });
+  const property = fc.property(
+    minorUnits,
+    fc.constantFrom(2, 3),
+    locale,
+    (units, places, reader) => {
+      const one = 10n ** BigInt(places);
+      // 12.500 has two readings, and is asked about.
+      fc.pre(places === 2 || units / one >= 1000n);
+      const amount = `${units / one}.${String(units % one).padStart(places, '0')}`;
+      expect(readAmount(formatAmount(amount, reader), 'amount', reader)).toBe(amount);
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -1,8 +1,10 @@
 import { FieldFault } from '../api/errors';
 
-// Thousands in threes, or in India's twos, before the last three digits.
-const WITH_DECIMAL_POINT = /^(\d*|[1-9]\d{0,2}([, '’]\d{2,3})*[, '’]\d{3})(?:\.(\d+))?$/;
-const WITH_DECIMAL_COMMA = /^(\d*|[1-9]\d{0,2}([. '’]\d{3})+)(?:,(\d+))?$/;
+// Thousands are in threes, or in India's twos, with one separator throughout: in 1 234,500 the comma starts the decimals.
+const WITH_DECIMAL_POINT =
+  /^(?<whole>\d*|[1-9]\d{0,2}([, '])(?:\d{2,3}\2)*\d{3})(?:\.(?<decimals>\d+))?$/;
+const WITH_DECIMAL_COMMA =
+  /^(?<whole>\d*|[1-9]\d{0,2}([. '])(?:\d{3}\2)*\d{3})(?:,(?<decimals>\d+))?$/;
 
 export function decimalMarkOf(locale: string = navigator.language): string {
   return new Intl.NumberFormat(locale).format('0.5').includes(',') ? ',' : '.';
@@ -13,7 +15,7 @@ export function decimalMarkOf(locale: string = navigator.language): string {
  * times apart, and people type both whatever their browser's language. So it is never guessed.
  */
 export function readAmount(typed: string, path: string, locale?: string): string {
-  const text = typed.trim().replace(/\s+/g, ' ');
+  const text = typed.trim().replace(/\s+/g, ' ').replaceAll('’', "'");
   if (text === '') return '';
   const mark = decimalMarkOf(locale);
   if (isAmbiguous(text)) {
@@ -40,7 +42,7 @@ function isAmbiguous(text: string): boolean {
 function reading(text: string, pattern: RegExp): string | undefined {
   const match = pattern.exec(text);
   if (!match) return undefined;
-  const [, whole = '', , decimals] = match;
+  const { whole = '', decimals } = match.groups ?? {};
   return (whole.replace(/\D/g, '') || '0') + (decimals ? `.${decimals}` : '');
 }
 
