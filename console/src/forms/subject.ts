@@ -25,8 +25,7 @@ export function changesBetween(seen: Subject, current: Subject): Change[] {
 export const isSame = (one: unknown, other: unknown): boolean =>
   JSON.stringify(one) === JSON.stringify(other);
 
-const isTicks = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((item) => typeof item === 'string');
+const isList = (value: unknown): value is unknown[] => Array.isArray(value);
 const isGroup = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -39,10 +38,6 @@ const isRates = (value: unknown): value is { asset: string }[] =>
 export function rebased<Value>(mine: Value, base: Value, theirs: Value): Value {
   if (isSame(mine, base)) return theirs;
   if (isSame(theirs, base)) return mine;
-  if (isTicks(mine) && isTicks(base) && isTicks(theirs)) {
-    const kept = theirs.filter((tick) => mine.includes(tick) || !base.includes(tick));
-    return [...new Set([...kept, ...mine.filter((tick) => !base.includes(tick))])] as Value;
-  }
   if (isRates(mine) && isRates(base) && isRates(theirs)) {
     const [own, was, now] = [mine, base, theirs].map(
       (rows) => new Map(rows.map((row) => [row.asset, row])),
@@ -51,6 +46,12 @@ export function rebased<Value>(mine: Value, base: Value, theirs: Value): Value {
     return [...assets].flatMap(
       (asset) => rebased(own?.get(asset), was?.get(asset), now?.get(asset)) ?? [],
     ) as Value;
+  }
+  if (isList(mine) && isList(base) && isList(theirs)) {
+    const isIn = (list: unknown[], item: unknown): boolean => list.some((one) => isSame(one, item));
+    const kept = theirs.filter((item) => isIn(mine, item) || !isIn(base, item));
+    const added = mine.filter((item) => !isIn(base, item) && !isIn(theirs, item));
+    return [...kept, ...added] as Value;
   }
   if (!isGroup(mine) || !isGroup(base) || !isGroup(theirs)) return mine;
   const merged = Object.keys(mine).map((name) => [
