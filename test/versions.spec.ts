@@ -24,6 +24,7 @@ import {
   setRates,
   swap,
 } from './support/requests.ts';
+import { act, company, statement } from './support/statements.ts';
 import { times } from './support/wait.ts';
 
 const it = useService({}, ['--role', 'api']);
@@ -70,6 +71,27 @@ test('a flag is cleared only as it was seen, and clearing it again is no conflic
   const doubted = await paymentNow(api, payment);
   for (let again = 0; again < 2; again++)
     expect(ok(await clear(doubted)).needsAttention).toBe(false);
+});
+
+test('a line is matched only to payments that are as they were seen', async () => {
+  const { api } = await newCompany();
+  const bank = await company(api, 1000);
+  const { payments } = await bank.send([pay('100'), pay('30')]);
+  await tell(api, statement(bank, 2, 0, [{ amount: -130, ref: 'A' }]));
+  const versions = async () =>
+    (await Promise.all(payments.map((one) => paymentNow(api, one)))).map(({ version }) => version);
+  const match = async (paymentVersions) =>
+    act(api, await bank.line('A'), 'match', {
+      paymentIds: payments.map(({ paymentId }) => paymentId),
+      paymentVersions,
+    });
+  const seen = await versions();
+  stale(await match(seen.slice(1)));
+  await tell(api, statusReport([[payments[1], 'RJCT', 'AC04']]));
+  stale(await match(seen));
+  expect(await availableIn(api, bank.account)).toBe('900.00');
+  ok(await match((await versions()).reverse()));
+  expect(await availableIn(api, bank.account)).toBe('870.00');
 });
 
 test('a cancellation that comes too late says that the payment has changed', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { statusReport } from '../support/bank-messages.ts';
 import { paymentNow } from '../support/payouts.ts';
 import {
   availableIn,
@@ -193,5 +194,46 @@ export function staleScreens(it) {
     await sees(dialog(page), 'New beneficiary');
     ok(await api.post(`/api/plans/${planId}/abort`));
     await sees(page, 'What it was about has changed meanwhile. You have changed nothing.');
+  });
+
+  test.each([
+    ['ticked', '&way=Search', 'Match line'],
+    ['suggested', '&suggestion=ID', 'Match and settle'],
+  ])('a refund is not taken back unseen from a %s payment', async (how, query, confirm) => {
+    const { api, signIn } = await it.company();
+    const [payment] = await send(api, [pay('100')]);
+    await tell(api, statement({ IBAN: OWN_IBAN }, 2, 0, [{ amount: -100, text: 'Debit' }]));
+    const [{ lineId, bankAccountId }] = await listAll(api, '/api/bank/lines');
+    const page = await signIn('accountant', {
+      at: `/reconciliation/${bankAccountId}?line=${lineId}${query.replace('ID', payment.paymentId)}`,
+    });
+    if (how === 'ticked') await dialog(page).getByRole('checkbox').check();
+    await sees(dialog(page), 'will be settled');
+    await tell(api, statusReport([[payment, 'RJCT', 'AC04']]));
+    await press(dialog(page), confirm);
+    await sees(page, 'It has changed since you opened it, so nothing was done');
+    expect(await availableIn(api, 'main')).toBe('10000.00');
+    if (how === 'suggested') return;
+
+    await page.reload();
+    await sees(dialog(page), 'Status (Example GmbH): was Sent to bank, and is now Rejected');
+    await sees(dialog(page), 'its refund will be taken back');
+    expect(await isDisabled(page, confirm)).toBe(true);
+    await press(page, 'I have seen this');
+    await press(page, confirm);
+    await sees(page, 'The line is matched.');
+    expect(await availableIn(api, 'main')).toBe('9900.00');
+  });
+
+  test('several suggestions of an undelivered file are matched, although the first flags the rest', async () => {
+    const { api, signIn } = await it.company();
+    const [{ fileId, bankAccountId }] = await send(api, [pay('100'), pay('30')]);
+    await it.world.sql('UPDATE bank_files SET stopped_by = NULL WHERE id = $1', [fileId]);
+    await tell(api, statement({ IBAN: OWN_IBAN }, 2, 0, [{ amount: -100 }, { amount: -30 }]));
+    const page = await signIn('accountant', { at: `/reconciliation/${bankAccountId}` });
+    await page.getByLabel('Choose every line').check();
+    await press(page, 'Accept 2 suggestions');
+    await press(page, 'Match lines');
+    await sees(page, 'Matched 2 lines.');
   });
 }

@@ -1,5 +1,6 @@
-import { type UseQueryResult, queryOptions, useQuery } from '@tanstack/react-query';
+import { type UseQueryResult, queryOptions, useQueries, useQuery } from '@tanstack/react-query';
 import { bankAccountTitle } from '../format/text';
+import type { Loading } from '../ui/loaded';
 import { api, bodyOf, useApi } from './client';
 import type { Account, BankAccount, Expected, Page, Payment } from './types';
 
@@ -93,14 +94,24 @@ export function useOpenExpected(bankAccountId?: string): UseQueryResult<Expected
   });
 }
 
+export function readPayment(paymentId: string): Promise<Payment> {
+  return bodyOf(api.GET('/api/payments/{paymentId}', { params: { path: { paymentId } } }));
+}
+
 /** For a few payments, as each is a request. */
-export function usePayments(paymentIds: string[]): UseQueryResult<Payment[]> {
-  const read = (paymentId: string): Promise<Payment> =>
-    bodyOf(api.GET('/api/payments/{paymentId}', { params: { path: { paymentId } } }));
-  return useQuery({
-    queryKey: ['payments', paymentIds],
-    queryFn: () => Promise.all(paymentIds.map(read)),
+export function usePayments(paymentIds: string[]): Loading<Payment[]> {
+  const results = useQueries({
+    queries: paymentIds.map((paymentId) => ({
+      queryKey: ['payment', paymentId],
+      queryFn: () => readPayment(paymentId),
+    })),
   });
+  const payments = results.flatMap(({ data }) => data ?? []);
+  return {
+    data: payments.length === paymentIds.length ? payments : undefined,
+    error: results.find(({ error }) => error)?.error,
+    refetch: () => Promise.all(results.map(({ refetch }) => refetch())),
+  };
 }
 
 /** Those that some account holds come first, as they are the likely choice. */

@@ -39,7 +39,13 @@ export function FormNotices({ action: { error, changed } }: { action: Action }):
   );
 }
 
-function ChangedNotice({ changes, accept }: { changes: Change[]; accept: () => void }): ReactNode {
+export function ChangedNotice({
+  changes,
+  accept,
+}: {
+  changes: Change[];
+  accept: () => void;
+}): ReactNode {
   const action = (
     <Button variant="default" onClick={accept}>
       I have seen this
@@ -53,8 +59,8 @@ function ChangedNotice({ changes, accept }: { changes: Change[]; accept: () => v
       isBroughtIntoView
     >
       <ul>
-        {changes.map(({ label, before, now }) => (
-          <li key={label}>
+        {changes.map(({ label, before, now }, index) => (
+          <li key={index}>
             {label}: was <bdi>{before}</bdi>, and is now{' '}
             <strong>
               <bdi>{now}</bdi>

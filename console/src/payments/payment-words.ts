@@ -71,6 +71,26 @@ export function subjectOfPayment(payment: Payment): Subject {
   return { version, facts };
 }
 
+/** For a form that acts on payments beside something else. */
+export function subjectWithPayments(subject: Subject, payments: Payment[]): Subject {
+  const facts = payments.map((payment) => {
+    const { Status, Flag, 'Came back': returned } = subjectOfPayment(payment).facts;
+    return [
+      `${formatMoney(payment)} to ${payment.beneficiary.name}`,
+      [Status, Flag, returned].filter(Boolean).join(', '),
+    ] as const;
+  });
+  return {
+    version: [subject, ...payments].map(({ version }) => version).join(),
+    facts: { ...subject.facts, ...Object.fromEntries(facts) },
+  };
+}
+
+/** A person's word on one payment stops its file, which flags the others and so changes their versions. */
+export function isOfStoppedFile({ status, attentionReason }: Payment): boolean {
+  return status === 'submitted' && attentionReason === 'delivery_unconfirmed';
+}
+
 /** Enough to tell a payment from others to the same beneficiary. */
 export function paymentInBrief(payment: Payment): string {
   const { status, executionDate, remittance, creditorReference } = payment;

@@ -17,7 +17,7 @@ import { useMe } from '../session/session';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { useSearch } from '../ui/use-search';
-import { bookedMoneyOf, subjectOfPayment } from './payment-words';
+import { bookedMoneyOf, isOfStoppedFile, subjectOfPayment } from './payment-words';
 
 type Answer = Schemas['ResolveDto']['status'];
 type Values = { status: Answer | ''; note: string; isForOthers: boolean };
@@ -76,17 +76,13 @@ function useRestOfFile(payment: Payment, isHeld: boolean, enabled: boolean): Use
   });
 }
 
-/** Resolving one payment stops its file, which flags the others and so changes their versions. One that has changed in another way keeps its old version, and is refused. */
+/** One that has changed in another way than by the stopping of its file keeps its old version, and is refused. */
 async function withNewVersions({ fileId }: Payment, shown: Payment[]): Promise<Payment[]> {
   if (shown.length === 0) return [];
   const now = await readList((page) =>
     api.GET('/api/payments', { params: { query: { ...page, fileId } } }),
   );
-  const stopped = now.filter(
-    ({ status, attentionReason }) =>
-      status === 'submitted' && attentionReason === 'delivery_unconfirmed',
-  );
-  const byId = new Map(stopped.map((payment) => [payment.paymentId, payment]));
+  const byId = new Map(now.filter(isOfStoppedFile).map((payment) => [payment.paymentId, payment]));
   return shown.map((payment) => byId.get(payment.paymentId) ?? payment);
 }
 

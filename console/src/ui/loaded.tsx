@@ -18,11 +18,16 @@ interface LoadedProps<Data> {
 /** Counts the views within it that have nothing to show yet. It gives the function that ends one's wait. */
 export const LoadingContext = createContext<(() => () => void) | undefined>(undefined);
 
+/** Keeps the dialog around it from being confirmed. */
+export function useHoldBack(isWaiting: boolean): void {
+  const startWaiting = use(LoadingContext);
+  useLayoutEffect(() => (isWaiting ? startWaiting?.() : undefined), [isWaiting, startWaiting]);
+}
+
 /** The loading and failed states of every view. What was read before stays, marked as old. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   const { data, error } = query;
-  const [startWaiting, isWaiting] = [use(LoadingContext), data === undefined];
-  useLayoutEffect(() => (isWaiting ? startWaiting?.() : undefined), [isWaiting, startWaiting]);
+  useHoldBack(data === undefined);
   if (data === undefined && !error) return <Placeholder />;
   return (
     <>

@@ -4,7 +4,8 @@ import type { Line, Payment } from '../../api/types';
 import { isNegative, magnitude, negated } from '../../format/amounts';
 import { formatTime } from '../../format/dates';
 import { inWords, referenceInWords } from '../../format/text';
-import { bookedMoneyOf, paymentInBrief } from '../../payments/payment-words';
+import type { Subject } from '../../forms/subject';
+import { bookedMoneyOf, paymentInBrief, subjectOfPayment } from '../../payments/payment-words';
 import type { Outstanding } from '../line-words';
 import { MOST_FOUND, findSentPayments } from '../payment-search';
 
@@ -17,7 +18,8 @@ export interface Candidate {
   title: string;
   detail: string;
   amount: string;
-  payment?: Payment;
+  /** How a payment stood when this was read. */
+  seen?: Subject;
 }
 
 export function findCandidates(
@@ -40,14 +42,18 @@ async function findPayments(line: Line, bankAccountId: string, q?: string): Prom
   );
   return payments
     .filter(({ paymentId }) => !line.secondDebitOf.includes(paymentId))
-    .map((payment) => ({
-      kind: 'payments',
-      id: payment.paymentId,
-      title: payment.beneficiary.name,
-      detail: paymentInBrief(payment),
-      amount: (isNegative(line.open) ? negated : magnitude)(bookedMoneyOf(payment).amount),
-      payment,
-    }));
+    .map((payment) => candidateOfPayment(payment, line));
+}
+
+export function candidateOfPayment(payment: Payment, line: Line): Candidate {
+  return {
+    kind: 'payments',
+    id: payment.paymentId,
+    title: payment.beneficiary.name,
+    detail: paymentInBrief(payment),
+    amount: (isNegative(line.open) ? negated : magnitude)(bookedMoneyOf(payment).amount),
+    seen: subjectOfPayment(payment),
+  };
 }
 
 /** The API has no search over these, so its pages are read until enough of them fit. */

@@ -2,18 +2,26 @@ import { Button, Checkbox, SegmentedControl, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { FieldFault } from '../../api/errors';
+import { usePayments } from '../../api/lookups';
 import type { Line } from '../../api/types';
 import { formatMoney, isNegative, negated, sum } from '../../format/amounts';
 import type { FormProps } from '../../forms/dialog-form';
+import { ChangedNotice } from '../../forms/form-notices';
+import { changesBetween } from '../../forms/subject';
 import type { Form } from '../../forms/use-action-form';
 import { Amount } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
-import { Loaded } from '../../ui/loaded';
+import { Loaded, useHoldBack } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
 import { SearchField } from '../../ui/search-field';
 import { subjectOfLines } from '../line-words';
 import { MoreToFind } from '../payment-search';
-import { type Candidate, type CandidateKind, findCandidates } from './candidates';
+import {
+  type Candidate,
+  type CandidateKind,
+  candidateOfPayment,
+  findCandidates,
+} from './candidates';
 import { MatchEffects } from './match-effects';
 
 type Match = { kind: CandidateKind; chosen: Candidate[] };
@@ -33,8 +41,11 @@ export function matchForm(line: Line, bankAccountId: string): FormProps<Match> {
     async send({ kind, chosen }, { write, version }) {
       if (chosen.length === 0) throw new FieldFault('something', 'must be ticked');
       const ids = chosen.map(({ id }) => id);
+      const paymentVersions = chosen.flatMap(({ seen }) => seen?.version ?? []);
       const body =
-        kind === 'payments' ? { paymentIds: ids, version } : { bookingIds: ids, version };
+        kind === 'payments'
+          ? { paymentIds: ids, paymentVersions, version }
+          : { bookingIds: ids, version };
       await write.POST('/api/bank/lines/{lineId}/match', { params: { path: { lineId } }, body });
       return 'The line is matched.';
     },
@@ -51,6 +62,16 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
     queryFn: () => findCandidates(kind, line, bankAccountId, q),
     placeholderData: keepPreviousData,
   });
+  // A tick outlives a reload, and the bank may change its payment at any time.
+  const current = usePayments(kind === 'payments' ? chosen.map(({ id }) => id) : []);
+  const payments = current.data ?? [];
+  const chosenNow =
+    payments.length > 0 ? payments.map((payment) => candidateOfPayment(payment, line)) : chosen;
+  const changed = chosenNow.flatMap(({ title, seen: now }, index) => {
+    const seen = chosen[index]?.seen;
+    return seen && now && seen.version !== now.version ? { title, seen, now } : [];
+  });
+  useHoldBack(changed.length > 0);
 
   const isChosen = ({ id }: Candidate): boolean => chosen.some((one) => one.id === id);
   const toggle = (row: Candidate): void =>
@@ -77,7 +98,6 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
     { header: 'Amount', kind: 'amount', cell: ({ amount }) => <Amount amount={amount} /> },
   ];
   const left = sum([line.open, ...chosen.map(({ amount }) => negated(amount))]);
-  const payments = chosen.flatMap(({ payment }) => payment ?? []);
   // What the bank converts may have cost less than was set aside.
   const isTooMuch =
     payments.length > 0 &&
@@ -99,7 +119,7 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
         <Loaded query={found}>
           {(rows) => {
             // What is ticked stays on show, whatever is searched for next.
-            const kept = chosen.filter(({ id }) => !rows.some((row) => row.id === id));
+            const kept = chosenNow.filter(({ id }) => !rows.some((row) => row.id === id));
             const shown = [...kept, ...rows.filter((row) => row.kind === kind)];
             return (
               <>
@@ -127,7 +147,19 @@ function MatchFields(props: { form: Form<Match>; line: Line; bankAccountId: stri
           bookings. The difference stays open.
         </Notice>
       )}
-      {payments.length > 0 && !isTooMuch && <MatchEffects line={line} payments={payments} />}
+      <Loaded query={current}>
+        {() =>
+          payments.length > 0 && !isTooMuch && <MatchEffects line={line} payments={payments} />
+        }
+      </Loaded>
+      {changed.length > 0 && (
+        <ChangedNotice
+          changes={changed.flatMap(({ title, seen, now }) =>
+            changesBetween(seen, now).map((one) => ({ ...one, label: `${one.label} (${title})` })),
+          )}
+          accept={() => form.setValues({ chosen: chosenNow })}
+        />
+      )}
       <Text size="sm" role="status">
         {kind === 'bookings' && 'Ticked bookings are tied to the line. No money moves. '}
         <strong>{formatMoney({ asset: line.asset, amount: left })}</strong> would be left to

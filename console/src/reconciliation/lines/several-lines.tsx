@@ -2,11 +2,12 @@ import { Text } from '@mantine/core';
 import { useQueries } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { apiQuery } from '../../api/client';
-import { usePayments } from '../../api/lookups';
+import { readPayment, usePayments } from '../../api/lookups';
 import type { BankAccount, Line } from '../../api/types';
 import { counted } from '../../format/text';
 import { ActionDialog } from '../../forms/action-dialog';
 import type { Sending } from '../../forms/use-action-form';
+import { isOfStoppedFile, subjectWithPayments } from '../../payments/payment-words';
 import { Amount } from '../../ui/amount';
 import { type Column, Detail, Table } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
@@ -111,7 +112,16 @@ function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
   );
   const debit = pairs.find(({ suggestion }) => paymentToChange(suggestion))?.line;
   async function send(_values: unknown, { write }: Sending<unknown>): Promise<string> {
-    for (const { line, suggestion } of pairs) await matchLine(write, line, suggestion);
+    const matchedFiles = new Set<unknown>();
+    for (const { line, suggestion } of pairs) {
+      let payment = payments.data?.find((one) => one.paymentId === paymentToChange(suggestion));
+      if (payment && matchedFiles.has(payment.fileId)) {
+        const now = await readPayment(payment.paymentId);
+        if (isOfStoppedFile(now)) payment = now;
+      }
+      await matchLine(write, line, suggestion, payment);
+      matchedFiles.add(payment?.fileId);
+    }
     return `Matched ${counted(pairs.length, 'line')}.`;
   }
   return (
@@ -122,7 +132,10 @@ function MatchSeveral({ pairs }: { pairs: Pair[] }): ReactNode {
       confirm="Match lines"
       size="lg"
       initial={{}}
-      subject={subjectOfLines(pairs.map(({ line }) => line))}
+      subject={
+        payments.data &&
+        subjectWithPayments(subjectOfLines(pairs.map(({ line }) => line)), payments.data)
+      }
       send={send}
     >
       {() => (

@@ -3,11 +3,12 @@ import type { ReactNode } from 'react';
 import type { Write } from '../../api/attempt';
 import { useApi } from '../../api/client';
 import { usePayments } from '../../api/lookups';
-import type { Line, LineDetails, Schemas } from '../../api/types';
+import type { Line, LineDetails, Payment, Schemas } from '../../api/types';
 import { isNegative } from '../../format/amounts';
 import { formatDay } from '../../format/dates';
 import { inWords, referenceInWords } from '../../format/text';
 import { DialogForm } from '../../forms/dialog-form';
+import { subjectWithPayments } from '../../payments/payment-words';
 import { Detail } from '../../ui/lists/table';
 import { Loaded } from '../../ui/loaded';
 import { Notice } from '../../ui/notice';
@@ -21,11 +22,16 @@ export type Suggestion = Schemas['SuggestionView'];
 export async function matchLine(
   write: Write,
   { lineId, version }: Line,
-  { paymentId, bookingId }: Suggestion,
+  { bookingId }: Suggestion,
+  payment: Payment | undefined,
 ): Promise<string> {
   const body = bookingId
     ? { bookingIds: [bookingId], version }
-    : { paymentIds: paymentId ? [paymentId] : [], version };
+    : {
+        paymentIds: payment ? [payment.paymentId] : [],
+        paymentVersions: payment && [payment.version],
+        version,
+      };
   await write.POST('/api/bank/lines/{lineId}/match', { params: { path: { lineId } }, body });
   return 'The line is matched.';
 }
@@ -113,8 +119,8 @@ function SuggestionForm(props: SuggestedProps & { close: () => void }): ReactNod
       name={`accept-${line.lineId}`}
       confirm={effectOf(suggestion, line)}
       initial={{}}
-      subject={subjectOfLines([line])}
-      send={(_, { write }) => matchLine(write, line, suggestion)}
+      subject={payments.data && subjectWithPayments(subjectOfLines([line]), payments.data)}
+      send={(_, { write }) => matchLine(write, line, suggestion, payments.data?.[0])}
       close={close}
     >
       {() => (

@@ -94,13 +94,14 @@ export class LineActions {
     tx: Transaction,
     author: Caller,
     id: string,
-    { paymentIds, bookingIds, version }: MatchLineDto,
+    { paymentIds, paymentVersions, bookingIds, version }: MatchLineDto,
   ): Promise<LineView> {
     const { tenantId } = author;
     const line = await lockOpenLine(tx, tenantId, id, version);
     const hidden = await hiddenAmong(tx, author, paymentIds?.filter(isUuid) ?? []);
     if ([...hidden.values()].some(({ isForeign }) => isForeign)) throw notFound('payment');
-    if (paymentIds) await matchPayments(tx, this.reconciler, author, line, paymentIds);
+    if (paymentIds)
+      await matchPayments(tx, this.reconciler, author, line, paymentIds, paymentVersions);
     if (bookingIds) await matchBookings(tx, this.reconciler, author, line, bookingIds);
     return recorded(tx, author, line, 'line.matched', { paymentIds, bookingIds });
   }

@@ -95,6 +95,13 @@ export class MatchLineDto extends SeenLineDto implements Dto {
   })
   paymentIds?: string[];
 
+  @Field(itemsOf(text(255), 'versions', 1, MAX_PAYMENT_IDS), {
+    optional: true,
+    description:
+      'The `version` of each payment as it was seen, in any order. The match is refused if one has changed since.',
+  })
+  paymentVersions?: string[];
+
   @Field(idList(1, MAX_BOOKING_IDS), {
     optional: true,
     description: 'Outstanding bookings to tie.',
@@ -105,6 +112,10 @@ export class MatchLineDto extends SeenLineDto implements Dto {
     if (this.paymentIds === undefined && this.bookingIds === undefined) {
       return [{ path: 'paymentIds', message: 'is required, unless there are bookingIds' }];
     }
+    if (this.paymentIds === undefined && this.paymentVersions !== undefined)
+      return [
+        { path: 'paymentVersions', message: 'must be left out when there are no paymentIds' },
+      ];
     const hasBoth = this.paymentIds !== undefined && this.bookingIds !== undefined;
     return hasBoth
       ? [{ path: 'bookingIds', message: 'must be left out when there are paymentIds' }]

@@ -2,7 +2,9 @@ import type { Author } from '../../../history/actor.js';
 import { describeMoney } from '../../../money/amounts.js';
 import { isConverted } from '../../../payments/instructed.js';
 import type { Payment } from '../../../payments/payment.entity.js';
+import { versionOfPayment } from '../../../payments/payments.views.js';
 import type { Transaction } from '../../../platform/database/transaction.js';
+import { changedMeanwhile } from '../../../platform/http/version.js';
 import { takeAsArrived } from '../../files/held-file-rules.js';
 import { requireWithBank } from '../../files/lock-files.js';
 import { lockPaymentsById, placeOnLine } from '../../matching/evidence-store.js';
@@ -20,10 +22,17 @@ export async function matchPayments(
   author: Author,
   line: Line,
   paymentIds: string[],
+  seenVersions: string[] | undefined,
 ): Promise<void> {
   const { tenantId } = author;
   const bankAccountId = bankAccountOfLine(line);
   const payments = await lockPaymentsById(tx, tenantId, paymentIds);
+  if (seenVersions) {
+    // A version covers its payment's id, so it can be no other's.
+    const seen = new Set(seenVersions);
+    if (!paymentIds.every((id) => seen.has(versionOfPayment(payments.require(id).payment))))
+      throw changedMeanwhile('One of the payments');
+  }
   const chosen = paymentIds.map((id) => {
     const { file } = payments.require(id);
     // A person says that the bank has booked it, so the bank has its file.
