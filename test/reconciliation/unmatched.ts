@@ -129,4 +129,19 @@ export function unmatched(it) {
       ['settled', null],
     ]);
   });
+
+  test.each([
+    ['another', () => newIban(), ['submitted', 'payee_mismatch']],
+    ["the payee's", ({ payment }) => payment.beneficiary.IBAN, ['settled', null]],
+    ["the payer's own", ({ bank }) => bank.IBAN, ['settled', null]],
+  ])('a debit to %s account is checked when it is matched by hand', async (_name, iban, state) => {
+    const { api, bank, list, post } = await started();
+    const { payment } = await bank.send([pay('100')]);
+    await tell(api, advice(bank, 2, [{ amount: -100, id: 'LOST', iban: iban({ bank, payment }) }]));
+    const [item] = await list();
+    ok(await post(item, 'match', { paymentId: payment.paymentId }));
+    expect(await stateOf(api, payment)).toEqual(state);
+    ok(await post(item, 'unmatch'));
+    expect(await stateOf(api, payment)).toEqual(['submitted', null]);
+  });
 }

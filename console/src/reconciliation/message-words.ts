@@ -23,7 +23,10 @@ const SETTLES = 'The payment is settled, and its money leaves the account for go
 const RETURNS = 'The payment counts as returned, and what came back is credited to its account.';
 
 const ENTRY_MEANINGS: Record<Exclude<Unmatched['kind'], 'status'>, Meaning> = {
-  debit: { title: 'Debited', effect: SETTLES },
+  debit: {
+    title: 'Debited',
+    effect: `${SETTLES} But if the bank shows it going to another account than the beneficiary's, it needs attention instead.`,
+  },
   return: { title: 'Sent back', effect: RETURNS },
   unclear: { title: 'Money in, not marked as a return' },
   other: { title: 'A fee, or not yet booked' },

@@ -6,6 +6,7 @@ import type { Payment } from '../../payments/payment.entity.js';
 import { viewPayment } from '../../payments/payments.views.js';
 import { hasProgressed } from '../../payments/transition.js';
 import type { Transaction } from '../../platform/database/transaction.js';
+import { findBankAccount } from '../accounts/bank-accounts.js';
 import { takeAsArrived } from '../files/held-file-rules.js';
 import { requireWithBank } from '../files/lock-files.js';
 import { type ReportItem, exactMoney } from '../formats/bank-report.js';
@@ -40,13 +41,13 @@ export class MatchByHand {
     const before = target.payment;
     requireWithBank(before);
 
-    // The person has seen where it went.
-    const item: ReportItem = { ...given, scope: 'transaction', creditorIban: undefined };
+    const item: ReportItem = { ...given, scope: 'transaction' };
+    const { IBAN } = (await findBankAccount(tx, tenantId, before.bankAccountId)).holder;
     const origin = {
       series: type,
       reference: item.returnId,
       itemId,
-      numbers: [],
+      numbers: IBAN ? [IBAN] : [],
       bankAccountIds: undefined,
     };
     const evidence = type.startsWith('camt') ? undefined : evidenceOfReport(item, target);
