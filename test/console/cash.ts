@@ -135,4 +135,31 @@ export function cash(it) {
     await sees(page, 'The code is changed.');
     expect((await bank.journal())[1].code).toBe('6810');
   });
+
+  test('parts that were typed for one line do not code the lines that are chosen next', async () => {
+    const { api, signIn } = await it.company();
+    const bank = await banked(api);
+    await bank.post(-1, [
+      { amount: 10, party: 'Alpha AG' },
+      { amount: 10, party: 'Beta AG' },
+    ]);
+    const page = await signIn('accountant', { at: `/reconciliation/${bank.bankAccountId}` });
+    await page.getByRole('row', { name: 'Alpha AG' }).getByRole('checkbox').check();
+    await press(page, 'Book 1 line');
+    await press(page, 'Split into parts');
+    await fillIn(dialog(page), {
+      'Amount of part 1': '6',
+      'Code of part 1': '1',
+      'Amount of part 2': '4',
+      'Code of part 2': '2',
+    });
+    await page.keyboard.press('Escape');
+    await page.getByRole('row', { name: 'Beta AG' }).getByRole('checkbox').check();
+    await press(page, 'Book 2 lines');
+    await press(page, 'I have seen this');
+    await dialog(page).getByRole('textbox', { name: 'Code' }).fill('4400');
+    await press(page, 'Book lines');
+    await sees(page, 'Booked 2 lines');
+    expect((await bank.journal()).map(({ code }) => code)).toEqual(['4400', '4400']);
+  });
 }

@@ -22,7 +22,13 @@ export type TypedBooking = {
   note: string;
   code: string;
   parts: { amount: string; code: string }[];
+  /** The line that the parts were typed for. A form for the chosen lines outlives a change of choice. */
+  splitLineId: string;
 };
+
+function isSplit({ parts, splitLineId }: TypedBooking, line: Line | undefined): boolean {
+  return parts.length > 0 && splitLineId === line?.lineId;
+}
 
 /** A part is typed as a share of the line, so only one that goes the other way has a minus sign. */
 function readParts({ parts }: TypedBooking, open: string): Schemas['PartDto'][] {
@@ -32,13 +38,14 @@ function readParts({ parts }: TypedBooking, open: string): Schemas['PartDto'][] 
   });
 }
 
+/** `line` is undefined where several are booked. */
 export function readCoding(
   typed: TypedBooking,
-  open: string,
+  line: Line | undefined,
 ): Pick<Schemas['BookLineDto'], 'code' | 'parts'> {
-  if (typed.parts.length === 0) return { code: typed.code, parts: undefined };
-  const parts = readParts(typed, open);
-  const rest = restOf(typed, open);
+  if (!line || !isSplit(typed, line)) return { code: typed.code, parts: undefined };
+  const parts = readParts(typed, line.open);
+  const rest = restOf(typed, line.open);
   if (rest && !isZero(rest))
     throw new FieldFault(
       `parts.${parts.length - 1}.amount`,
@@ -69,7 +76,7 @@ interface CodingProps {
 export function CodingFields({ form, line, suggestedCode }: CodingProps): ReactNode {
   const { code, parts } = form.values;
   const blank = { amount: '', code: '' };
-  if (parts.length === 0 || !line) {
+  if (!line || !isSplit(form.values, line)) {
     return (
       <Group align="flex-start" gap="xs">
         <div style={{ flex: 1 }}>
@@ -83,7 +90,9 @@ export function CodingFields({ form, line, suggestedCode }: CodingProps): ReactN
           <Button
             variant="subtle"
             mt={26}
-            onClick={() => form.setFieldValue('parts', [{ ...blank, code }, blank])}
+            onClick={() =>
+              form.setValues({ parts: [{ ...blank, code }, blank], splitLineId: line.lineId })
+            }
           >
             Split into parts
           </Button>

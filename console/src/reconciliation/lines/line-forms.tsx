@@ -30,6 +30,7 @@ export function bookForm(
   doubtful: Line[],
   suggestedCode?: string | null,
 ): FormProps<TypedBooking> {
+  const soleLine = lines.length === 1 ? lines[0] : undefined;
   return {
     name: `book-${lines[0]?.lineId}`,
     confirm: `Book ${lines.length === 1 ? 'line' : 'lines'}`,
@@ -38,15 +39,17 @@ export function bookForm(
       note: '',
       code: suggestedCode ?? '',
       parts: [],
+      splitLineId: '',
     },
     blame: { item_mismatch: 'account', unknown_account: 'account' },
     subject: subjectOfLines(lines),
     async send(values, { write }) {
-      for (const { lineId, version, open } of lines) {
-        const body = { ...values, ...readCoding(values, open), version };
+      const [{ account, note }, coding] = [values, readCoding(values, soleLine)];
+      for (const { lineId, version } of lines) {
+        const body = { account, note, ...coding, version };
         await write.POST('/api/bank/lines/{lineId}/book', { params: { path: { lineId } }, body });
       }
-      return `Booked ${counted(lines.length, 'line')} on ${values.account}.`;
+      return `Booked ${counted(lines.length, 'line')} on ${account}.`;
     },
     children: (form) => (
       <>
@@ -69,11 +72,7 @@ export function bookForm(
           </Notice>
         )}
         <KeptAccountField form={form} bankAccount={bankAccount} />
-        <CodingFields
-          form={form}
-          line={lines.length === 1 ? lines[0] : undefined}
-          suggestedCode={suggestedCode}
-        />
+        <CodingFields form={form} line={soleLine} suggestedCode={suggestedCode} />
         <TextField form={form} path="note" label="Note (optional)" />
       </>
     ),
