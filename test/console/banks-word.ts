@@ -198,6 +198,8 @@ export function banksWord(it) {
     await tell(api, statusReport([[second, 'ACSC']]));
     await resolveAs(page, 'It was not paid');
     await sees(page, 'This payment is resolved, but 1 other payment may not be');
+    await sees(page, 'Only part of this was done');
+    await sees(page, '1 change went through, and then it stopped.');
     expect((await paymentNow(api, second)).status).toBe('settled');
     expect(await availableIn(api, 'main')).toBe('9970.00');
   });
@@ -235,7 +237,10 @@ export function banksWord(it) {
     ok(await api.post(`/api/bank/unmatched/${id}/match`, { paymentId }));
     const page = await signIn('accountant', { at: `/payments/${paymentId}` });
     await press(page, 'Undo applied report');
+    // Not being able to read the payment afterwards is no failure of the action.
+    await page.route(`**/api/payments/${paymentId}`, (route) => route.abort(), { times: 1 });
     await press(page, 'Undo');
+    await sees(page, 'The report is waiting again.');
     await sees(page, /Match undone by/);
     await page.getByRole('button', { name: 'Undo applied report' }).waitFor({ state: 'detached' });
     expect(await availableIn(api, 'main')).toBe('9900.00');

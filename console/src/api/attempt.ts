@@ -25,6 +25,8 @@ export class Attempt {
   readonly write: Write = clientWith<Routes>((request) => this.send(request));
   /** A write was taken only as a proposal, and has changed nothing yet. */
   wasProposed = false;
+  /** How many of its writes have gone through. A later failure does not undo them. */
+  doneCount = 0;
   private readonly owner = keyOwner();
   private readonly earlier: OpenKey[];
   private readonly answered: OpenKey[] = [];
@@ -70,6 +72,7 @@ export class Attempt {
           this.answered.push(open);
         if (earlier && answer.headers.has('Idempotent-Replayed')) this.replays += 1;
         else if (answer.ok) closeOvertakenKeys(open);
+        if (answer.ok) this.doneCount += 1;
         this.wasProposed ||= answer.status === 202;
         return answer;
       }

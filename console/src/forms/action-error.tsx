@@ -3,17 +3,19 @@ import type { ReactNode } from 'react';
 import { FieldFault, MadeBefore, NoAnswer, problemIn } from '../api/errors';
 import { causeOf, faultInWords, placeInWords } from '../api/refusal-words';
 import { Notice } from '../ui/notice';
+import { type Failure, doneInWords, failureTitle } from './failure';
 import { recordOf, showResult } from './show-result';
 
 const MOST_FAULTS_LISTED = 5;
 
 /** Why an action was not made, or that nobody knows yet whether it was. */
-export function ActionError({ error }: { error: Error | undefined }): ReactNode {
-  if (!error) return null;
+export function ActionError({ failure }: { failure: Failure | undefined }): ReactNode {
+  if (!failure) return null;
+  const [{ error }, done] = [failure, doneInWords(failure)];
   if (error instanceof NoAnswer) {
     return (
       <Notice tone="warning" title="No answer yet" isBroughtIntoView>
-        {error.message}
+        {done + error.message}
       </Notice>
     );
   }
@@ -25,8 +27,8 @@ export function ActionError({ error }: { error: Error | undefined }): ReactNode 
       </Button>
     );
     return (
-      <Notice tone="bad" title="This was not done" action={action} isBroughtIntoView>
-        {error.message}
+      <Notice tone="bad" title={failureTitle(failure)} action={action} isBroughtIntoView>
+        {done + error.message}
       </Notice>
     );
   }
@@ -34,13 +36,14 @@ export function ActionError({ error }: { error: Error | undefined }): ReactNode 
   const faults = error instanceof FieldFault ? [error] : problem?.errors;
   if (!faults) {
     return (
-      <Notice tone="bad" title="This was not done" isBroughtIntoView>
-        {causeOf(error)}
+      <Notice tone="bad" title={failureTitle(failure)} isBroughtIntoView>
+        {done + causeOf(error)}
       </Notice>
     );
   }
   return (
-    <Notice tone="bad" title="Nothing was saved">
+    <Notice tone="bad" title={failureTitle(failure, 'Nothing was saved')}>
+      {done}
       <ul>
         {faults.slice(0, MOST_FAULTS_LISTED).map(({ path, message }) => (
           <li key={path + message}>

@@ -9,8 +9,8 @@ import type { ActionForm } from './use-action-form';
 type Action = Omit<ActionForm<unknown>, 'form'>;
 
 /** The change may be an unanswered write of the form's own, and sending that again finds out. */
-export function isOutdated({ changed, error }: Action): boolean {
-  return changed !== undefined && !(error instanceof NoAnswer);
+export function isOutdated({ changed, failure }: Action): boolean {
+  return changed !== undefined && !(failure?.error instanceof NoAnswer);
 }
 
 /** Above a form's fields. */
@@ -30,10 +30,10 @@ export function RestoredNotice({ action: { startAgain } }: { action: Action }): 
 }
 
 /** Above a form's button. */
-export function FormNotices({ action: { error, changed } }: { action: Action }): ReactNode {
+export function FormNotices({ action: { failure, changed } }: { action: Action }): ReactNode {
   return (
     <>
-      <ActionError error={error} />
+      <ActionError failure={failure} />
       {changed && <ChangedNotice {...changed} />}
     </>
   );

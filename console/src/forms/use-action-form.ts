@@ -10,6 +10,7 @@ import { capitalised } from '../format/text';
 import { useMe } from '../session/session';
 import { warn } from '../ui/toasts';
 import { draftName, dropDraft, readDraft, saveDraft } from './drafts';
+import type { Failure } from './failure';
 import { type Change, type Subject, changesBetween, isSame, rebased } from './subject';
 import { useAction } from './use-action';
 
@@ -45,7 +46,7 @@ export interface ActionForm<Values> {
   submit: (event: SyntheticEvent<HTMLFormElement>) => void;
   discard: () => void;
   isRunning: boolean;
-  error: Error | undefined;
+  failure: Failure | undefined;
   /** Set if it has started with what was typed on an earlier visit. It puts the form back as it would have started. */
   startAgain?: () => void;
   /** Set while the subject is no longer as the person has seen it. */
@@ -73,7 +74,7 @@ export function useActionForm<Values extends Record<string, unknown>>(
     initialValues: { ...initial, ...draft?.edits },
     onValuesChange: (values) => keep(values),
   });
-  const { run, isRunning, error } = useAction(
+  const { run, isRunning, failure } = useAction(
     () =>
       options.mayVanish &&
       warn(
@@ -101,8 +102,8 @@ export function useActionForm<Values extends Record<string, unknown>>(
       setDone(true);
       options.onDone?.();
       return done;
-    } catch (failure) {
-      const errors = faultsIn(failure, options.blame).map(({ path, message }) => {
+    } catch (error) {
+      const errors = faultsIn(error, options.blame).map(({ path, message }) => {
         const field = path.replace(/\[(\d+)\]/g, '.$1');
         return [
           options.fieldAt?.(field, values) ?? field,
@@ -111,7 +112,7 @@ export function useActionForm<Values extends Record<string, unknown>>(
       });
       flushSync(() => form.setErrors(Object.fromEntries(errors)));
       element.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
-      throw failure;
+      throw error;
     }
   }
 
@@ -146,7 +147,7 @@ export function useActionForm<Values extends Record<string, unknown>>(
     discard: () => dropDraft(name),
     startAgain: isRestored ? startAgain : undefined,
     isRunning: isRunning || isDone,
-    error,
+    failure,
     changed: hasChanged
       ? { changes: changesBetween(seen, subject), accept: () => accept(subject) }
       : undefined,

@@ -7,6 +7,7 @@ import { randomId } from '../api/open-keys';
 import { causeOf } from '../api/refusal-words';
 import type { Me } from '../api/types';
 import { announce, clearAnnouncements, warn } from '../ui/toasts';
+import { type Failure, doneInWords, failureTitle } from './failure';
 
 /** Makes the writes, and gives the words that tell the person what was done. */
 type Work = (write: Write) => Promise<string | undefined>;
@@ -15,10 +16,10 @@ export interface Action {
   /** Runs the work unless some is running. A form gives the same `formId` each time that it is sent. */
   run: (work: Work, formId?: string) => Promise<void>;
   isRunning: boolean;
-  error: Error | undefined;
+  failure: Failure | undefined;
 }
 
-type State = { phase: 'idle' | 'running' | 'done' } | { phase: 'failed'; error: Error };
+type State = { phase: 'idle' | 'running' | 'done' } | { phase: 'failed'; failure: Failure };
 
 /** Runs writes one at a time. `onVanish` is called if its form is taken off the page by a change that the person did not make. */
 export function useAction(onVanish?: () => void): Action {
@@ -28,10 +29,11 @@ export function useAction(onVanish?: () => void): Action {
   const isShown = useVanishing(() => {
     const now = latest.current;
     if (now.phase === 'running' || now.phase === 'done') return;
-    const error = now.phase === 'failed' ? now.error : undefined;
+    const failure = now.phase === 'failed' ? now.failure : undefined;
     // What became of a write with no answer is told at the top of the page.
-    if (error instanceof NoAnswer) return;
-    if (error && problemIn(error)?.status === 409) warnOf(error);
+    if (failure?.error instanceof NoAnswer) return;
+    if (failure && (failure.doneCount > 0 || problemIn(failure.error)?.status === 409))
+      warnOf(failure);
     else onVanish?.();
   });
 
@@ -63,8 +65,9 @@ export function useAction(onVanish?: () => void): Action {
       else if (message) announce(message);
       enter({ phase: 'done' });
     } catch (error) {
-      enter({ phase: 'failed', error: error as Error });
-      if (!isShown.current && !(error instanceof NoAnswer)) warnOf(error as Error);
+      const failure = { error: error as Error, doneCount: attempt.doneCount };
+      enter({ phase: 'failed', failure });
+      if (!isShown.current && !(error instanceof NoAnswer)) warnOf(failure);
     } finally {
       attempt.end();
       // After a refusal too: it often means that someone else has changed what is shown.
@@ -75,12 +78,12 @@ export function useAction(onVanish?: () => void): Action {
   return {
     run,
     isRunning: state.phase === 'running',
-    error: state.phase === 'failed' ? state.error : undefined,
+    failure: state.phase === 'failed' ? state.failure : undefined,
   };
 }
 
-function warnOf(error: Error): void {
-  warn('This was not done', causeOf(error));
+function warnOf(failure: Failure): void {
+  warn(failureTitle(failure), doneInWords(failure) + causeOf(failure.error));
 }
 
 /** Calls back if the component goes although the person has stayed at its address, and is still signed in. */

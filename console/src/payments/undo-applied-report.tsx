@@ -1,6 +1,7 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, bodyOf, useApi } from '../api/client';
+import { useApi } from '../api/client';
+import { readPayment } from '../api/lookups';
 import type { Payment } from '../api/types';
 import { formatTime } from '../format/dates';
 import { ActionDialog } from '../forms/action-dialog';
@@ -25,10 +26,12 @@ export function UndoAppliedReport({ payment: { paymentId } }: { payment: Payment
 
   const send = async (_values: unknown, { write }: Sending<unknown>): Promise<string> => {
     await write.POST('/api/bank/unmatched/{id}/unmatch', { params: { path: { id } } });
-    const { status } = await bodyOf(
-      api.GET('/api/payments/{paymentId}', { params: { path: { paymentId } } }),
+    // It is undone, whether or not the payment can be read now.
+    const standing = await readPayment(paymentId).then(
+      ({ status }) => ` The payment's status is: ${PAYMENT_STATUSES[status].label}.`,
+      () => '',
     );
-    return `The report is waiting again. The payment's status is: ${PAYMENT_STATUSES[status].label}.`;
+    return `The report is waiting again.${standing}`;
   };
   return (
     <ActionDialog

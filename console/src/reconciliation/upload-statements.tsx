@@ -46,7 +46,7 @@ function withNewerStatements(earlier: UploadResult[], later: UploadResult[]): Up
 }
 
 export function UploadStatements(): ReactNode {
-  const { run, isRunning, error } = useAction();
+  const { run, isRunning, failure } = useAction();
   const [results, setResults] = useState<UploadResult[]>([]);
   if (!useMay('upload')) return null;
 
@@ -66,7 +66,7 @@ export function UploadStatements(): ReactNode {
         onFiles={(files) => void run((write) => uploadAll(files, write))}
       />
       <UploadResults results={results} />
-      <ActionError error={error} />
+      <ActionError failure={failure} />
     </Stack>
   );
 }

@@ -102,7 +102,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 
 function SignedInAs(): ReactNode {
   const { actor, tenant, roles, accounts } = useMe();
-  const { run, isRunning, error } = useAction();
+  const { run, isRunning, failure } = useAction();
   return (
     <Stack gap={8} p={8}>
       <div>
@@ -117,7 +117,7 @@ function SignedInAs(): ReactNode {
       <Button variant="default" loading={isRunning} onClick={() => void run(signOut)}>
         Sign out
       </Button>
-      <ActionError error={error} />
+      <ActionError failure={failure} />
     </Stack>
   );
 }

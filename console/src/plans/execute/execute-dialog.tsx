@@ -90,11 +90,14 @@ function ExecuteForm({ review, pays, isOnHold, close }: ExecuteFormProps): React
   }
 
   const repeats = stillAsked(action.form.values.repeats, warnings);
-  const refusal = problemIn(action.error)?.error;
+  const refusal = problemIn(action.failure?.error)?.error;
   const cannotRun = !subject || review.trial?.shortfalls.length !== 0;
   return (
     <DialogFormFrame
-      action={{ ...action, error: EXPLAINED_REFUSALS.includes(refusal) ? undefined : action.error }}
+      action={{
+        ...action,
+        failure: EXPLAINED_REFUSALS.includes(refusal) ? undefined : action.failure,
+      }}
       confirm={pays ? 'Execute and pay' : 'Execute and book'}
       isBlocked={isOnHold || cannotRun || repeats.some(({ isConfirmed }) => !isConfirmed)}
       close={close}

@@ -77,7 +77,7 @@ export function ImportedPlans({
   isCurrent: boolean;
 }): ReactNode {
   const { actor } = useMe();
-  const { run, isRunning, error } = useAction();
+  const { run, isRunning, failure } = useAction();
   const [saved, setSaved] = useState<Partial<Record<string, Saved>>>({});
   const batches = order.plans.map(withReference);
   const changed = batches.filter(({ reference }) => saved[reference]?.outcome === 'changed');
@@ -156,7 +156,7 @@ export function ImportedPlans({
           executed, cancel its payments or pay the difference by itself.
         </Notice>
       ))}
-      <ActionError error={error} />
+      <ActionError failure={failure} />
       {unsaved.length > 0 && (
         <Group gap="sm">
           <Button size="sm" loading={isRunning || !isCurrent} onClick={() => void run(saveAll)}>
