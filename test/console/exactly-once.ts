@@ -218,4 +218,19 @@ export function exactlyOnce(it) {
     expect([keys.length, new Set(keys).size]).toEqual([2, 1]);
     expect(await availableIn(api, 'main')).toBe('9990.00');
   });
+
+  test('an edit whose answers are lost makes one draft, although its plan is then aborted', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('preparer', { at: `/plans/new?edit=${await draft(api)}` });
+    await page.getByLabel('Amount').fill('11');
+    await loseAnswers(page, '**/replace', 3);
+    await press(page, 'Save draft');
+    await press(page, 'I have seen this');
+    await press(page, 'Save draft');
+    await sees(page, 'Your earlier attempt had gone through');
+    expect((await listAll(api, '/api/plans')).map(({ status }) => status)).toEqual([
+      'draft',
+      'aborted',
+    ]);
+  });
 }

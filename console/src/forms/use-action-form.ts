@@ -22,6 +22,8 @@ export interface Sending<Values> {
   edits: Partial<Values>;
   /** That of the subject, as the person has seen it. */
   version: string | undefined;
+  /** The method and path of each of the form's earlier writes whose result has not been seen. */
+  unanswered: string[];
 }
 
 export interface ActionFormOptions<Values> {
@@ -90,13 +92,16 @@ export function useActionForm<Values extends Record<string, unknown>>(
     const values = form.getValues();
     form.clearErrors();
     setRestored(false);
-    const isInDoubt = listOpenKeys().some((open) => open.formId === formId);
-    keep(values, seen, isInDoubt ? undefined : editsIn(values, initial));
+    const unanswered = listOpenKeys().flatMap((open) =>
+      open.formId === formId ? open.action : [],
+    );
+    keep(values, seen, unanswered.length > 0 ? undefined : editsIn(values, initial));
     try {
       const done = await options.send(values, {
         write,
         edits: editsIn(values, initial),
         version: seen?.version,
+        unanswered,
       });
       dropDraft(name);
       setDone(true);

@@ -50,13 +50,16 @@ function PlanForm({ start }: { start: StartingPoint }): ReactNode {
     name: start.name,
     initial: start.initial,
     subject: start.subject,
-    send: (values, { write, version }) =>
-      savePlan(
+    send(values, { write, version, unanswered }) {
+      // The form's own unanswered write may be what aborted the plan, and only its path knows its key.
+      const replaces = version === 'draft' || unanswered.some((sent) => sent.endsWith('/replace'));
+      return savePlan(
         write,
         values,
         values.steps.map(readStep),
-        version === 'draft' ? start.edits : undefined,
-      ),
+        replaces ? start.edits : undefined,
+      );
+    },
     blame: TERMS_BLAME,
     fieldAt: (path, values) => stepFieldAt(path, values.steps),
   });
