@@ -165,4 +165,16 @@ export function controls(it) {
     await page.goto(`/plans/${await draft(api)}`);
     await sees(page, 'only verified beneficiaries');
   });
+
+  test('the approver of a converted payment that was not paid reads the refund that is made', async () => {
+    const { api, staff, signIn } = await it.company();
+    await setRates(api, { USD: '1.25' });
+    const [{ paymentId }] = await send(api, [pay('1250', 'USD', { fromAsset: 'EUR' })]);
+    await staff.hire('approver');
+    await staff.set({ approvals: 1 });
+    const answer = { status: 'rejected', note: 'Case 17' };
+    const { proposalId } = ok(await api.post(`/api/payments/${paymentId}/resolve`, answer), 202);
+    const page = await signIn('approver', { at: `/proposals/${proposalId}` });
+    await sees(page, /1,000\.00\sEUR goes back to main/);
+  });
 }

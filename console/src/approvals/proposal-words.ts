@@ -5,7 +5,7 @@ import { formatDay } from '../format/dates';
 import { accountNumberOf, counted, firstFewOf } from '../format/text';
 import { changesInWords } from '../history/history-words';
 import { DOUBTS } from '../payments/doubts';
-import { PAYMENT_STATUSES } from '../payments/payment-words';
+import { PAYMENT_STATUSES, bookedMoneyOf } from '../payments/payment-words';
 import { roleInWords } from '../people/role-words';
 import { ruleInSentence } from '../policy/policy-words';
 import type { StatusWords } from '../ui/status';
@@ -33,6 +33,7 @@ type Resolution = Pick<
   | 'account'
   | 'asset'
   | 'amount'
+  | 'debit'
   | 'beneficiary'
   | 'remittance'
   | 'creditorReference'
@@ -47,7 +48,7 @@ const ANSWERS = { settled: 'as paid', rejected: 'as not paid', unchanged: 'as ri
 function resolutionInWords(paymentId: string, detail: Resolution): ProposalWords {
   const { status, note, account, asset, amount, beneficiary, old } = detail;
   const [money, wasRefunded] = [
-    formatMoney(detail),
+    formatMoney(bookedMoneyOf(detail)),
     old.status === 'rejected' || old.status === 'cancelled',
   ];
   const effects = {

@@ -105,6 +105,10 @@ export function mayBePaidAgain({ status, needsAttention }: Payment): boolean {
 }
 
 /** What the books hold for it. If the bank converts, that is in the bank account's currency. */
-export function bookedMoneyOf({ debit, asset, amount }: Payment): Money {
+export function bookedMoneyOf({
+  debit,
+  asset,
+  amount,
+}: Pick<Payment, 'debit' | 'asset' | 'amount'>): Money {
   return debit ?? { asset, amount };
 }
