@@ -115,7 +115,11 @@ export class JournalController {
   @Post('reopen-period')
   @MayBeProposed()
   @Access('admin', 'reconcile')
-  @Operation({ summary: 'Move the close back', answer: BankAccountDetailsView })
+  @Operation({
+    summary: 'Move the close back',
+    answer: BankAccountDetailsView,
+    errors: ['changed_meanwhile'],
+  })
   reopen(
     @Tx() tx: Transaction,
     @CurrentCaller() caller: Caller,

@@ -51,6 +51,12 @@ export class ReopenPeriodDto {
     description: 'The last day that stays closed. Null for none.',
   })
   through?: string;
+  @Field(calendarDate, {
+    optional: true,
+    description:
+      'The last closed day, as it was seen. Reopening is refused if it has changed since.',
+  })
+  closedThrough?: string;
   @Field(text(1000), { example: 'A fee has the wrong code' }) note!: string;
 }
 

@@ -25,6 +25,7 @@ import { recordHistory } from '../history/history-log.js';
 import { newId } from '../platform/database/ids.js';
 import type { Transaction } from '../platform/database/transaction.js';
 import { Refusal, invalidField } from '../platform/errors/refusal.js';
+import { changedMeanwhile, isStale } from '../platform/http/version.js';
 import { ReopenPeriodDto } from './journal.dto.js';
 import { notReconciled, obstaclesToClosing } from './obstacles.js';
 
@@ -78,11 +79,12 @@ export class Periods {
   private async reopen(
     tx: Transaction,
     author: Author,
-    { bankAccountId, through: given, note }: ReopenPeriod,
+    { bankAccountId, through: given, closedThrough: seen, note }: ReopenPeriod,
   ): Promise<BankAccountDetailsView> {
     const { bankAccount, account } = await lockPeriod(tx, author.tenantId, bankAccountId);
     const [{ closedThrough }, through] = [bankAccount, given ?? null];
     if (through === closedThrough) return viewBankAccount(bankAccount);
+    if (isStale(seen, closedThrough ?? '')) throw changedMeanwhile('The last closed day');
     if (!account || closedThrough === null || (through !== null && through > closedThrough))
       throw invalidField(
         'through',

@@ -136,4 +136,19 @@ export function closing(it) {
       );
     }
   });
+
+  test('days that were closed meanwhile are not reopened unseen, and a repeat is no conflict', async () => {
+    const { bank } = await closed();
+    const reopenSeeing = (offset) =>
+      it.api.post(`${bank.path}/reopen-period`, {
+        through: day(-3),
+        closedThrough: day(offset),
+        note: 'n',
+      });
+    await bank.post(-1, []);
+    ok(await bank.close(-1));
+    refused(await reopenSeeing(-2), 409, 'changed_meanwhile');
+    for (let again = 0; again < 2; again++)
+      expect(ok(await reopenSeeing(-1)).closedThrough).toBe(day(-3));
+  });
 }

@@ -119,7 +119,10 @@ export function overdrafts(it) {
 
     await tell(api, statement(ok(await api.get(path)), 2, 0, []));
     ok(await api.post(`${path}/close`, { through: march(2) }));
-    const reopened = await api.post(`${path}/reopen-period`, { through: null, note: 'A code' });
+    const reopen = (closedThrough) =>
+      api.post(`${path}/reopen-period`, { through: null, closedThrough, note: 'A code' });
+    refused(await reopen(march(1)), 409, 'changed_meanwhile');
+    const reopened = await reopen(march(2));
     expect([reopened.status, ok(await api.get(path)).closedThrough]).toEqual([202, march(2)]);
     expect((await seconded(reopened)).closedThrough).toBeNull();
   });

@@ -125,6 +125,12 @@ export function cash(it) {
 
     await press(page, 'Reopen');
     await fillIn(dialog(page), { 'Why?': 'A code' });
+    // A colleague closes more days meanwhile.
+    await bank.post(0, []);
+    ok(await bank.close(0));
+    await press(page, 'Reopen period');
+    await sees(dialog(page), 'It has changed since you opened it, so nothing was done');
+    await press(page, 'I have seen this');
     await press(page, 'Reopen period');
     await sees(page, 'Close month');
     await page.goto(

@@ -63,9 +63,9 @@ export function ReopenPeriod({
   const { bankAccountId, closedThrough } = bankAccount;
   async function send(
     { note, isWhole }: { note: string; isWhole: boolean },
-    { write }: Sending<unknown>,
+    { write, version }: Sending<unknown>,
   ): Promise<string> {
-    const body = { note, through: isWhole ? undefined : addDays(from, -1) };
+    const body = { note, through: isWhole ? undefined : addDays(from, -1), closedThrough: version };
     await write.POST('/api/bank-accounts/{bankAccountId}/reopen-period', {
       params: { path: { bankAccountId } },
       body,
