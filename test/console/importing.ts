@@ -119,4 +119,25 @@ export function importing(it) {
     );
     await sees(page, 'Example Retail AG');
   });
+
+  test('a payroll starts as one statement line, whether its purpose is imported or typed', async () => {
+    const { signIn } = await it.company();
+    const page = await signIn('preparer', { at: '/plans/import' });
+    const isBatch = () => page.getByLabel('Ask the bank for one statement line').isChecked();
+    for (const purpose of ['SALA', 'SUPP']) {
+      await upload(
+        page,
+        'may.csv',
+        `Name,IBAN,Amount,Currency,Purpose code\nAda,${IBAN},25.00,EUR,${purpose}\n`,
+      );
+      await expect.poll(isBatch).toBe(purpose === 'SALA');
+    }
+    await page.goto('/plans/new');
+    await page.getByText('Address, creditor reference, priority and charges').click();
+    await fillIn(page, { 'Purpose code': 'SALA' });
+    expect([await isBatch(), await page.getByLabel('Purpose code').inputValue()]).toEqual([
+      true,
+      'SALA',
+    ]);
+  });
 }

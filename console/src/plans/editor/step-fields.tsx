@@ -19,7 +19,9 @@ import { SwapPrice } from './swap-price';
 import { type TypedAmount, type TypedStep, isConverted } from './typed-step';
 
 interface StepProps {
-  form: FieldProps['form'] & { setFieldValue: (path: string, value: string | TypedParty) => void };
+  form: FieldProps['form'] & {
+    setFieldValue: (path: string, value: string | boolean | TypedParty) => void;
+  };
   /** What the fields' paths start with. */
   at: string;
   step: TypedStep;
@@ -201,7 +203,17 @@ function PayFields(props: StepProps): ReactNode {
               label="Creditor reference"
               description="RF, QR or Belgian, in place of a message."
             />
-            <TextField form={form} path={`${at}purpose`} label="Purpose code" placeholder="SUPP" />
+            <TextField
+              form={form}
+              path={`${at}purpose`}
+              label="Purpose code"
+              placeholder="SUPP"
+              onInput={({ currentTarget: { value } }) => {
+                // One salary makes the plan a payroll.
+                if (value.trim().toUpperCase() === 'SALA' && !isConverted(step))
+                  form.setFieldValue('batchBooking', true);
+              }}
+            />
             <ChoiceField form={form} path={`${at}priority`} label="Priority" choices={PRIORITIES} />
             <ChoiceField form={form} path={`${at}chargeBearer`} label="Charges" choices={CHARGES} />
           </Fields>

@@ -7,7 +7,7 @@ import { Loaded } from '../../ui/loaded';
 import { PreparersPage } from '../editor/preparers-page';
 import { ChoiceNotices } from './choice-notices';
 import { Faults, FirstFault } from './faults';
-import { ImportedPayments } from './imported-payments';
+import { ImportedPayments, startsAsBatch } from './imported-payments';
 import { ImportedPlans } from './imported-plans';
 import { type Choices, NO_CHOICES, type Upload, readPaymentList, uploadOf } from './read-list';
 import { type ChoicesProps, ReadingChoices } from './reading-choices';
@@ -79,7 +79,7 @@ function PaymentList({
           {!upload.isXml && <ReadingChoices reading={read} {...shared} />}
           {read.payments && (
             <ImportedPayments
-              key={`${read.payments.account} ${read.payments.executionDate}`}
+              key={`${read.payments.account} ${read.payments.executionDate} ${startsAsBatch(read.payments)}`}
               formName={`import ${upload.checksum}`}
               imported={read.payments}
               isCurrent={isCurrent}

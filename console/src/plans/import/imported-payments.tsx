@@ -29,6 +29,7 @@ export function ImportedPayments(props: {
       ...BLANK_TERMS,
       account,
       executionDate: executionDate ? asTypedDay(executionDate) : '',
+      batchBooking: startsAsBatch(imported),
     },
     send: (terms, { write }) => savePlan(write, terms, withRows(imported)),
     blame: TERMS_BLAME,
@@ -51,6 +52,13 @@ export function ImportedPayments(props: {
       </form>
       <Rows imported={imported} />
     </>
+  );
+}
+
+/** A payroll is booked as one line, so that the statement shows no salary. What the bank converts cannot be. */
+export function startsAsBatch({ steps }: Imported): boolean {
+  return (
+    steps.some(({ purpose }) => purpose === 'SALA') && !steps.some(({ fromAsset }) => fromAsset)
   );
 }
 
