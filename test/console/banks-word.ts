@@ -246,4 +246,16 @@ export function banksWord(it) {
     expect(await availableIn(api, 'main')).toBe('9900.00');
     expect(await listAll(api, '/api/bank/unmatched')).toMatchObject([{ id }]);
   });
+
+  test('a file that is dropped while another uploads is uploaded next', async () => {
+    const { api, signIn } = await it.company();
+    const page = await signIn('accountant', { at: '/reconciliation' });
+    const release = await holdBack(page, '**/api/bank/messages');
+    await upload(page, 'first.xml', statement(OWN, 2, 0, [{ amount: 5, ref: 'A' }]));
+    await sees(page, 'Uploading…');
+    await upload(page, 'second.xml', statement(OWN, 3, 5, [{ amount: 6, ref: 'B' }]));
+    release();
+    await sees(page, '2 files');
+    expect(await listAll(api, '/api/bank/lines')).toHaveLength(2);
+  });
 }

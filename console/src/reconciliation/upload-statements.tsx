@@ -1,13 +1,15 @@
 import { Stack } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { Write } from '../api/attempt';
 import { bodyOf, fileBody } from '../api/client';
 import { problemIn } from '../api/errors';
 import { refusalInWords } from '../api/refusal-words';
+import { firstFewOf } from '../format/text';
 import { ActionError } from '../forms/action-error';
 import { FileDrop } from '../forms/file-drop';
 import { useAction } from '../forms/use-action';
 import { useMay } from '../session/session';
+import { Notice } from '../ui/notice';
 import { type UploadResult, UploadResults } from './upload-results';
 
 /** A file that the API cannot read holds up no other. Any other failure stops the upload. */
@@ -48,14 +50,26 @@ function withNewerStatements(earlier: UploadResult[], later: UploadResult[]): Up
 export function UploadStatements(): ReactNode {
   const { run, isRunning, failure } = useAction();
   const [results, setResults] = useState<UploadResult[]>([]);
+  const waiting = useRef<File[]>([]);
+  const [leftOut, setLeftOut] = useState<File[]>([]);
   if (!useMay('upload')) return null;
 
-  async function uploadAll(files: File[], write: Write): Promise<undefined> {
+  async function uploadWaiting(write: Write): Promise<undefined> {
     setResults([]);
-    for (const file of files.toSorted((one, other) => one.name.localeCompare(other.name))) {
-      const more = await upload(file, write);
-      setResults((earlier) => [...withNewerStatements(earlier, more), ...more]);
+    setLeftOut([]);
+    try {
+      for (let file = waiting.current.shift(); file; file = waiting.current.shift()) {
+        const more = await upload(file, write);
+        setResults((earlier) => [...withNewerStatements(earlier, more), ...more]);
+      }
+    } finally {
+      setLeftOut(waiting.current.splice(0));
     }
+  }
+  /** An upload that is under way goes on to these. A disabled input would leave a dropped file for the browser to open. */
+  function add(files: File[]): void {
+    waiting.current.push(...files.toSorted((one, other) => one.name.localeCompare(other.name)));
+    void run(uploadWaiting);
   }
   return (
     <Stack gap="xs">
@@ -63,10 +77,13 @@ export function UploadStatements(): ReactNode {
         label={isRunning ? 'Uploading…' : 'Upload statements'}
         hint="The bank's camt, MT940, BAI2 or status files, alone or in a ZIP. They settle the payments that they name, and never count twice."
         multiple
-        onFiles={(files) => void run((write) => uploadAll(files, write))}
+        onFiles={add}
       />
       <UploadResults results={results} />
       <ActionError failure={failure} />
+      {leftOut.length > 0 && (
+        <Notice tone="warning">Not uploaded: {firstFewOf(leftOut.map(({ name }) => name))}.</Notice>
+      )}
     </Stack>
   );
 }
