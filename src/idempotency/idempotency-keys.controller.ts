@@ -2,6 +2,7 @@ import { Controller, Get, HttpStatus, Param, Query } from '@nestjs/common';
 import { ApiProperty, ApiQuery, ApiTags } from '@nestjs/swagger';
 import { Any, Raw } from 'typeorm';
 import { type Caller, CurrentCaller } from '../identity/caller.js';
+import { Settings } from '../platform/config/settings.js';
 import { isRejection } from '../platform/database/database-errors.js';
 import { Database } from '../platform/database/database.js';
 import { Refusal } from '../platform/errors/refusal.js';
@@ -20,6 +21,15 @@ class IdempotencyRecord {
   @ApiProperty(NULLABLE_TEXT) location!: string | null;
   @ApiProperty(TIME) createdAt!: Date;
   @ApiProperty(TIME) expiresAt!: Date;
+}
+
+class KeyLookup implements Page<IdempotencyRecord> {
+  @ApiProperty({ type: [IdempotencyRecord] }) data!: IdempotencyRecord[];
+  @ApiProperty(NULLABLE_TEXT) nextCursor!: string | null;
+  @ApiProperty({
+    description: 'How long a record is kept. Of an older request, an empty list says nothing.',
+  })
+  lifetimeSeconds!: number;
 }
 
 // A key has a record for each path, so only one that is used for every plan comes near this.
@@ -41,20 +51,23 @@ const LIVE = Raw((column) => `${column} > now()`);
 @Controller('api/idempotency-keys')
 @WithinAccounts()
 export class IdempotencyKeysController {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
 
   @Get(':key')
   @ApiQuery({ name: 'cursor', type: String, required: false })
   @Operation({
     summary: 'Find out whether a request landed',
-    answer: [IdempotencyRecord],
+    answer: KeyLookup,
     errors: ['idempotency_key_invalid', 'idempotency_store_unavailable'],
   })
   async list(
     @CurrentCaller() caller: Caller,
     @Param('key') given: string,
     @Query('cursor') cursor: unknown,
-  ): Promise<Page<IdempotencyRecord>> {
+  ): Promise<KeyLookup> {
     const paging = {
       limit: RECORDS_PER_PAGE,
       cursor: typeof cursor === 'string' && isUuid(cursor) ? cursor : undefined,
@@ -63,7 +76,7 @@ export class IdempotencyKeysController {
     const page = await this.recorded(caller, key, paging);
     if (paging.cursor === undefined)
       page.data.push(...(await this.unrecorded(caller, key, page.data)));
-    return page;
+    return { ...page, lifetimeSeconds: this.settings.idempotencyTtlSeconds };
   }
 
   /** What the key made while the key table was broken has landed too. */

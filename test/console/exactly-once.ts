@@ -93,6 +93,24 @@ export function exactlyOnce(it) {
     ]);
   });
 
+  test('an unanswered action that is older than its record is not said to be missing', async () => {
+    const { signIn } = await it.company();
+    const page = await signIn('preparer', { at: '/plans/new' });
+    await typePlan(page);
+    await page.route('**/api/plans', (route) => route.abort('internetdisconnected'));
+    await press(page, 'Save draft');
+    await sees(page, 'no record of it so far');
+    await page.evaluate(() => {
+      const sentAt = new Date(Date.now() - 86_400_000).toISOString();
+      for (const store of [localStorage, sessionStorage])
+        for (const name of Object.keys(store).filter((one) => one.startsWith('form-key ')))
+          store.setItem(name, JSON.stringify({ ...JSON.parse(store.getItem(name)), sentAt }));
+    });
+    await sees(page, 'too long ago for the service to tell');
+    await page.getByRole('link', { name: 'Open History' }).click();
+    await page.waitForURL('**/history');
+  });
+
   test('a plan that is typed over an unanswered one waits until that result is seen, and is kept', async () => {
     const { api, signIn } = await it.company();
     const page = await signIn('preparer', { at: '/plans/new' });

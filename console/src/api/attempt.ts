@@ -53,7 +53,9 @@ export class Attempt {
     const earlier = this.earlier.find((open) => open.action === action);
     const key = earlier?.key ?? `console-${randomId()}`;
     const page = location.pathname + location.search;
-    const open = { key, formId: this.formId, action, page, sentAt: new Date().toISOString() };
+    // The service's record expires from the try that landed, which may be the first.
+    const sentAt = earlier?.sentAt ?? new Date().toISOString();
+    const open = { key, formId: this.formId, action, page, sentAt };
     saveOpenKey(open);
     request.headers.set('Idempotency-Key', key);
 

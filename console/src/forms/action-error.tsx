@@ -4,7 +4,7 @@ import { FieldFault, MadeBefore, NoAnswer, problemIn } from '../api/errors';
 import { causeOf, faultInWords, placeInWords } from '../api/refusal-words';
 import { Notice } from '../ui/notice';
 import { type Failure, doneInWords, failureTitle } from './failure';
-import { recordOf, showResult } from './show-result';
+import { outcomeOf, showResult } from './show-result';
 
 const MOST_FAULTS_LISTED = 5;
 
@@ -20,7 +20,8 @@ export function ActionError({ failure }: { failure: Failure | undefined }): Reac
     );
   }
   if (error instanceof MadeBefore) {
-    const show = async (): Promise<void> => showResult(error.open, await recordOf(error.open));
+    const show = async (): Promise<void> =>
+      showResult(error.open, (await outcomeOf(error.open)).record);
     const action = (
       <Button variant="default" onClick={() => void show().catch(() => undefined)}>
         Show that result

@@ -3,12 +3,18 @@ import { type OpenKey, closeKey } from '../api/open-keys';
 import type { Schemas } from '../api/types';
 import { retireDraft } from './drafts';
 
-/** The service's record of a key, if its write went through. */
-export async function recordOf({
-  key,
-}: OpenKey): Promise<Schemas['IdempotencyRecord'] | undefined> {
-  return (await bodyOf(api.GET('/api/idempotency-keys/{key}', { params: { path: { key } } })))
-    .data[0];
+export interface Outcome {
+  /** The service's record of the write, if it went through. */
+  record?: Schemas['IdempotencyRecord'];
+  /** It was sent so long ago that a record of it may have expired. */
+  isTooOld: boolean;
+}
+
+export async function outcomeOf({ key, sentAt }: OpenKey): Promise<Outcome> {
+  const { data, lifetimeSeconds } = await bodyOf(
+    api.GET('/api/idempotency-keys/{key}', { params: { path: { key } } }),
+  );
+  return { record: data[0], isTooOld: Date.now() - Date.parse(sentAt) >= lifetimeSeconds * 1000 };
 }
 
 /** The key goes only together with the values that it sent, which could otherwise be sent as new. */

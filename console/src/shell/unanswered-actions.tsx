@@ -1,13 +1,13 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { listUnanswered } from '../api/attempt';
 import { SESSION_QUERY, queryClient } from '../api/client';
 import { type OpenKey, dismissKey } from '../api/open-keys';
 import { isSomeoneElseSignedIn } from '../api/same-person';
-import type { Schemas } from '../api/types';
 import { formatTime } from '../format/dates';
-import { recordOf, showResult } from '../forms/show-result';
+import { type Outcome, outcomeOf, showResult } from '../forms/show-result';
 import { useMe } from '../session/session';
 import { Notice } from '../ui/notice';
 
@@ -32,15 +32,13 @@ const ACTION_WORDS: Record<string, string> = {
 // A write may still be on its way when the page that sent it has gone.
 const POLL_INTERVAL_MS = 3000;
 
-interface Unanswered {
+interface Unanswered extends Outcome {
   open: OpenKey;
-  /** The service's record of it, if it went through. */
-  record?: Schemas['IdempotencyRecord'];
 }
 
 async function readUnanswered(actorId: string): Promise<Unanswered[]> {
   const actions = await Promise.all(
-    listUnanswered().map(async (open) => ({ open, record: await recordOf(open) })),
+    listUnanswered().map(async (open) => ({ open, ...(await outcomeOf(open)) })),
   );
   // Asked by anyone but its owner, the service has no record of a key that did go through.
   if (actions.length === 0 || !(await isSomeoneElseSignedIn(actorId))) return actions;
@@ -67,7 +65,7 @@ export function UnansweredActions(): ReactNode {
 }
 
 function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): ReactNode {
-  const { open, record, onDismissed } = props;
+  const { open, record, isTooOld, onDismissed } = props;
   const deed = open.action.split('/').at(-1) ?? '';
   const words = ACTION_WORDS[deed] ?? 'Your change';
   const what = `${words} (${formatTime(open.sentAt)})`;
@@ -104,15 +102,20 @@ function UnansweredAction(props: Unanswered & { onDismissed: () => unknown }): R
           title={`${what} got no answer`}
           action={
             <Group gap="xs">
-              {path !== location.pathname && <a href={open.page}>Go back to it</a>}
+              {isTooOld ? (
+                <Link to="/history">Open History</Link>
+              ) : (
+                path !== location.pathname && <a href={open.page}>Go back to it</a>
+              )}
               <Button variant="default" onClick={dismiss}>
                 Dismiss
               </Button>
             </Group>
           }
         >
-          The service has no record of it so far. Check the page, and send it again if it is
-          missing.
+          {isTooOld
+            ? 'That is too long ago for the service to tell whether it went through. Look for it under History before you send it again, or it may happen twice.'
+            : 'The service has no record of it so far. Check the page, and send it again if it is missing.'}
         </Notice>
       )}
     </Stack>
