@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { statusReport } from '../support/bank-messages.ts';
+import { openSignedIn } from '../support/browser.ts';
 import { tell } from '../support/payouts.ts';
 import {
   IBAN,
@@ -12,9 +13,9 @@ import {
   swap,
   transfer,
 } from '../support/requests.ts';
-import { newIban } from '../support/statements.ts';
+import { newIban, statement } from '../support/statements.ts';
 import { expectAccessible } from './accessibility.ts';
-import { draft, fillIn, press, sees, send } from './fixture.ts';
+import { OWN_IBAN, draft, fillIn, press, sees, send } from './fixture.ts';
 
 const step = (page, number) => page.getByRole('group', { name: `Step ${number}`, exact: true });
 const follow = (page, name) => page.getByRole('link', { name, exact: true }).click();
@@ -183,5 +184,31 @@ export function mending(it) {
       { amount: { step: 0 } },
       { amount: '1.00' },
     ]);
+  });
+
+  test("far from UTC, Copy keeps tomorrow's date, and a suggestion has the reader's day", async () => {
+    const { api, tenant } = await it.company();
+    const planId = await draft(api, { executionDate: '2099-03-02' });
+    const [{ bankAccountId, createdAt }] = await send(api, [pay('100')]);
+    await tell(api, statement({ IBAN: OWN_IBAN }, 2, 0, [{ amount: -100 }]));
+    // In either zone it is another day than in UTC.
+    const isWest = new Date(createdAt).getUTCHours() < 11;
+    const timeZone = isWest ? 'Etc/GMT+12' : 'Etc/GMT-14';
+    const link = await it.linkFor(tenant, 'preparer', 'accountant');
+    const page = await openSignedIn(it.browser, link, { timezoneId: timeZone });
+    await page.goto(`/reconciliation/${bankAccountId}`);
+    await sees(
+      page.locator('.suggestion'),
+      new Date(createdAt).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone }),
+    );
+    await page.context().close();
+
+    const western = await openSignedIn(it.browser, await it.linkFor(tenant, 'preparer'), {
+      timezoneId: 'America/Los_Angeles',
+    });
+    await western.clock.setFixedTime('2099-03-02T02:00:00Z');
+    await western.goto(`/plans/new?copy=${planId}`);
+    expect((await save(western, api)).executionDate).toBe('2099-03-02');
+    await western.context().close();
   });
 }

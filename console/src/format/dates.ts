@@ -13,6 +13,11 @@ export function formatDay(day: string): string {
   return DAY.format(new Date(day));
 }
 
+/** The day on which it happened where the reader is. */
+export function formatDayOf(instant: string): string {
+  return new Date(instant).toLocaleDateString(navigator.language, { dateStyle: 'medium' });
+}
+
 /** For a chart's axis. */
 export function formatShortDay(day: string): string {
   return new Date(day).toLocaleDateString(navigator.language, {

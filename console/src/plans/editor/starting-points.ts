@@ -61,7 +61,7 @@ export async function editOf(planId: string): Promise<StartingPoint> {
 export async function copyOf(planId: string): Promise<StartingPoint> {
   const plan = await readPlan(planId);
   const { maxLTV, categoryPurpose, executionDate = '' } = plan;
-  const isAhead = Date.parse(executionDate) > Date.now();
+  const isAhead = executionDate > today();
   const steps = plan.steps
     .map((step) => ({ ...step, row: undefined }))
     .map(asTypedStep)

@@ -5,7 +5,7 @@ import { useApi } from '../../api/client';
 import { usePayments } from '../../api/lookups';
 import type { Line, LineDetails, Payment, Schemas } from '../../api/types';
 import { isNegative } from '../../format/amounts';
-import { formatDay } from '../../format/dates';
+import { formatDayOf } from '../../format/dates';
 import { inWords, referenceInWords } from '../../format/text';
 import { DialogForm } from '../../forms/dialog-form';
 import { subjectWithPayments } from '../../payments/payment-words';
@@ -37,7 +37,9 @@ export async function matchLine(
 }
 
 export function suggestionInWords({ kind, label, createdAt }: Suggestion): string {
-  return [inWords(kind), referenceInWords(label), formatDay(createdAt)].filter(Boolean).join(', ');
+  return [inWords(kind), referenceInWords(label), formatDayOf(createdAt)]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export const idOf = ({ paymentId, bookingId }: Suggestion): string | undefined =>
