@@ -43,9 +43,11 @@ export function readParty(typed: TypedParty): Schemas['BeneficiaryDto'] {
   return {
     ...named,
     accountNumber,
+    // Without the sort code or routing number, a BIC would pass for another kind of account.
+    BIC: typed[numbering].trim() && BIC,
     [numbering]: typed[numbering],
     accountType,
-  } as Schemas['BeneficiaryDto'];
+  };
 }
 
 export function asTypedParty(party: Schemas['BeneficiaryView']): TypedParty {
@@ -74,9 +76,11 @@ export function asTypedParty(party: Schemas['BeneficiaryView']): TypedParty {
 }
 
 /** The API blames a missing IBAN or BIC, where the form may show other fields in their place. */
-export function partyFieldAt(field: string, { numbering }: TypedParty): string {
+export function partyFieldAt(field: string, typed: TypedParty): string {
+  const { numbering } = typed;
   if (numbering === 'IBAN') return field;
-  return field.replace(/IBAN$/, 'accountNumber').replace(/BIC$/, numbering);
+  const bankField = typed[numbering].trim() ? 'BIC' : numbering;
+  return field.replace(/IBAN$/, 'accountNumber').replace(/BIC$/, bankField);
 }
 
 interface PartyProps extends Pick<FieldProps, 'form'> {
@@ -111,6 +115,9 @@ export function NumberFields({
         path={at + (numbering === 'IBAN' ? 'BIC' : numbering)}
         label={bankLabel}
       />
+      {(numbering === 'sortCode' || numbering === 'routingNumber') && (
+        <TextField form={form} path={`${at}BIC`} label="BIC (optional)" />
+      )}
       {isPayee && numbering === 'routingNumber' && (
         <ChoiceField
           form={form}
