@@ -140,4 +140,25 @@ export function importing(it) {
       'SALA',
     ]);
   });
+
+  test('a file of the same name is asked for its currency again', async () => {
+    const { signIn } = await it.company();
+    const page = await signIn('preparer', { at: '/plans/import' });
+    const list = (amount) => `Name,IBAN,Amount\nAcme,${IBAN},${amount}\n`;
+    await upload(page, 'export.csv', list('10.00'));
+    await page.getByLabel('Currency of every row').selectOption('USD');
+    await sees(page, 'Total in USD');
+    await upload(page, 'export.csv', list('20.00'));
+    await expect.poll(() => page.getByLabel('Currency of every row').inputValue()).toBe('');
+  });
+
+  test("the ECB's file is forgotten with its dialog", async () => {
+    const { signIn } = await it.company();
+    const page = await signIn('admin', { at: '/rates?dialog=upload' });
+    await upload(page, 'monday.xml', '<Envelope/>');
+    await sees(page, 'monday.xml');
+    await press(page, 'Close');
+    await press(page, 'Upload ECB file');
+    await sees(page, 'Choose or drop the file');
+  });
 }

@@ -10,6 +10,7 @@ import { AmountField, AssetField, Fields, TextField } from '../forms/fields';
 import { FileDrop } from '../forms/file-drop';
 import type { Subject } from '../forms/subject';
 import type { Sending } from '../forms/use-action-form';
+import { useSearch } from '../ui/use-search';
 
 const EFFECT = 'Later swaps and loans use these rates. What is already booked stays as it is.';
 const BLANK_ROW = { asset: '', rate: '' };
@@ -99,6 +100,9 @@ function subjectOf({ base, spreadBps, rates, version }: Schemas['RatesView']): S
 
 export function UploadRates(): ReactNode {
   const [file, setFile] = useState<File>();
+  // The button outlives its dialog, which must not open with an earlier day's file.
+  const [{ dialog }] = useSearch();
+  if (file && dialog !== 'upload') setFile(undefined);
   async function send(_values: unknown, { write }: Sending<unknown>): Promise<string> {
     if (!file) throw new FieldFault('file', 'must be chosen');
     await write.PUT('/api/rates', fileBody(file, 'application/xml'));

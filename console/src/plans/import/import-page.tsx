@@ -18,9 +18,9 @@ export function ImportPage(): ReactNode {
 
   async function choose(file: File): Promise<void> {
     const chosen = await uploadOf(file);
-    // A file that was mended is read as before, but what was left out of it is asked again.
-    const { asset, decimal, sheet } = choices;
-    setChoices({ ...NO_CHOICES, ...(chosen.name === upload?.name && { asset, decimal, sheet }) });
+    // Another file may have the same name, so only the sheet is kept, which the page always names.
+    const { sheet } = choices;
+    setChoices({ ...NO_CHOICES, ...(chosen.name === upload?.name && { sheet }) });
     setUpload({ ...chosen, chosenAt: Date.now() });
   }
   return (
