@@ -49,6 +49,7 @@ export function controls(it) {
     const page = await signIn('admin');
     await sees(page, 'No control is on');
     await page.getByRole('link', { name: 'See the policy' }).click();
+    await sees(page, /raise its overdraft; expect a debit; reopen a period/);
     await press(page, 'Edit policy');
     await press(page, 'Add a rule');
     await press(page, 'Add a limit');

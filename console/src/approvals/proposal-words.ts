@@ -16,6 +16,18 @@ export const PROPOSAL_STATUSES: Record<Proposal['status'], StatusWords> = {
   rejected: { label: 'Rejected' },
 };
 
+/** All that may need a second person. */
+export const PROPOSED: Record<Proposal['action'], string> = {
+  'payment.resolve': 'resolve a payment',
+  'rule.create': 'make a rule for debits',
+  'policy.set': 'change the policy',
+  'person.add': 'add a person',
+  'person.change': 'change a person',
+  'bank_account.change': 'take an account off a bank account, or raise its overdraft',
+  'expected.create': 'expect a debit',
+  'period.reopen': 'reopen a period',
+};
+
 interface ProposalWords {
   title: string;
   /** What approving it does. */

@@ -3,6 +3,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, useApi } from '../api/client';
 import type { HistoryEntry, Proposal } from '../api/types';
+import { PROPOSED } from '../approvals/proposal-words';
 import { formatTime, instantsOf } from '../format/dates';
 import { inWords, shortId } from '../format/text';
 import { AS_CSV, DownloadButton, FOR_EXCEL } from '../ui/download';
@@ -15,16 +16,6 @@ import { actionInWords, actorInWords, detailInWords } from './history-words';
 
 const UUID = /^[\da-f-]{36}$/;
 
-const PROPOSED: Record<Proposal['action'], string> = {
-  'payment.resolve': 'resolve a payment',
-  'rule.create': 'make a rule for debits',
-  'policy.set': 'change the policy',
-  'person.add': 'add a person',
-  'person.change': 'change a person',
-  'bank_account.change': 'change a bank account',
-  'expected.create': 'expect a debit',
-  'period.reopen': 'reopen a period',
-};
 const KINDS = {
   plan: 'Plans',
   'plan.approved': 'Approvals of plans',

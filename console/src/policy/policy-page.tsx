@@ -2,6 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useApi } from '../api/client';
 import type { PolicyRule, Schemas } from '../api/types';
+import { PROPOSED } from '../approvals/proposal-words';
 import { PendingProposals } from '../approvals/second-person';
 import { counted } from '../format/text';
 import { useMay, useMe } from '../session/session';
@@ -92,8 +93,7 @@ function Rules({ rules }: { rules: PolicyRule[] }): ReactNode {
         {secondPerson
           ? 'Because approvals are required, a second person must also approve'
           : 'Once any approval is required, a second person must also approve'}{' '}
-        resolving a payment, a rule for debits, taking an account off a bank account, adding or
-        changing a person, and a change to this policy.
+        each request to: {Object.values(PROPOSED).join('; ')}.
       </Text>
     </>
   );
