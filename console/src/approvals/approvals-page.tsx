@@ -1,24 +1,22 @@
 import { Stack } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { linkOptions } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, bodyOf, useApi } from '../api/client';
 import { readList } from '../api/lookups';
 import type { Me, Page as ListPage, Plan } from '../api/types';
 import { formatDay } from '../format/dates';
-import { type Task, proposalTask } from '../home/tasks';
-import { TASK_COLUMNS } from '../home/waiting';
-import { planTitle, stepsInWords } from '../plans/plan-words';
+import { stepsInWords } from '../plans/plan-words';
 import { payoutsOf } from '../plans/step-amounts';
 import { may, useMe } from '../session/session';
 import { ChoiceFilter, Filters } from '../ui/lists/filters';
 import { PagedTable } from '../ui/lists/paged-table';
 import type { Column } from '../ui/lists/table';
 import { Page } from '../ui/page';
-import { statusChoices } from '../ui/status';
+import { type StatusWords, statusChoices } from '../ui/status';
 import { choiceIn, useSearch } from '../ui/use-search';
 import { ViewTabs } from '../ui/view-tabs';
 import { PROPOSAL_STATUSES } from './proposal-words';
+import { TASK_COLUMNS, type Task, planTask, proposalTask } from './task';
 
 // Fewer than in other lists, since each plan comes with all its steps.
 const PLANS_A_PAGE = 25;
@@ -41,21 +39,17 @@ const isUrgent = ({ steps }: Plan): boolean =>
     (step) => step.type === 'pay' && (step.priority === 'urgent' || step.priority === 'instant'),
   );
 
-function planTask(plan: Plan): Task {
-  const { planId, steps, account, executionDate } = plan;
+function queuedPlanTask(plan: Plan): Task {
+  const { steps, account, executionDate } = plan;
   const { totals, unknownCount } = payoutsOf(steps);
-  const detail = [
+  const kind: StatusWords = isUrgent(plan)
+    ? { label: 'Urgent', tone: 'warning' }
+    : { label: 'Plan', tone: 'busy' };
+  return planTask(plan, kind, totals, [
     `${stepsInWords(steps)} from ${account}`,
     executionDate && `To be paid on ${formatDay(executionDate)}`,
     unknownCount > 0 && 'It also pays what a swap buys',
-  ];
-  return {
-    kind: isUrgent(plan) ? { label: 'Urgent', tone: 'warning' } : { label: 'Plan', tone: 'busy' },
-    title: planTitle(plan),
-    detail: detail.filter(Boolean).join(' · '),
-    totals,
-    link: linkOptions({ to: '/plans/$planId', params: { planId } }),
-  };
+  ]);
 }
 
 /** Proposals have no date to wait for, so they come straight after the urgent plans. */
@@ -73,9 +67,9 @@ async function readQueue(me: Me, cursor: string | undefined): Promise<ListPage<T
         ),
   ]);
   const data = [
-    ...plans.filter(isUrgent).map(planTask),
+    ...plans.filter(isUrgent).map(queuedPlanTask),
     ...proposals.toReversed().map((proposal) => proposalTask(proposal)),
-    ...plans.filter((plan) => !isUrgent(plan)).map(planTask),
+    ...plans.filter((plan) => !isUrgent(plan)).map(queuedPlanTask),
   ];
   return { data, nextCursor };
 }

@@ -1,30 +1,21 @@
 import { linkOptions, type LinkProps } from '@tanstack/react-router';
 import { api, bodyOf, queryClient } from '../api/client';
 import { BANK_ACCOUNTS } from '../api/lookups';
-import type { BankAccount, BankFile, Line, Me, Payment, Proposal, Schemas } from '../api/types';
+import type { BankAccount, BankFile, Line, Me, Payment, Schemas } from '../api/types';
 import { isWithheld } from '../api/withheld';
-import { proposalInWords } from '../approvals/proposal-words';
+import { type Task, planTask, proposalTask } from '../approvals/task';
 import { isInTrouble } from '../files/connections';
-import { moneyIn, type Money } from '../format/amounts';
-import { formatDay, formatTime } from '../format/dates';
+import { moneyIn } from '../format/amounts';
+import { formatDay } from '../format/dates';
 import { bankAccountTitle, counted } from '../format/text';
 import { actorInWords } from '../history/history-words';
 import { DOUBTS } from '../payments/doubts';
 import { PAYMENT_STATUSES, bankReason } from '../payments/payment-words';
-import { planTitle, stepCountsInWords } from '../plans/plan-words';
+import { stepCountsInWords } from '../plans/plan-words';
 import { lineTitle } from '../reconciliation/line-words';
 import { UNASSIGNED } from '../reconciliation/statement-words';
 import { may } from '../session/session';
 import type { StatusWords } from '../ui/status';
-
-/** Something that waits for a person. */
-export interface Task {
-  kind: StatusWords;
-  title: string;
-  detail: string;
-  totals: Money[];
-  link: LinkProps;
-}
 
 type Waiting = Schemas['WaitingView'];
 type WaitingPlan = Schemas['WaitingPlan'];
@@ -49,37 +40,13 @@ function firstFew<Item>(
   ];
 }
 
-function planTask(plan: WaitingPlan, kind: StatusWords, remark?: string): Task {
-  const { planId, urgent, stepCounts, account, createdBy, payouts, unpricedCount } = plan;
+function waitingPlanTask(plan: WaitingPlan, kind: StatusWords, remark?: string): Task {
+  const { urgent, stepCounts, account, createdBy, payouts, unpricedCount } = plan;
   const unpriced =
     unpricedCount > 0 && `Also ${counted(unpricedCount, 'payment')} with no rate to price it`;
   const about =
     remark ?? `${stepCountsInWords(stepCounts)} from ${account}, by ${actorInWords(createdBy)}`;
-  return {
-    kind,
-    title: planTitle(plan),
-    detail: [urgent && !remark && 'Urgent', about, unpriced].filter(Boolean).join(' · '),
-    totals: moneyIn(payouts),
-    link: linkOptions({ to: '/plans/$planId', params: { planId } }),
-  };
-}
-
-export function proposalTask(
-  proposal: Proposal,
-  kind: StatusWords = { label: 'Proposal', tone: 'busy' },
-): Task {
-  const [{ proposalId, proposedBy, createdAt }, { title, totals }] = [
-    proposal,
-    proposalInWords(proposal),
-  ];
-  const detail = `Proposed by ${actorInWords(proposedBy)}, ${formatTime(createdAt)}`;
-  return {
-    kind,
-    title,
-    detail,
-    totals,
-    link: linkOptions({ to: '/proposals/$proposalId', params: { proposalId } }),
-  };
+  return planTask(plan, kind, moneyIn(payouts), [urgent && !remark && 'Urgent', about, unpriced]);
 }
 
 function decisions({ proposals, ownProposals, toVerify }: Waiting): Task[] {
@@ -119,12 +86,12 @@ function paymentTask(payment: Payment, kind: StatusWords, detail = ''): Task {
 function plans({ toApprove, toExecute, turnedDown, ownDrafts }: Waiting): Task[] {
   const having = (status: string): LinkProps => linkOptions({ to: '/plans', search: { status } });
   return [
-    ...firstFew(toApprove, (plan) => planTask(plan, { label: 'Approve', tone: 'busy' }), {
+    ...firstFew(toApprove, (plan) => waitingPlanTask(plan, { label: 'Approve', tone: 'busy' }), {
       one: 'plan to approve',
       many: 'plans to approve',
       link: linkOptions({ to: '/approvals' }),
     }),
-    ...firstFew(toExecute, (plan) => planTask(plan, { label: 'Execute', tone: 'busy' }), {
+    ...firstFew(toExecute, (plan) => waitingPlanTask(plan, { label: 'Execute', tone: 'busy' }), {
       one: 'plan to execute',
       many: 'plans to execute',
       link: having('draft'),
@@ -132,7 +99,7 @@ function plans({ toApprove, toExecute, turnedDown, ownDrafts }: Waiting): Task[]
     ...firstFew(
       turnedDown,
       (plan) =>
-        planTask(
+        waitingPlanTask(
           plan,
           { label: 'Turned down', tone: 'bad' },
           `Aborted by ${actorInWords(plan.abortedBy)}${plan.reason ? `: ${plan.reason}` : ''}`,
@@ -143,7 +110,7 @@ function plans({ toApprove, toExecute, turnedDown, ownDrafts }: Waiting): Task[]
         link: having('aborted'),
       },
     ),
-    ...firstFew(ownDrafts, (plan) => planTask(plan, { label: 'Your draft' }), {
+    ...firstFew(ownDrafts, (plan) => waitingPlanTask(plan, { label: 'Your draft' }), {
       one: 'draft of yours',
       many: 'drafts of yours',
       link: having('draft'),
