@@ -1,8 +1,8 @@
-import { api, bodyOf, queryClient } from '../../api/client';
-import { BANK_ACCOUNTS } from '../../api/lookups';
+import { api, bodyOf } from '../../api/client';
+import { readPayment } from '../../api/lookups';
 import type { BankAccount, Plan, Schemas, Step } from '../../api/types';
-import { type BankCash, cashQuery, lowestOf, shortageOf } from '../../cash/outlook';
-import { formatMoney, isLess } from '../../format/amounts';
+import { suggestFunding } from '../../cash/suggest-funding';
+import { formatMoney } from '../../format/amounts';
 import { formatDay, today } from '../../format/dates';
 import { bankAccountTitle } from '../../format/text';
 import { asTyped } from '../../format/typed-amount';
@@ -75,9 +75,7 @@ export async function copyOf(planId: string): Promise<StartingPoint> {
 }
 
 export async function secondPaymentOf(paymentId: string): Promise<StartingPoint> {
-  const payment = await bodyOf(
-    api.GET('/api/payments/{paymentId}', { params: { path: { paymentId } } }),
-  );
+  const payment = await readPayment(paymentId);
   if (!mayBePaidAgain(payment))
     throw new Error(
       'Only a payment that was rejected or returned, and needs no attention, can be paid again.',
@@ -111,10 +109,7 @@ export async function fundingOf(bankAccountId: string): Promise<StartingPoint> {
     api.GET('/api/bank-accounts/{bankAccountId}', { params: { path: { bankAccountId } } }),
   );
   const { asset } = bankAccount;
-  const { bankAccounts } = await queryClient.fetchQuery(cashQuery(asset));
-  const cash = bankAccounts.find((one) => one.bankAccountId === bankAccountId);
-  const shortage = cash && shortageOf(cash, today(bankAccount.timeZone));
-  const payer = await likelyPayer(bankAccount, bankAccounts);
+  const { shortage, payer } = await suggestFunding(bankAccount);
   const step = {
     ...blankStep('pay', asset),
     fromAsset: payer && payer.asset !== asset ? payer.asset : '',
@@ -130,22 +125,6 @@ export async function fundingOf(bankAccountId: string): Promise<StartingPoint> {
     initial: { ...BLANK_TERMS, ...(payer && { account: soleAccountOf(payer) }), steps: [step] },
     advice: `This pays ${bankAccountTitle(bankAccount)} through the bank. ${need}Check which account pays. If that keeps another currency, the bank must convert from it. The credit books itself when its statement comes.`,
   };
-}
-
-/** Another bank account that holds money and will not be short: of the same currency if there is one, and else the oldest. */
-async function likelyPayer(
-  { bankAccountId, asset }: BankAccount,
-  cash: BankCash[],
-): Promise<BankAccount | undefined> {
-  const sound = cash.filter(
-    (one) =>
-      one.bankAccountId !== bankAccountId &&
-      isLess('0', lowestOf(one.days, today())?.balance ?? '0'),
-  );
-  const payers = (await queryClient.fetchQuery(BANK_ACCOUNTS)).filter(
-    (one) => soleAccountOf(one) && sound.some((other) => other.bankAccountId === one.bankAccountId),
-  );
-  return payers.findLast((one) => one.asset === asset) ?? payers.at(-1);
 }
 
 function partyOf({
