@@ -57,7 +57,7 @@ export function AccountsPage(): ReactNode {
       title="Accounts"
       about="Whose money it is, in the books: one for each company or purpose."
       actions={
-        useMay('govern') && (
+        useMay('administerAll') && (
           <>
             <NewAccount />
             <NewCompany />

@@ -63,7 +63,7 @@ export function BankAccountsPage(): ReactNode {
     { params: { query: { cursor } } },
     { placeholderData: keepPreviousData },
   );
-  const mayEdit = useMay('govern');
+  const mayEdit = useMay('administerAll');
   return (
     <Page
       title="Bank accounts"

@@ -32,7 +32,7 @@ export function RatesPage(): ReactNode {
     { refetchInterval: ({ state }) => (state.data ? POLL_INTERVAL_MS : false) },
   );
   const hasNone = problemIn(query.error)?.error === 'not_found';
-  const actions = useMay('govern') && (query.data || hasNone) && (
+  const actions = useMay('administerAll') && (query.data || hasNone) && (
     <>
       <UploadRates />
       <EditRates current={query.data} />

@@ -74,8 +74,8 @@ async function readSteps(): Promise<FirstStep[]> {
 /** Leads an admin through what a new tenant lacks. */
 export function FirstSteps(): ReactNode {
   const steps =
-    useQuery({ queryKey: ['first-steps'], queryFn: readSteps, enabled: useMay('govern') }).data ??
-    [];
+    useQuery({ queryKey: ['first-steps'], queryFn: readSteps, enabled: useMay('administerAll') })
+      .data ?? [];
   const next = steps.find(({ isDone }) => !isDone);
   const columns: Column<FirstStep>[] = [
     {

@@ -52,7 +52,7 @@ const ACTIONS: Column<Person> = {
 };
 
 export function PeoplePage(): ReactNode {
-  const [[{ cursor }], mayEdit] = [useSearch(), useMay('govern')];
+  const [[{ cursor }], mayEdit] = [useSearch(), useMay('administerAll')];
   const people = useApi(
     'get',
     '/api/people',

@@ -30,7 +30,7 @@ export function PolicyPage(): ReactNode {
     useApi('get', '/api/policy'),
     useApi('get', '/api/policy/approvers', {}, { enabled: seesAll }),
   ];
-  const edit = useMay('govern') && policy.data && approvers.data && (
+  const edit = useMay('administerAll') && policy.data && approvers.data && (
     <EditPolicy policy={policy.data} approvers={approvers.data.data} />
   );
   return (

@@ -67,12 +67,12 @@ const SCOPES_FOR = {
   reconcile: ['reconcile', 'admin'],
   administer: ['admin'],
   seeAll: ['read'],
-  govern: ['admin'],
+  administerAll: ['admin'],
 } satisfies Record<string, Scope[]>;
 
 type Deed = keyof typeof SCOPES_FOR;
 
-const FOR_ALL_ACCOUNTS: Deed[] = ['seeAll', 'govern'];
+const FOR_ALL_ACCOUNTS: Deed[] = ['seeAll', 'administerAll'];
 
 export function may({ scopes, accounts }: Me, deed: Deed): boolean {
   if (accounts && FOR_ALL_ACCOUNTS.includes(deed)) return false;
