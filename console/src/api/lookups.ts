@@ -75,8 +75,13 @@ export function useBankAccountChoices(): { value: string; label: string }[] {
   }));
 }
 
+export function useBankAccountFinder(): (id: string | null | undefined) => BankAccount | undefined {
+  const { data } = useBankAccounts();
+  return (id) => data?.find(({ bankAccountId }) => bankAccountId === id);
+}
+
 export function useBankAccount(id: string | null | undefined): BankAccount | undefined {
-  return useBankAccounts().data?.find(({ bankAccountId }) => bankAccountId === id);
+  return useBankAccountFinder()(id);
 }
 
 /** All that are open, the earliest first. */

@@ -3,8 +3,8 @@ import { type ReactNode, useMemo } from 'react';
 import type { Write } from '../api/attempt';
 import { bodyOf } from '../api/client';
 import { FieldFault } from '../api/errors';
-import { useBankAccount, useBankAccountChoices, useBankAccounts } from '../api/lookups';
-import type { Schemas } from '../api/types';
+import { useBankAccount, useBankAccountChoices, useBankAccountFinder } from '../api/lookups';
+import type { BankAccount, Schemas } from '../api/types';
 import { SecondPersonNote } from '../approvals/second-person';
 import { formatMoney, isNegative, magnitude, negated, sum } from '../format/amounts';
 import { formatDay } from '../format/dates';
@@ -40,13 +40,9 @@ const NO_PLACE: Place = { bankAccountId: '', account: '' };
 const MOST_PREVIEWED = 5;
 
 /** The account is asked for only where the bank account leaves a doubt. */
-function usePlace(): (typed: Place) => Place {
-  const bankAccounts = useBankAccounts().data;
-  return ({ bankAccountId, account }) => {
-    const bankAccount = bankAccounts?.find((one) => one.bankAccountId === bankAccountId);
-    if (!bankAccount) throw new FieldFault('bankAccountId', 'is required');
-    return { bankAccountId, account: soleAccountOf(bankAccount) || account };
-  };
+function readPlace(bankAccount: BankAccount | undefined, { bankAccountId, account }: Place): Place {
+  if (!bankAccount) throw new FieldFault('bankAccountId', 'is required');
+  return { bankAccountId, account: soleAccountOf(bankAccount) || account };
 }
 
 function PlaceFields({
@@ -85,7 +81,7 @@ async function addItems(write: Write, items: Schemas['CreateExpectedDto'][]): Pr
 }
 
 export function NewExpected(): ReactNode {
-  const [readPlace, bankAccounts] = [usePlace(), useBankAccounts().data];
+  const findBankAccount = useBankAccountFinder();
   const initial = {
     ...NO_PLACE,
     direction: 'in',
@@ -100,7 +96,8 @@ export function NewExpected(): ReactNode {
     { direction, ...values }: typeof initial,
     { write }: Sending<unknown>,
   ): Promise<string> {
-    const [place, amount] = [readPlace(values), readAmount(values.amount, 'amount')];
+    const place = readPlace(findBankAccount(values.bankAccountId), values);
+    const amount = readAmount(values.amount, 'amount');
     const body = {
       ...values,
       ...place,
@@ -124,9 +121,7 @@ export function NewExpected(): ReactNode {
       send={send}
     >
       {(form) => {
-        const asset = bankAccounts?.find(
-          ({ bankAccountId }) => bankAccountId === form.values.bankAccountId,
-        )?.asset;
+        const asset = findBankAccount(form.values.bankAccountId)?.asset;
         return (
           <>
             <Text size="sm">
@@ -161,13 +156,12 @@ export function NewExpected(): ReactNode {
 }
 
 export function PasteExpected(): ReactNode {
-  const [readPlace, bankAccounts] = [usePlace(), useBankAccounts().data];
+  const findBankAccount = useBankAccountFinder();
   const initial = { ...NO_PLACE, rows: '' };
 
   async function send(values: typeof initial, { write }: Sending<unknown>): Promise<string> {
-    const place = readPlace(values);
-    const asset =
-      bankAccounts?.find(({ bankAccountId }) => bankAccountId === place.bankAccountId)?.asset ?? '';
+    const bankAccount = findBankAccount(values.bankAccountId);
+    const [place, asset] = [readPlace(bankAccount, values), bankAccount?.asset ?? ''];
     return addItems(
       write,
       readPastedItems(values.rows, asset).map((item) => ({ ...item, ...place })),

@@ -1,9 +1,8 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, useApi } from '../api/client';
-import { useBankAccounts } from '../api/lookups';
+import { useBankAccountChoices, useBankAccounts } from '../api/lookups';
 import { daysOf, instantsOf } from '../format/dates';
-import { bankAccountTitle } from '../format/text';
 import { readableAmount } from '../format/typed-amount';
 import { AS_CSV, DownloadButton, FOR_EXCEL } from '../ui/download';
 import { AmountFilter, ChoiceFilter, DayFilters, Filters, TextFilter } from '../ui/lists/filters';
@@ -53,6 +52,7 @@ export function PaymentsPage(): ReactNode {
     { placeholderData: keepPreviousData },
   );
   const bankAccounts = useBankAccounts().data ?? [];
+  const bankAccountChoices = useBankAccountChoices();
   return (
     <Page
       title="Payments"
@@ -84,10 +84,7 @@ export function PaymentsPage(): ReactNode {
           name="bankAccountId"
           label="Bank account"
           all="Any bank account"
-          choices={bankAccounts.map((one) => ({
-            value: one.bankAccountId,
-            label: bankAccountTitle(one),
-          }))}
+          choices={bankAccountChoices}
         />
         <AmountFilter />
         <DayFilters of="Executed" />

@@ -53,11 +53,15 @@ export function planTitle(plan: { planId: string; reference?: string | null }): 
   return plan.reference ?? `Plan ${shortId(plan.planId)}`;
 }
 
+function tally(kinds: string[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const kind of kinds) counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
+}
+
 /** Such as "1 swap, 12 payments". */
 export function stepsInWords(steps: Step[]): string {
-  const counts: Record<string, number> = {};
-  for (const { type } of steps) counts[type] = (counts[type] ?? 0) + 1;
-  return stepCountsInWords(counts);
+  return stepCountsInWords(tally(steps.map(({ type }) => type)));
 }
 
 export function stepCountsInWords(counts: Record<string, number>): string {
@@ -76,9 +80,7 @@ export function statusOfPlan(
 }
 
 export function countByStatus(payments: Payment[]): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const { status } of payments) counts[status] = (counts[status] ?? 0) + 1;
-  return counts;
+  return tally(payments.map(({ status }) => status));
 }
 
 /** Such as "1 cancelled, 2 returned": the payments whose money is back, and so in no total. */

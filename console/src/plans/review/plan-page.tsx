@@ -119,10 +119,11 @@ function PlanView({ plan, status }: { plan: Plan; status: PlanStatus }): ReactNo
 
 /** How many payments stand where. */
 function Progress({ payments }: { payments: Payment[] }): ReactNode {
+  const counts = countByStatus(payments);
   return (
     <Group gap={6}>
       {Object.entries(PAYMENT_STATUSES).map(([status, { label, tone }]) => {
-        const count = payments.filter((payment) => payment.status === status).length;
+        const count = counts[status] ?? 0;
         return (
           count > 0 && <Status key={status} tone={tone} label={`${count} ${label.toLowerCase()}`} />
         );
