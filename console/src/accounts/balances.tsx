@@ -3,7 +3,7 @@ import { formatAmount, isZero } from '../format/amounts';
 import { Amount } from '../ui/amount';
 import { type Column, Detail } from '../ui/lists/table';
 
-export type Balance = Schemas['BalanceView'] & { asset: string };
+type Balance = Schemas['BalanceView'] & { asset: string };
 
 export function balancesOf({ balances }: Account): Balance[] {
   return Object.entries(balances ?? {}).map(([asset, balance]) => ({ ...balance, asset }));

@@ -1,7 +1,7 @@
 import type { Proposal } from '../api/types';
 import { counted, firstFewOf } from '../format/text';
 
-export type Progress = Pick<
+type Progress = Pick<
   Proposal,
   'required' | 'missing' | 'missingGroups' | 'satisfiable' | 'awaiting'
 >;

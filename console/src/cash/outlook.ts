@@ -18,7 +18,7 @@ export function cashQuery(currency: string) {
 }
 
 /** The lowest balance that the bank allows. */
-export const floorOf = ({ overdraft }: BankCash): string => negated(overdraft ?? '0');
+const floorOf = ({ overdraft }: BankCash): string => negated(overdraft ?? '0');
 
 export function lowestOf(
   days: CashDay[],

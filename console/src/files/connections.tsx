@@ -5,7 +5,7 @@ import { counted } from '../format/text';
 import { Status } from '../ui/status';
 import { type Column, Detail } from '../ui/lists/table';
 
-export type Connection = Schemas['ConnectionView'];
+type Connection = Schemas['ConnectionView'];
 
 const MOST_UNREADABLE_SHOWN = 5;
 

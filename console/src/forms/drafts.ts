@@ -2,7 +2,7 @@ import { randomId } from '../api/open-keys';
 import { type Subject, isSame } from './subject';
 
 /** What has been typed and not yet done. It outlives a reload and an ended session, but not the tab. */
-export interface Draft<Values> {
+interface Draft<Values> {
   formId: string;
   /** Only these, so that an old draft never undoes what somebody else has changed. */
   edits: Partial<Values>;
@@ -12,7 +12,7 @@ export interface Draft<Values> {
   seen?: Seen<Values>;
 }
 
-export type Seen<Values> = Subject & { initial: Values };
+type Seen<Values> = Subject & { initial: Values };
 
 const PREFIX = 'form ';
 

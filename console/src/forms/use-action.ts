@@ -12,7 +12,7 @@ import { type Failure, doneInWords, failureTitle } from './failure';
 /** Makes the writes, and gives the words that tell the person what was done. */
 type Work = (write: Write) => Promise<string | undefined>;
 
-export interface Action {
+interface Action {
   /** Runs the work unless some is running. A form gives the same `formId` each time that it is sent. */
   run: (work: Work, formId?: string) => Promise<void>;
   isRunning: boolean;

@@ -16,7 +16,7 @@ export function outputsOf(steps: Step[], results?: StepResult[]): (Money | undef
   return outputs;
 }
 
-export interface Payouts {
+interface Payouts {
   totals: Money[];
   /** Payments whose amount only a swap's rate will settle. They are not in the totals. */
   unknownCount: number;

@@ -1,7 +1,7 @@
 import type { Schemas } from '../../api/types';
 import type { Warning } from '../plan-words';
 
-export type Duplicate = Schemas['RepeatedStep'];
+type Duplicate = Schemas['RepeatedStep'];
 
 /** A step that would pay something again, and whether the person wants it to. */
 export type Repeat = Duplicate & {

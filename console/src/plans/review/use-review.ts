@@ -11,7 +11,7 @@ import type { PlanStatus } from './use-plan-status';
 export type Shortfall = Schemas['ShortfallView'];
 
 /** What a draft would do now, if it had the funds. */
-export type Trial = Schemas['SimulationView'] & { shortfalls: Shortfall[] };
+type Trial = Schemas['SimulationView'] & { shortfalls: Shortfall[] };
 
 /** What a plan did, or what a trial run says that it would do now. */
 export interface Review {
