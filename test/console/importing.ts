@@ -131,6 +131,9 @@ export function importing(it) {
         `Name,IBAN,Amount,Currency,Purpose code\nAda,${IBAN},25.00,EUR,${purpose}\n`,
       );
       await expect.poll(isBatch).toBe(purpose === 'SALA');
+      expect(await page.getByText('The list has salaries').count()).toBe(
+        Number(purpose === 'SALA'),
+      );
     }
     await page.goto('/plans/new');
     await page.getByText('Address, creditor reference, priority and charges').click();

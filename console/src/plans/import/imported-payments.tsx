@@ -43,6 +43,12 @@ export function ImportedPayments(props: {
       {imported.ignoredColumns.length > 0 && (
         <Notice>These columns were not used: {imported.ignoredColumns.join(', ')}.</Notice>
       )}
+      {startsAsBatch(imported) && (
+        <Notice>
+          The list has salaries (purpose SALA). So the plan is confidential, and starts with one
+          statement line for all its payments.
+        </Notice>
+      )}
       <form onSubmit={action.submit} noValidate>
         <Stack gap="md">
           <RestoredNotice action={action} />
