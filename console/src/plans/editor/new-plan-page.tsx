@@ -1,6 +1,7 @@
 import { Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { NoAnswer } from '../../api/errors';
 import { RestoredNotice } from '../../forms/form-notices';
 import { useActionForm } from '../../forms/use-action-form';
 import { Loaded } from '../../ui/loaded';
@@ -63,11 +64,13 @@ function PlanForm({ start }: { start: StartingPoint }): ReactNode {
     blame: TERMS_BLAME,
     fieldAt: (path, values) => stepFieldAt(path, values.steps),
   });
+  // The form's own write may be the cause of the warning.
+  const isUnanswered = action.failure?.error instanceof NoAnswer;
   return (
     <form onSubmit={action.submit} noValidate>
       <Stack gap="lg" maw={880}>
         {start.advice && <Notice>{start.advice}</Notice>}
-        {start.warning && <Notice tone="bad">{start.warning}</Notice>}
+        {start.warning && !isUnanswered && <Notice tone="bad">{start.warning}</Notice>}
         <RestoredNotice action={action} />
         <TermsFields form={action.form} />
         <StepList form={action.form} />
