@@ -87,6 +87,21 @@ export function banksWord(it) {
     await expect.poll(() => dialog(page).getByRole('button').allInnerTexts()).toEqual(['Close']);
   });
 
+  test('a question about a suggestion says so if the bank rejects the payment meanwhile', async () => {
+    const { api, signIn } = await it.company();
+    const [payment] = await send(api, [pay('100', 'EUR', { remittance: 'Alpha' })]);
+    await tell(api, statement(OWN, 2, 0, [{ amount: -100, ref: 'A', text: 'Alpha' }]));
+    const page = await signIn('accountant', { at: `/reconciliation/${payment.bankAccountId}` });
+    await press(page, 'Match and settle…');
+    await sees(dialog(page), 'will be settled');
+    await tell(api, statusReport([[payment, 'RJCT', 'AC04']]));
+    await press(page, 'Match and settle');
+    await sees(dialog(page), /and is now Rejected/);
+    expect(
+      await page.getByRole('button', { name: 'Match as paid after all', exact: true }).isDisabled(),
+    ).toBe(true);
+  });
+
   test("an opening balance starts on the ledger's past, and is left out when several lines are booked", async () => {
     const { api, signIn } = await it.company();
     await deposit(api, 'main', 'EUR', '500', 'Loan');

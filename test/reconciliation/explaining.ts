@@ -285,6 +285,20 @@ export function explaining(it) {
     expect([await bank.causes(), await bank.outstanding()]).toEqual([{ openLines: -200 }, []]);
   });
 
+  test('a rejected payment is suggested only for a debit that quotes it, and that nothing else fits', async () => {
+    const bank = await started();
+    const { payment } = await bank.send([pay('100', 'EUR', { remittance: 'Invoice' })]);
+    await tell(it.api, statusReport([[payment, 'RJCT', 'AC04']]));
+    await bank.book({ amount: -100, ref: 'A', text: 'INVOICE' }, { amount: -100, ref: 'B' });
+    const kindsFor = async (ref) =>
+      ok(await it.api.get(`/api/bank/lines/${(await bank.line(ref)).lineId}`)).suggestions.map(
+        ({ kind }) => kind,
+      );
+    expect([await kindsFor('A'), await kindsFor('B')]).toEqual([['rejected_payment'], []]);
+    await bank.send([pay('100')]);
+    expect(await kindsFor('A')).toEqual(['payment']);
+  });
+
   test('a return counts once, however its line is matched and matched again', async () => {
     const bank = await started();
     const { id, payment } = await bank.send([pay('100')]);

@@ -21,7 +21,7 @@ import { LineFacts } from './line-facts';
 import { bookForm, dismissForm, reopenForm } from './line-forms';
 import { matchForm } from './match-form';
 import { NamedPayments } from './named-payments';
-import { ConfirmSuggestion, Suggested, idOf, quickSuggestions } from './suggestion';
+import { ConfirmSuggestion, Suggested, idOf, isRejected, quickSuggestions } from './suggestion';
 
 const MOST_SUGGESTED = 3;
 
@@ -136,7 +136,8 @@ function WaysToClear({ past, ...props }: ActionProps & { past: Outstanding[] }):
   const expected = expectedFor(line, useOpenExpected(bankAccount.bankAccountId).data ?? []);
   const likely = line.kind === 'entry' && likelyItem(line, expected);
   const isUntouched = line.tieCount === 0;
-  const mayBeInBooks = past.length + quickSuggestions(line).length > 0;
+  const mayBeInBooks =
+    past.length + quickSuggestions(line).length > 0 || line.suggestions.some(isRejected);
   // Booking it would count the payment's money a second time.
   const first =
     line.namedPaymentIds.length > 0 && line.secondDebitOf.length === 0 ? 'Search' : undefined;

@@ -52,9 +52,12 @@ export const paymentToChange = ({ paymentId, bookingId }: Suggestion): string | 
 const isReturn = ({ bookingId }: Suggestion, { open }: Line): boolean =>
   !bookingId && !isNegative(open);
 
+export const isRejected = ({ kind }: Suggestion): boolean => kind === 'rejected_payment';
+
 /** What matching does to money: a payment changes its status, while a booking is only tied. */
 export function effectOf(suggestion: Suggestion, line: Line): string {
   if (isReturn(suggestion, line)) return 'Match as returned';
+  if (isRejected(suggestion)) return 'Match as paid after all';
   return suggestion.bookingId ? 'Match' : 'Match and settle';
 }
 
@@ -64,7 +67,9 @@ export function effectOf(suggestion: Suggestion, line: Line): string {
  */
 export function quickSuggestions(line: LineDetails | undefined): Suggestion[] {
   if (!line || line.namedPaymentIds.length + line.secondDebitOf.length > 0) return [];
-  return line.suggestions.filter((suggestion) => !isReturn(suggestion, line));
+  return line.suggestions.filter(
+    (suggestion) => !isReturn(suggestion, line) && !isRejected(suggestion),
+  );
 }
 
 interface SuggestedProps {
@@ -80,6 +85,9 @@ export function Suggested({ line, suggestion }: SuggestedProps): ReactNode {
       <span>
         <span className="muted">Fits by amount:</span> {suggestionInWords(suggestion)}
         {isReturn(suggestion, line) && <Detail>Only if this is that payment coming back.</Detail>}
+        {isRejected(suggestion) && (
+          <Detail>It was refunded. Ask the bank whether it has paid it all the same.</Detail>
+        )}
       </span>
       <Button
         variant="light"

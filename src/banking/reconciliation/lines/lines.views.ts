@@ -49,7 +49,8 @@ export class LineView {
 export class SuggestionView {
   @ApiPropertyOptional() paymentId?: string;
   @ApiPropertyOptional() bookingId?: string;
-  @ApiProperty({ description: "`payment`, or the booking's kind." }) kind!: string;
+  @ApiProperty({ description: "`payment`, `rejected_payment`, or the booking's kind." })
+  kind!: string;
   @ApiProperty() amount!: string;
   @ApiProperty({ ...NULLABLE_TEXT, description: 'A beneficiary or a reference.' }) label!:
     string | null;

@@ -12,6 +12,7 @@ const MAX_SUGGESTIONS = 10;
 const MAX_CANDIDATES = 1000;
 // Returns come within weeks, so a credit is not compared with every payment ever made.
 const RECENT_PAYMENTS = 20_000;
+const REJECTED = 'rejected_payment';
 
 interface Candidate {
   paymentId: string | null;
@@ -28,13 +29,16 @@ const IS_NAMED = `(p.id IN (SELECT payment_id FROM evidence WHERE line_id = $4)
   OR p.file_id IN (SELECT file_id FROM waiting_debits WHERE line_id = $4)) IS TRUE`;
 
 const PAYMENTS = statement<Candidate>(`
-  SELECT id AS "paymentId", NULL AS "bookingId", 'payment' AS kind, created_at AS "createdAt",
+  SELECT id AS "paymentId", NULL AS "bookingId", created_at AS "createdAt",
+         CASE WHEN status = 'rejected' THEN '${REJECTED}' ELSE 'payment' END AS kind,
          ARRAY[${WORDS}, plan_reference] AS words, ${IS_NAMED} AS "isNamed"
   FROM (
     (SELECT * FROM payments WHERE $3::numeric < 0 AND tenant_id = $1 AND bank_account_id = $2 AND status IN ('submitted', 'accepted'))
     UNION ALL
+    (SELECT * FROM payments WHERE $3::numeric < 0 AND tenant_id = $1 AND bank_account_id = $2 AND status = 'rejected' ORDER BY id DESC LIMIT ${MAX_CANDIDATES})
+    UNION ALL
     (SELECT * FROM payments WHERE $3::numeric > 0 AND tenant_id = $1 AND bank_account_id = $2 ORDER BY id DESC LIMIT ${RECENT_PAYMENTS})) AS p
-  WHERE ${mayCostInSql('abs($3)')} AND status IN ('submitted', 'accepted', 'settled') LIMIT ${MAX_CANDIDATES}`);
+  WHERE ${mayCostInSql('abs($3)')} AND (status IN ('submitted', 'accepted', 'settled') OR status = 'rejected' AND $3 < 0) LIMIT ${MAX_CANDIDATES}`);
 
 const BOOKINGS = statement<Candidate>(`
   SELECT o.payment_id AS "paymentId", booking_id AS "bookingId", kind, o.created_at AS "createdAt", ${IS_NAMED} AS "isNamed",
@@ -69,7 +73,10 @@ export async function suggestionsFor(
     ...likenessOf(candidate, line),
   }));
   ranked.sort((a, b) => b.clues - a.clues || a.distanceMs - b.distanceMs);
-  return ranked.slice(0, MAX_SUGGESTIONS).map(({ candidate }) => ({
+  // The bank may have paid what it rejected. That is offered only if the line quotes it, and nothing else fits.
+  const standing = ranked.filter(({ candidate }) => candidate.kind !== REJECTED);
+  const offered = standing.length > 0 ? standing : ranked.filter(({ clues }) => clues > 0);
+  return offered.slice(0, MAX_SUGGESTIONS).map(({ candidate }) => ({
     paymentId: candidate.paymentId ?? undefined,
     bookingId: candidate.bookingId ?? undefined,
     kind: candidate.kind,
