@@ -167,13 +167,13 @@ class Mt940Reader {
   }
 }
 
-/** Some banks give the currency with the opening balance alone. */
 function addBooking(page: Page, booking: Booking, dayIfNone?: string): void {
   const entry = readBooking(booking.field, booking.details, page.opening, dayIfNone);
   if (entry) page.statement.addEntry(entry);
   else page.undated.push(booking);
 }
 
+/** Some banks give the currency with the opening balance alone. */
 function balanceOf(field: Mt940Field, role: Balance['role'], usualAsset?: string): StatedBalance {
   const text = field.lines[0]?.trim() ?? '';
   const [, mark, date, currency = usualAsset, amount] = BALANCE.exec(text) ?? [];
