@@ -1,4 +1,3 @@
-import { totalsOf } from '../../money/amounts.js';
 import type { Evidence } from '../../payments/evidence.js';
 import { instructedOf } from '../../payments/instructed.js';
 import { type ReportItem, exactMoney } from '../formats/bank-report.js';
@@ -54,12 +53,14 @@ export function coversUnlisted(
   const payments = [
     ...new Set([...working.paymentsIn(), ...cancelledWhileHeld.map((id) => working.payment(id))]),
   ];
-  const [sum] = totalsOf(payments.map(instructedOf));
+  // A control sum adds up all currencies, of which an earlier version's file may have several.
+  const ordered = payments.map(instructedOf);
+  const sum = ordered.reduce((total, { units }) => total + units, 0n);
   const agreements = [
     ...(original.count === undefined ? [] : [Number(original.count) === payments.length]),
     ...(original.sum === undefined
       ? []
-      : [exactMoney({ value: original.sum, currency: sum?.asset })?.units === sum?.units]),
+      : [exactMoney({ value: original.sum, currency: ordered[0]?.asset })?.units === sum]),
   ];
   if (agreements.includes(false)) return false;
   return says !== 'settle' || agreements.length > 0 || payments.length === 1;
